@@ -1,0 +1,110 @@
+/* What every tool shares: its options, its output, its messages and its exit status. */
+#ifndef MERCER_CLI_H
+#define MERCER_CLI_H
+
+#include "io/sink.h"
+#include "method/model.h"
+
+typedef struct cli_option cli_option;
+
+/* Stores an option's argument in option->target, or fails with MC_BAD_USAGE. */
+typedef mc_status cli_parser(const cli_option *option, const char *text, mc_context *context);
+
+struct cli_option {
+    char letter;       /* 0 if there is no short name */
+    const char *name;  /* NULL ends a table */
+    const char *value; /* the argument's name in the help; NULL if it takes none */
+    cli_parser *parse;
+    void *target;
+    const char *help; /* NULL leaves it out of the list */
+};
+
+/* The parsers, and the type of their target. */
+cli_parser cli_flag;    /* bool */
+cli_parser cli_text;    /* const char * */
+cli_parser cli_texts;   /* cli_list, for an option that may be repeated */
+cli_parser cli_count;   /* size_t, from 1 */
+cli_parser cli_number;  /* double, finite */
+cli_parser cli_word;    /* an enum: the place, from 0, of the word in a value such as "a|b|c" */
+cli_parser cli_word_1;  /* the same from 1, for an enum whose 0 means that none was given */
+cli_parser cli_setting; /* mc_choice, which gets the number under the option's name */
+cli_parser cli_header;  /* mc_header, for options named "header" and "no-header" */
+
+enum { CLI_MAX_LIST = 256 };
+typedef struct {
+    const char *text[CLI_MAX_LIST];
+    size_t count;
+} cli_list;
+
+/* Fails with "--name: 'text' is not WANTED". */
+mc_status cli_reject(const cli_option *option, const char *text, const char *wanted,
+                     mc_context *context);
+
+typedef struct {
+    mc_context *context;
+    char *const *arguments; /* those that are not options */
+    size_t argument_count;
+    mc_sink *output;
+    const char *output_path; /* -o, or NULL */
+    mc_style style;          /* the form and digits asked for, or the default */
+    bool form_chosen;        /* by an option, or by the ending of -o */
+    const char *labels;      /* -y, or NULL */
+    mc_sink *model;          /* -m, or NULL */
+    bool standard_input_used;
+    int exit_status; /* after success */
+} cli_session;
+
+typedef enum {
+    CLI_TAKES_LABELS = 1, /* -y */
+    CLI_SAVES_MODEL = 2,  /* -m */
+    CLI_WRITES_KERNEL = 4 /* the lazy and libsvm forms, and -y for the latter */
+} cli_trait;
+
+typedef struct {
+    const char *name;
+    const char *arguments; /* as the usage line shows them */
+    const char *summary;
+    const char *example;
+    const cli_option *options[3]; /* tables of its own */
+    unsigned traits;
+    size_t least_arguments, most_arguments;
+    bool (*is_argument)(const char *text); /* for one that begins with a minus; may be NULL */
+    mc_status (*run)(cli_session *session);
+} cli_tool;
+
+/* Parses the command line, runs the tool, commits its output and returns the exit status. */
+int cli_main(const cli_tool *tool, int argc, char **argv);
+
+/* The argument at the given place, or NULL, which stands for standard input. */
+const char *cli_argument(const cli_session *session, size_t place);
+
+/* Like mc_source_open, but it refuses to open standard input twice. */
+mc_source *cli_open(cli_session *session, const char *path);
+
+/* Reads a training kernel. If form is not NULL it receives the form found. */
+mc_kernel *cli_read_kernel(cli_session *session, const char *path, mc_form *form);
+
+#define CLI_AUTO_LABELS MC_CLEANUP(cli_free_labels_variable)
+void cli_free_labels_variable(mc_labels **variable);
+
+/* Reads the labels that -y names, which is then required. */
+mc_labels *cli_read_labels(cli_session *session, size_t count);
+
+/* Makes the output follow the form of an input, unless the user chose one. */
+void cli_follow_form(cli_session *session, mc_form form);
+
+/* Either list of names may be NULL. */
+mc_status cli_write_matrix(cli_session *session, const gsl_matrix *matrix,
+                           const mc_names *row_names, const mc_names *column_names);
+mc_status cli_write_kernel(cli_session *session, mc_kernel *kernel);
+mc_status cli_write_kernel_rows(cli_session *session, mc_kernel *kernel, mc_index rows);
+
+/* Writes and commits the model if -m asked for it. Call it before writing the result, so that a
+ * reader who closes the pipe early does not cost the model. */
+mc_status cli_save_model(cli_session *session, const mc_model *model);
+
+/* One line of a report: the key, a tab and the value. */
+mc_status cli_report_text(cli_session *session, const char *key, const char *value);
+mc_status cli_report_number(cli_session *session, const char *key, double value);
+
+#endif

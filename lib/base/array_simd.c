@@ -1,0 +1,147 @@
+#include "base/array.h"
+#include "base/lanes.h"
+
+#include <math.h>
+
+/* SLEEF's functions, which are within one unit in the last place; else the C library's. */
+#ifdef MC_AVX2
+#include <sleef.h>
+#define LANES_OF(function, v) Sleef_##function##d4_u10avx2(v)
+#define LANES_OF_POWER(v, exponent) Sleef_powd4_u10avx2(v, mc_broadcast(exponent))
+#else
+#define LANES_OF(function, v) ((mc_lanes){function((v)[0]), function((v)[1])})
+#define LANES_OF_POWER(v, exponent) ((mc_lanes){pow((v)[0], exponent), pow((v)[1], exponent)})
+#endif
+
+typedef mc_lanes (*lane_function)(mc_lanes lanes, double parameter);
+
+MC_INLINE void apply(lane_function function, double *values, size_t count, double parameter)
+{
+    size_t i = 0;
+    for (; i + MC_LANES <= count; i += MC_LANES)
+        mc_store(values + i, function(mc_load(values + i), parameter));
+    if (i < count) {
+        double rest[MC_LANES] = {0};
+        memcpy(rest, values + i, (count - i) * sizeof(double));
+        mc_store(rest, function(mc_load(rest), parameter));
+        memcpy(values + i, rest, (count - i) * sizeof(double));
+    }
+}
+
+static inline mc_lanes lanes_exp(mc_lanes lanes, double factor)
+{
+    const double log_of_least_normal = -708.39;
+    const mc_lanes exponent = lanes * factor;
+    const mc_mask normal = ~(exponent < log_of_least_normal);
+    const mc_lanes safe = mc_keep(normal, exponent);
+    return mc_keep(normal, LANES_OF(exp, safe));
+}
+
+void MC_SIMD(mc_array_exp)(double *values, size_t count, double factor)
+{
+    apply(lanes_exp, values, count, factor);
+}
+
+static inline mc_lanes lanes_log1p(mc_lanes lanes, double unused)
+{
+    (void)unused;
+    return LANES_OF(log1p, lanes);
+}
+
+void MC_SIMD(mc_array_log1p)(double *values, size_t count)
+{
+    apply(lanes_log1p, values, count, 0);
+}
+
+static inline mc_lanes lanes_tanh(mc_lanes lanes, double unused)
+{
+    (void)unused;
+    return LANES_OF(tanh, lanes);
+}
+
+void MC_SIMD(mc_array_tanh)(double *values, size_t count)
+{
+    apply(lanes_tanh, values, count, 0);
+}
+
+static inline mc_lanes lanes_sin(mc_lanes lanes, double unused)
+{
+    (void)unused;
+    return LANES_OF(sin, lanes);
+}
+
+void MC_SIMD(mc_array_sin)(double *values, size_t count)
+{
+    apply(lanes_sin, values, count, 0);
+}
+
+static inline mc_lanes lanes_power(mc_lanes lanes, double exponent)
+{
+    return LANES_OF_POWER(lanes, exponent);
+}
+
+static inline mc_lanes lanes_whole_power(mc_lanes lanes, double exponent)
+{
+    mc_lanes result = mc_broadcast(1);
+    for (unsigned bits = (unsigned)exponent; bits != 0; bits >>= 1) {
+        if (bits & 1)
+            result *= lanes;
+        lanes *= lanes;
+    }
+    return result;
+}
+
+void MC_SIMD(mc_array_power)(double *values, size_t count, double exponent)
+{
+    if (exponent == 1)
+        return;
+    if (exponent == 0.5)
+        for (size_t i = 0; i < count; i++)
+            values[i] = sqrt(values[i]);
+    else if (exponent >= 0 && exponent <= 16 && exponent == floor(exponent))
+        apply(lanes_whole_power, values, count, exponent);
+    else
+        apply(lanes_power, values, count, exponent);
+}
+
+void MC_SIMD(mc_array_affine)(double *values, size_t count, double factor, double offset)
+{
+    if (factor == 1 && offset == 0)
+        return;
+    for (size_t i = 0; i < count; i++)
+        values[i] = factor * values[i] + offset;
+}
+
+double MC_SIMD(mc_array_sum)(const double *values, size_t count)
+{
+    enum { CHAINS = 4, STRIDE = CHAINS * MC_LANES };
+    mc_lanes chain[CHAINS] = {{0}};
+    size_t i = 0;
+    for (; i + STRIDE <= count; i += STRIDE)
+        for (size_t c = 0; c < CHAINS; c++)
+            chain[c] += mc_load(values + i + c * MC_LANES);
+    double sum = mc_sum_lanes((chain[0] + chain[1]) + (chain[2] + chain[3]));
+    for (; i < count; i++)
+        sum += values[i];
+    return sum;
+}
+
+double MC_SIMD(mc_array_largest)(const double *values, size_t count)
+{
+    double largest = 0;
+#pragma omp simd reduction(max : largest)
+    for (size_t i = 0; i < count; i++)
+        largest = fabs(values[i]) > largest ? fabs(values[i]) : largest;
+    return largest;
+}
+
+size_t MC_SIMD(mc_array_first_nonfinite)(const double *values, size_t count)
+{
+    /* A finite sum proves that every term is finite. */
+    if (isfinite(MC_SIMD(mc_array_sum)(values, count)))
+        return count;
+    size_t i = 0;
+    while (i < count && isfinite(values[i]))
+        i++;
+    return i;
+}

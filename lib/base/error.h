@@ -1,0 +1,42 @@
+/* Failures, notes and progress: how the library speaks without printing. */
+#ifndef MERCER_BASE_ERROR_H
+#define MERCER_BASE_ERROR_H
+
+#include "mercer/context.h"
+
+#define MC_PRINTF(text, first) __attribute__((format(printf, text, first)))
+
+/* Returns from the calling function if the call fails. */
+#define MC_TRY(call)                    \
+    do {                                \
+        const mc_status tried = (call); \
+        if (tried != MC_OK)             \
+            return tried;               \
+    } while (0)
+
+/* Records a failure and returns its status. Any thread may call it. The arguments may include
+ * context->message itself, to add to it. Control characters become spaces. */
+mc_status mc_fail(mc_context *context, mc_status status, const char *format, ...) MC_PRINTF(3, 4);
+
+/* A place in an input. Lines and columns count from 1; 0 leaves one out of the message. */
+typedef struct {
+    const char *file;
+    size_t line;
+    size_t column;
+} mc_place;
+
+/* Records MC_BAD_DATA as "file:line:column: cause", and returns it. */
+mc_status mc_fail_at(mc_context *context, mc_place place, const char *format, ...) MC_PRINTF(3, 4);
+
+void mc_note(const mc_context *context, const char *format, ...) MC_PRINTF(2, 3);
+
+/* Reports that done parts of total are finished. A task ends when the two are equal. */
+void mc_progress(const mc_context *context, const char *task, double done, double total);
+
+/* The ending of a plural noun. */
+static inline const char *mc_plural(size_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
+#endif

@@ -1,0 +1,133 @@
+#include "base/memory.h"
+
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20 };
+
+void *mc_take_variable(void *variable)
+{
+    void *value;
+    memcpy(&value, variable, sizeof value);
+    memset(variable, 0, sizeof value);
+    return value;
+}
+
+void mc_free_variable(void *variable)
+{
+    free(mc_take_variable(variable));
+}
+
+void mc_free_matrix_variable(gsl_matrix **variable)
+{
+    gsl_matrix_free(*variable);
+}
+
+static void *out_of_memory(double bytes, mc_context *context)
+{
+    mc_fail(context, MC_NO_MEMORY, "out of memory: cannot allocate %s", mc_format_size(bytes).text);
+    return NULL;
+}
+
+void *mc_allocate(size_t count, size_t size, mc_context *context)
+{
+    void *array = calloc(mc_max(count, 1), mc_max(size, 1));
+    return array != NULL ? array : out_of_memory((double)count * (double)size, context);
+}
+
+void *mc_allocate_raw(size_t count, size_t size, mc_context *context)
+{
+    size_t bytes;
+    if (__builtin_mul_overflow(count, size, &bytes) || bytes > PTRDIFF_MAX)
+        return out_of_memory((double)count * (double)size, context);
+    const size_t alignment = bytes >= 2 * (size_t)HUGE_PAGE ? HUGE_PAGE : CACHE_LINE;
+    void *array;
+    if (posix_memalign(&array, alignment, mc_max(bytes, 1)) != 0)
+        return out_of_memory((double)bytes, context);
+    if (alignment == HUGE_PAGE)
+        madvise(array, bytes, MADV_HUGEPAGE);
+    return array;
+}
+
+void *mc_duplicate(const void *array, size_t count, size_t size, mc_context *context)
+{
+    void *copy = mc_allocate_raw(count, size, context);
+    if (copy != NULL && count > 0)
+        memcpy(copy, array, count * size);
+    return copy;
+}
+
+mc_status mc_reserve(void *address_of_array, size_t *capacity, size_t needed, size_t size,
+                     mc_context *context)
+{
+    if (needed <= *capacity)
+        return MC_OK;
+    const size_t count = mc_max(needed, mc_max(16, 2 * *capacity));
+    void *array;
+    memcpy(&array, address_of_array, sizeof array);
+    array = reallocarray(array, count, size);
+    if (array == NULL) {
+        out_of_memory((double)count * (double)size, context);
+        return MC_NO_MEMORY;
+    }
+    memcpy(address_of_array, &array, sizeof array);
+    *capacity = count;
+    return MC_OK;
+}
+
+gsl_matrix *mc_matrix_adopt(double *values, size_t rows, size_t columns, mc_context *context)
+{
+    gsl_block *block = mc_allocate(1, sizeof *block, context);
+    gsl_matrix *matrix = mc_allocate(1, sizeof *matrix, context);
+    if (block == NULL || matrix == NULL) {
+        free(values);
+        free(block);
+        free(matrix);
+        return NULL;
+    }
+    *block = (gsl_block){.size = rows * columns, .data = values};
+    *matrix = mc_view(values, rows, columns);
+    matrix->block = block;
+    matrix->owner = 1;
+    return matrix;
+}
+
+gsl_matrix *mc_matrix_new(size_t rows, size_t columns, mc_context *context)
+{
+    size_t count;
+    if (__builtin_mul_overflow(rows, columns, &count))
+        return out_of_memory((double)rows * (double)columns * sizeof(double), context);
+    double *values = mc_allocate_raw(count, sizeof *values, context);
+    return values != NULL ? mc_matrix_adopt(values, rows, columns, context) : NULL;
+}
+
+gsl_matrix *mc_matrix_copy(const gsl_matrix *matrix, mc_context *context)
+{
+    gsl_matrix *copy = mc_matrix_new(matrix->size1, matrix->size2, context);
+    for (size_t i = 0; copy != NULL && i < matrix->size1; i++)
+        memcpy(mc_row(copy, i), mc_row(matrix, i), matrix->size2 * sizeof(double));
+    return copy;
+}
+
+mc_size_text mc_format_size(double bytes)
+{
+    static const char *const units[] = {"bytes", "kB", "MB", "GB", "TB", "PB"};
+    size_t unit = 0;
+    for (; bytes >= 999.5 && unit + 1 < MC_COUNT(units); unit++)
+        bytes /= 1000;
+    mc_size_text size;
+    snprintf(size.text, sizeof size.text, "%.3g %s", bytes, units[unit]);
+    return size;
+}
+
+mc_status mc_require_memory(double bytes, const char *what, const char *remedy, mc_context *context)
+{
+    if (bytes <= (double)context->memory)
+        return MC_OK;
+    return mc_fail(context, MC_NO_MEMORY, "%s needs %s, over the memory budget of %s; %s", what,
+                   mc_format_size(bytes).text, mc_format_size((double)context->memory).text,
+                   remedy);
+}

@@ -1,0 +1,87 @@
+/* Allocation that reports failure through the context, and the memory budget. */
+#ifndef MERCER_BASE_MEMORY_H
+#define MERCER_BASE_MEMORY_H
+
+#include "base/error.h"
+
+#include <gsl/gsl_matrix.h>
+
+/* A variable declared with one of these is freed when it goes out of scope. MC_TAKE gives its
+ * value away and leaves NULL behind. */
+#define MC_CLEANUP(function) __attribute__((cleanup(function)))
+#define MC_AUTO MC_CLEANUP(mc_free_variable)
+#define MC_AUTO_MATRIX MC_CLEANUP(mc_free_matrix_variable)
+#define MC_TAKE(variable) ((__typeof__(variable))mc_take_variable(&(variable)))
+
+void mc_free_variable(void *variable);
+void mc_free_matrix_variable(gsl_matrix **variable);
+void *mc_take_variable(void *variable);
+
+#define MC_COUNT(array) (sizeof(array) / sizeof((array)[0]))
+
+/* An array of zeros, to be freed with free. A count of 0 is allowed. */
+void *mc_allocate(size_t count, size_t size, mc_context *context);
+
+/* The same, not cleared. A large array asks for huge pages. */
+void *mc_allocate_raw(size_t count, size_t size, mc_context *context);
+
+/* A copy of an array. */
+void *mc_duplicate(const void *array, size_t count, size_t size, mc_context *context);
+
+/* Makes room for needed elements in the array whose pointer is at the given address. It grows
+ * by doubling; on failure the array is as it was. */
+mc_status mc_reserve(void *address_of_array, size_t *capacity, size_t needed, size_t size,
+                     mc_context *context);
+
+/* A matrix, not cleared, to be freed with gsl_matrix_free. Either size may be 0. */
+gsl_matrix *mc_matrix_new(size_t rows, size_t columns, mc_context *context);
+gsl_matrix *mc_matrix_copy(const gsl_matrix *matrix, mc_context *context);
+
+/* Wraps an array from malloc as a matrix, which owns it from then on, even on failure. */
+gsl_matrix *mc_matrix_adopt(double *values, size_t rows, size_t columns, mc_context *context);
+
+static inline double *mc_row(const gsl_matrix *matrix, size_t row)
+{
+    return matrix->data + row * matrix->tda;
+}
+
+/* Views that, unlike GSL's, may be empty. */
+static inline gsl_matrix mc_view(double *values, size_t rows, size_t columns)
+{
+    return (gsl_matrix){.size1 = rows, .size2 = columns, .tda = columns, .data = values};
+}
+
+static inline gsl_matrix mc_part(const gsl_matrix *matrix, size_t row, size_t column, size_t rows,
+                                 size_t columns)
+{
+    return (gsl_matrix){
+        .size1 = rows, .size2 = columns, .tda = matrix->tda, .data = mc_row(matrix, row) + column};
+}
+
+static inline size_t mc_min(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+static inline size_t mc_max(size_t a, size_t b)
+{
+    return a > b ? a : b;
+}
+
+/* How many parts of the given size it takes to cover count. */
+static inline size_t mc_parts(size_t count, size_t size)
+{
+    return count / size + (count % size != 0);
+}
+
+/* A size for people, such as "26.9 GB". */
+typedef struct {
+    char text[32];
+} mc_size_text;
+mc_size_text mc_format_size(double bytes);
+
+/* Fails with "WHAT needs SIZE, over the memory budget of SIZE; REMEDY" unless the bytes fit. */
+mc_status mc_require_memory(double bytes, const char *what, const char *remedy,
+                            mc_context *context);
+
+#endif

@@ -1,0 +1,17 @@
+/* Building lists of strings. */
+#ifndef MERCER_BASE_NAMES_H
+#define MERCER_BASE_NAMES_H
+
+#include "base/memory.h"
+#include "mercer/io.h"
+
+#define MC_AUTO_NAMES MC_CLEANUP(mc_names_clear)
+
+/* Appends a copy of length bytes of text. */
+mc_status mc_names_add(mc_names *names, const char *text, size_t length, mc_context *context);
+mc_status mc_names_add_format(mc_names *names, mc_context *context, const char *format, ...)
+    MC_PRINTF(3, 4);
+/* Appends copies of all the others. */
+mc_status mc_names_add_all(mc_names *names, const mc_names *others, mc_context *context);
+
+#endif

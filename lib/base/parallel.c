@@ -1,0 +1,85 @@
+#include "base/parallel.h"
+
+#include "base/memory.h"
+
+#include <omp.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+
+/* OpenBLAS declares these in its cblas.h, which cannot be included beside GSL's. */
+void openblas_set_num_threads(int threads);
+int openblas_get_parallel(void);
+enum { OPENBLAS_OWN_THREADS = 1 };
+
+void mc_set_blas_threads(size_t threads)
+{
+    openblas_set_num_threads((int)threads);
+}
+
+typedef struct {
+    const mc_loop *loop;
+    const char *task;
+    atomic_size_t next;
+    _Atomic mc_status status;
+    size_t finished; /* guarded by lock */
+    pthread_mutex_t lock;
+    pthread_cond_t turn;
+} team;
+
+/* Workers sleep until their turn. OpenMP's own ordering spins, and so takes the core from the
+ * very process that has to empty the pipe. */
+static void finish_step(team *shared, size_t step, size_t worker, mc_status status,
+                        mc_context *context)
+{
+    const mc_loop *loop = shared->loop;
+    pthread_mutex_lock(&shared->lock);
+    if (loop->finish != NULL) {
+        while (shared->finished != step)
+            pthread_cond_wait(&shared->turn, &shared->lock);
+        if (status == MC_OK && shared->status == MC_OK)
+            status = loop->finish(loop->data, step, worker, context);
+    }
+    if (status != MC_OK)
+        shared->status = status;
+    shared->finished++;
+    mc_progress(context, shared->task, (double)shared->finished, (double)loop->steps);
+    pthread_cond_broadcast(&shared->turn);
+    pthread_mutex_unlock(&shared->lock);
+}
+
+static void work(team *shared, size_t worker, mc_context *context)
+{
+    const mc_loop *loop = shared->loop;
+    while (shared->status == MC_OK) {
+        const size_t step = shared->next++;
+        if (step >= loop->steps)
+            return;
+        finish_step(shared, step, worker, loop->run(loop->data, step, worker, context), context);
+    }
+}
+
+mc_status mc_parallel(const mc_loop *loop, mc_context *context)
+{
+    const bool nested = omp_in_parallel();
+    const size_t workers = nested ? 1 : mc_min(context->threads, loop->steps);
+    team shared = {.loop = loop,
+                   .task = nested ? NULL : loop->task,
+                   .lock = PTHREAD_MUTEX_INITIALIZER,
+                   .turn = PTHREAD_COND_INITIALIZER};
+    if (loop->steps > 0)
+        mc_progress(context, shared.task, 0, 1);
+    if (workers <= 1) {
+        work(&shared, 0, context);
+        return shared.status;
+    }
+    /* The OpenMP build of OpenBLAS sees for itself that it is inside a parallel region. */
+    const bool restrain_blas = openblas_get_parallel() == OPENBLAS_OWN_THREADS;
+    if (restrain_blas)
+        mc_set_blas_threads(1);
+#pragma omp parallel num_threads((int)workers)
+    work(&shared, (size_t)omp_get_thread_num(), context);
+    if (restrain_blas)
+        mc_set_blas_threads(context->threads);
+    return shared.status;
+}

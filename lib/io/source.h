@@ -1,0 +1,42 @@
+/* Reading bytes from a source. */
+#ifndef MERCER_IO_SOURCE_H
+#define MERCER_IO_SOURCE_H
+
+#include "base/memory.h"
+#include "mercer/io.h"
+
+#define MC_AUTO_SOURCE MC_CLEANUP(mc_close_source_variable)
+void mc_close_source_variable(mc_source **variable);
+
+/* Bytes that belong to someone else, with no final NUL. */
+typedef struct {
+    const char *data;
+    size_t size;
+} mc_span;
+
+/* The path, or "stdin". */
+const char *mc_source_name(const mc_source *source);
+
+/* The place that stands for the whole source. */
+mc_place mc_source_place(const mc_source *source);
+
+/* Shows the next bytes without using them up: at least wanted, unless the input ends first, and
+ * perhaps more. They stay valid until the next peek or read of this source or a twin. */
+mc_status mc_source_peek(mc_source *source, size_t wanted, mc_span *bytes, mc_context *context);
+
+/* Uses up bytes that a peek has shown. */
+void mc_source_skip(mc_source *source, size_t count);
+
+/* Reads wanted bytes, or fewer at the end of the input. Large reads bypass the buffer. */
+mc_status mc_source_read(mc_source *source, void *bytes, size_t wanted, size_t *got,
+                         mc_context *context);
+
+/* Tells from the first bytes whether the input is MC_NPY, MC_LAZY (a model too) or text, which it
+ * calls MC_CSV. It uses nothing up. */
+mc_status mc_source_form(mc_source *source, mc_form *form, mc_context *context);
+
+/* A second reader of the same input, from the same point on. Twins hold whatever one has read and
+ * another has not, so they should keep roughly in step. They may be closed in any order. */
+mc_source *mc_source_twin(mc_source *source, mc_context *context);
+
+#endif

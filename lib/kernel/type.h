@@ -1,0 +1,104 @@
+/* What a kind of kernel implements, and what it may use. Consumers include kernel/kernel.h. */
+#ifndef MERCER_KERNEL_TYPE_H
+#define MERCER_KERNEL_TYPE_H
+
+#include "io/saved.h"
+#include "kernel/kernel.h"
+
+#include <stdatomic.h>
+
+typedef mc_status (*mc_fill_function)(const mc_kernel *kernel, mc_index rows, mc_index columns,
+                                      gsl_matrix *tile, mc_context *context);
+typedef mc_status (*mc_diagonal_function)(const mc_kernel *kernel, mc_index rows, double *values,
+                                          mc_context *context);
+
+/* How a leaf reads new items, a batch at a time. */
+typedef struct {
+    /* The reader borrows both arguments. */
+    void *(*open)(mc_kernel *training, mc_source *source, mc_context *context);
+    /* A bound leaf of exactly limit rows, fewer only at the end, and none after that. */
+    mc_kernel *(*next)(void *reader, size_t limit, mc_context *context);
+    void (*close)(void *reader);
+} mc_item_reader;
+
+/* Only name, fill and diagonal are required. */
+typedef struct {
+    const char *name;  /* stands for the type in saved files, so it never changes */
+    size_t arity;      /* 0 for a leaf */
+    size_t state_size; /* of kernel->state, which begins as zeros */
+
+    /* Runs once, after the operands are prepared, and may use threads. A type whose bound kernel
+     * relies on its training kernel being prepared sees to that here. */
+    mc_status (*prepare)(mc_kernel *kernel, mc_context *context);
+
+    /* These keep the promises of mc_kernel_fill, but may give values that are not finite. For
+     * items with a formula, k(x,z) and k(z,x) have the same bits, as have the diagonal's. */
+    mc_fill_function fill;
+    mc_diagonal_function diagonal;
+
+    /* For values that may overflow or underflow: the same, times a power of two of its own for
+     * each of the two items. Normalising cancels the factors, and uses these if they are given. */
+    mc_fill_function fill_scaled;
+    mc_diagonal_function diagonal_scaled;
+    const char *overflow_remedy;
+
+    /* The feature map of the rows' items, with the features in any order. */
+    mc_status (*features)(const mc_kernel *kernel, mc_features *features, mc_context *context);
+
+    const mc_item_reader *reader; /* for a leaf that stands for an input */
+
+    /* When load runs, every field of the kernel but its state is set, and its operands and its
+     * training kernel are loaded. It reports failure through the decoder. */
+    void (*save)(const mc_kernel *kernel, mc_encoder *encoder);
+    void (*load)(mc_kernel *kernel, mc_decoder *decoder);
+
+    /* Frees what the state points to, even if it is only partly set. */
+    void (*clear)(void *state);
+} mc_kernel_type;
+
+struct mc_kernel {
+    const mc_kernel_type *type;
+    size_t rows, columns;
+    mc_kernel *training; /* of a bound kernel, and of the same type; NULL in a training kernel */
+    mc_kernel *operands[2];
+    double number;  /* an inner node's one parameter, if it has one */
+    size_t input;   /* a leaf's place among the inputs of a composed kernel */
+    mc_names names; /* of a leaf's rows; empty if they have none */
+    double cost;    /* rough nanoseconds an entry takes; a leaf sets it, at latest in prepare */
+    size_t nodes;   /* in this tree, a shared node counted each time it is used */
+    bool prepared;
+    atomic_size_t references;
+    void *state;
+};
+
+/* Bounds on a kernel, which also bound the depth of every walk over it. */
+enum { MC_MAX_NODES = 4096, MC_MAX_ITEMS = INT32_MAX };
+
+/* Every type that a saved file may name, ended by NULL. It is defined in lib/catalog.c. */
+extern const mc_kernel_type *const mc_kernel_types[];
+
+/* A leaf of the given number of items. It is bound to training, unless that is NULL. */
+mc_kernel *mc_leaf_new(const mc_kernel_type *type, size_t rows, mc_kernel *training,
+                       mc_context *context);
+
+/* An inner node over operands of one shape; second is NULL for a type of arity 1. Over bound
+ * operands it makes its training kernel too. */
+mc_kernel *mc_node_new(const mc_kernel_type *type, mc_kernel *first, mc_kernel *second,
+                       double number, mc_context *context);
+
+/* The same with the training kernel given, so that what it has learnt is kept. */
+mc_kernel *mc_node_bound(const mc_kernel_type *type, mc_kernel *first, mc_kernel *second,
+                         double number, mc_kernel *training, mc_context *context);
+
+/* Fails if a value is not finite. It belongs to row and column, or is k(x,x) if those are equal. */
+mc_status mc_check_entry(const mc_kernel *kernel, double value, size_t row, size_t column,
+                         mc_context *context);
+
+/* The rows' k(x,x) as a column, from the given function on all threads. The caller frees it. */
+gsl_matrix *mc_gather_diagonal(const mc_kernel *kernel, mc_diagonal_function diagonal,
+                               mc_context *context);
+
+/* Refuses a feature table of this shape if it is past the stated limit. */
+mc_status mc_check_feature_count(double items, double features, mc_context *context);
+
+#endif

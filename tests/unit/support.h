@@ -1,0 +1,37 @@
+/* What the unit tests share. Each test_*.c is a program that defines add_tests. */
+#ifndef MERCER_TESTS_SUPPORT_H
+#define MERCER_TESTS_SUPPORT_H
+
+#include "base/random.h"
+#include "kernel/kernel.h"
+
+#include <check.h>
+
+void add_tests(TCase *tests);
+
+/* A fresh context and a seeded generator for each test, and the notes given so far. */
+extern mc_context *context;
+extern gsl_rng *generator;
+extern char notes[];
+
+#define assert_ok(call) ck_assert_msg((call) == MC_OK, "%s: %s", #call, context->message)
+#define assert_made(pointer) ck_assert_msg((pointer) != NULL, "%s: %s", #pointer, context->message)
+
+/* Asserts that text, such as context->message or notes, holds the part. */
+void assert_contains(const char *text, const char *part);
+
+/* Asserts that no entry differs by more than tolerance times the largest expected, or times 1. */
+void assert_close(const gsl_matrix *actual, const gsl_matrix *expected, double tolerance);
+
+/* The caller frees or closes what these return. */
+mc_source *source_of(const char *text);
+gsl_matrix *matrix_of(size_t rows, size_t columns, const double *values);
+/* Entries drawn uniformly from [low, high). */
+gsl_matrix *random_matrix(size_t rows, size_t columns, double low, double high);
+
+/* Asserts the promises of the kernel interface: scattered tiles, single entries and the diagonal
+ * have the bits of the whole matrix, which is symmetric in a training kernel, and the kernel comes
+ * back the same from a lazy stream. */
+void assert_kernel_promises(mc_kernel *kernel);
+
+#endif
