@@ -1,0 +1,156 @@
+/* LAPACK is called by columns, so that nothing is copied: our lower triangle is its upper one, and
+ * its columns of eigenvectors are our rows. */
+#include "linalg/symmetric.h"
+
+#include "base/array.h"
+
+#include <gsl/gsl_blas.h>
+#include <gsl/gsl_machine.h>
+#include <lapacke.h>
+#include <math.h>
+#include <stdio.h>
+
+mc_status mc_require_eigen(size_t n, bool vectors, const char *remedy, mc_context *context)
+{
+    char what[80];
+    snprintf(what, sizeof what, "finding all %s of a %zu x %zu matrix",
+             vectors ? "eigenvectors" : "eigenvalues", n, n);
+    if (vectors && n > MC_MAX_EIGENVECTORS)
+        return mc_fail(context, MC_BAD_DATA, "%s is past the limit of %d rows; %s", what,
+                       MC_MAX_EIGENVECTORS, remedy);
+    const double matrices = vectors ? 3 : 1;
+    return mc_require_memory(matrices * (double)n * (double)n * sizeof(double), what, remedy,
+                             context);
+}
+
+/* Divides the triangle by a power of two, so that its largest entry is near 1. */
+static mc_status scale_down(gsl_matrix *matrix, int *exponent, mc_context *context)
+{
+    if (matrix->size1 != matrix->size2)
+        return mc_fail(context, MC_BAD_DATA, "a %zu x %zu matrix is not square", matrix->size1,
+                       matrix->size2);
+    double largest = 0;
+    for (size_t i = 0; i < matrix->size1; i++) {
+        if (mc_array_first_nonfinite(mc_row(matrix, i), i + 1) <= i)
+            return mc_fail(context, MC_BAD_DATA,
+                           "row %zu of the matrix overflows a double; scale it down", i + 1);
+        largest = fmax(largest, mc_array_largest(mc_row(matrix, i), i + 1));
+    }
+    frexp(fmax(largest, GSL_DBL_MIN), exponent);
+    for (size_t i = 0; i < matrix->size1; i++)
+        mc_array_affine(mc_row(matrix, i), i + 1, ldexp(1, -*exponent), 0);
+    return MC_OK;
+}
+
+/* Turns LAPACK's rising eigenvalues of the scaled matrix into falling ones of the given matrix. */
+static mc_status restore_values(lapack_int failure, double *values, size_t count, int exponent,
+                                mc_context *context)
+{
+    if (failure != 0)
+        return mc_fail(context, MC_BAD_DATA, "the eigensolver did not converge (LAPACK code %d)",
+                       (int)failure);
+    for (size_t i = 0; i < count; i++)
+        values[i] = ldexp(values[i], exponent);
+    if (mc_array_first_nonfinite(values, count) < count)
+        return mc_fail(context, MC_BAD_DATA,
+                       "an eigenvalue overflows a double; scale the matrix down");
+    gsl_vector vector = {.size = count, .stride = 1, .data = values};
+    gsl_vector_reverse(&vector);
+    return MC_OK;
+}
+
+mc_status mc_symmetric_eigen(gsl_matrix *matrix, double *values, bool vectors, mc_context *context)
+{
+    const size_t n = matrix->size1;
+    MC_TRY(mc_require_eigen(n, vectors, "raise --memory or use fewer items", context));
+    int exponent = 0;
+    MC_TRY(scale_down(matrix, &exponent, context));
+    if (n == 0)
+        return MC_OK;
+    const char job = vectors ? 'V' : 'N';
+    const lapack_int order = (lapack_int)n, stride = (lapack_int)matrix->tda;
+    double work_size = 0;
+    lapack_int index_count = 0;
+    LAPACKE_dsyevd_work(LAPACK_COL_MAJOR, job, 'U', order, matrix->data, stride, values, &work_size,
+                        -1, &index_count, -1);
+    MC_AUTO double *work = mc_allocate_raw((size_t)work_size, sizeof *work, context);
+    MC_AUTO lapack_int *indices = mc_allocate((size_t)index_count, sizeof *indices, context);
+    if (work == NULL || indices == NULL)
+        return context->status;
+    const lapack_int failure =
+        LAPACKE_dsyevd_work(LAPACK_COL_MAJOR, job, 'U', order, matrix->data, stride, values, work,
+                            (lapack_int)work_size, indices, index_count);
+    for (size_t i = 0; vectors && i < n / 2; i++)
+        gsl_matrix_swap_rows(matrix, i, n - 1 - i);
+    return restore_values(failure, values, n, exponent, context);
+}
+
+/* Changes the basis by the reflection I - 2uu' that sends the ones to the last axis. */
+static mc_status reflect_ones(gsl_matrix *matrix, mc_context *context)
+{
+    const size_t n = matrix->size1;
+    MC_AUTO_MATRIX gsl_matrix *scratch = mc_matrix_new(2, n, context);
+    if (scratch == NULL)
+        return context->status;
+    gsl_vector normal = gsl_matrix_row(scratch, 0).vector;
+    gsl_vector image = gsl_matrix_row(scratch, 1).vector;
+    gsl_vector_set_all(&normal, 1);
+    normal.data[n - 1] += sqrt((double)n);
+    gsl_blas_dscal(1 / gsl_blas_dnrm2(&normal), &normal);
+    gsl_vector_set_zero(&image);
+    gsl_blas_dsymv(CblasLower, 1, matrix, &normal, 0, &image);
+    double along = 0;
+    gsl_blas_ddot(&normal, &image, &along);
+    gsl_blas_daxpy(-along, &normal, &image);
+    gsl_blas_dsyr2(CblasLower, -2, &normal, &image, matrix);
+    return MC_OK;
+}
+
+static mc_status tridiagonalize(gsl_matrix *matrix, double *diagonal, double *beside,
+                                mc_context *context)
+{
+    const lapack_int order = (lapack_int)matrix->size1, stride = (lapack_int)matrix->tda;
+    double work_size = 0;
+    LAPACKE_dsytrd_work(LAPACK_COL_MAJOR, 'U', order, matrix->data, stride, diagonal, beside, NULL,
+                        &work_size, -1);
+    MC_AUTO double *factors = mc_allocate(matrix->size1, sizeof *factors, context);
+    MC_AUTO double *work = mc_allocate((size_t)work_size, sizeof *work, context);
+    if (factors == NULL || work == NULL)
+        return context->status;
+    LAPACKE_dsytrd_work(LAPACK_COL_MAJOR, 'U', order, matrix->data, stride, diagonal, beside,
+                        factors, work, (lapack_int)work_size);
+    return MC_OK;
+}
+
+/* The eigenvalues of the first count rows and columns of a tridiagonal matrix. */
+static mc_status tridiagonal_values(const double *diagonal, const double *beside, size_t count,
+                                    int exponent, double *values, mc_context *context)
+{
+    MC_AUTO double *scratch = mc_duplicate(beside, count, sizeof *beside, context);
+    if (scratch == NULL)
+        return context->status;
+    for (size_t i = 0; i < count; i++)
+        values[i] = diagonal[i];
+    return restore_values(LAPACKE_dsterf_work((lapack_int)count, values, scratch), values, count,
+                          exponent, context);
+}
+
+/* The reduction to three diagonals never moves the last axis. With the ones put there, the rest
+ * of the result is the reduction of the matrix on the vectors that sum to 0. */
+mc_status mc_symmetric_spectra(gsl_matrix *matrix, double *values, double *centered_values,
+                               mc_context *context)
+{
+    const size_t n = matrix->size1;
+    int exponent = 0;
+    MC_TRY(scale_down(matrix, &exponent, context));
+    if (n == 0)
+        return MC_OK;
+    MC_AUTO double *diagonal = mc_allocate(n, sizeof *diagonal, context);
+    MC_AUTO double *beside = mc_allocate(n, sizeof *beside, context);
+    if (diagonal == NULL || beside == NULL)
+        return context->status;
+    MC_TRY(reflect_ones(matrix, context));
+    MC_TRY(tridiagonalize(matrix, diagonal, beside, context));
+    MC_TRY(tridiagonal_values(diagonal, beside, n, exponent, values, context));
+    return tridiagonal_values(diagonal, beside, n - 1, exponent, centered_values, context);
+}

@@ -1,0 +1,25 @@
+/* Whole spectra of symmetric matrices, by LAPACK. Only the lower triangle is read. */
+#ifndef MERCER_LINALG_SYMMETRIC_H
+#define MERCER_LINALG_SYMMETRIC_H
+
+#include "base/memory.h"
+
+#include <stdbool.h>
+
+/* With more rows, the size of LAPACK's workspace for eigenvectors overflows its integers. */
+enum { MC_MAX_EIGENVECTORS = 32766 };
+
+/* Gives all eigenvalues, largest first. If vectors is true the matrix's rows become the matching
+ * unit eigenvectors; if not, the matrix is left as scratch. */
+mc_status mc_symmetric_eigen(gsl_matrix *matrix, double *values, bool vectors, mc_context *context);
+
+/* Gives all n eigenvalues and, at little more cost, the n - 1 that the matrix has on the vectors
+ * that sum to 0, both largest first. The matrix is left as scratch. */
+mc_status mc_symmetric_spectra(gsl_matrix *matrix, double *values, double *centered_values,
+                               mc_context *context);
+
+/* Fails unless an n x n matrix and the work of mc_symmetric_eigen on it fit the limit above and
+ * the memory budget. Ask before making the matrix. */
+mc_status mc_require_eigen(size_t n, bool vectors, const char *remedy, mc_context *context);
+
+#endif
