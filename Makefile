@@ -1,4 +1,15 @@
+# make            builds the tools in build/bin
+# make install    installs under DESTDIR and PREFIX
+# make demo       runs the main job on bundled data
+# make test       runs the tests
+# make bench      compares with the peers: DATA=folder [CASES=word] [PYTHON=path]
+# make tidy       runs clang-tidy [FILES="..."]
+# Only demo, test and bench install missing packages.
+
 BUILD ?= build
+PREFIX ?= /usr/local
+DATA ?= data
+PYTHON ?= /usr/bin/python3
 
 CFLAGS ?= -O3 -g
 CXXFLAGS ?= -O2 -g
@@ -10,13 +21,20 @@ INCLUDES = -Ilib -D_GNU_SOURCE -DHAVE_INLINE
 C_DIALECT = -std=c11 -fopenmp -ffp-contract=off -fno-math-errno
 AVX2 = -DMC_AVX2 -mavx2 -mfma
 
-# OpenBLAS comes before GSL's own slow BLAS, which -lgslcblas would put first.
-LIBS = -lgsl -Wl,--push-state,--no-as-needed -lopenblas -Wl,--pop-state -llapacke -larpack \
-	-lsleef -lcsv -lutf8proc -lstdc++ -lm -fopenmp
+MACHINE := $(shell $(CC) -dumpmachine 2>/dev/null)
+VERSION = $(shell sed -n 's/.*define MC_VERSION "\(.*\)"/\1/p' lib/mercer/context.h)
+
+# The OpenMP build of OpenBLAS shares its threads with ours, but Debian prefers the pthread build.
+# An old-style rpath also holds for the BLAS that LAPACKE and ARPACK load.
+OPENMP_BLAS := $(wildcard /usr/lib/$(shell $(CC) -print-multiarch 2>/dev/null)/openblas-openmp)
+BLAS_PATH = $(foreach path,$(OPENMP_BLAS),-L$(path) -Wl,--disable-new-dtags,-rpath,$(path))
+# OpenBLAS is always linked, so that it comes before GSL's own slow BLAS. Never add -lgslcblas.
+LIBS = $(BLAS_PATH) -Wl,--as-needed -lgsl -Wl,--push-state,--no-as-needed,-lopenblas,--pop-state \
+	-llapacke -larpack -lsleef -lcsv -lutf8proc -lstdc++ -lm -fopenmp
 
 SOURCES := $(wildcard lib/*.c lib/*/*.c)
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/lib/io/charconv.o
-ifneq ($(filter x86_64-%,$(shell $(CC) -dumpmachine)),)
+ifneq ($(filter x86_64-%,$(MACHINE)),)
 OBJECTS += $(patsubst %.c,$(BUILD)/%.avx2.o,$(filter %_simd.c,$(SOURCES)))
 endif
 CLI_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard cmd/cli/*.c))
@@ -24,17 +42,30 @@ TOOLS := $(patsubst cmd/%.c,$(BUILD)/bin/%,$(wildcard cmd/*.c))
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/test_*.c))
 TEST_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,tests/unit/support.c $(wildcard tests/reference/*.c))
 
+FILES = $(SOURCES) $(wildcard cmd/*.c cmd/*/*.c tests/*/*.c)
+
+CORES = $(shell nproc)
+MAKE_ON_ALL_CORES = $(MAKE) -s $(if $(filter -j%,$(MAKEFLAGS)),,-j$(CORES))
+DEMO = kgram -k gaussian < data/iris.csv | kcenter | kpca
+ROOT = $(DESTDIR)$(PREFIX)
+
 all: $(TOOLS)
 
-$(BUILD)/%.o: %.c
+test-programs: $(TOOLS) $(UNIT_TESTS)
+
+$(BUILD)/packages-found:
+	@bash .ci/packages check build
+	@mkdir -p $(@D) && touch $@
+
+$(BUILD)/%.o: %.c | $(BUILD)/packages-found
 	@mkdir -p $(@D)
 	$(CC) $(C_DIALECT) $(C_WARNINGS) $(INCLUDES) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
 
-$(BUILD)/%.avx2.o: %.c
+$(BUILD)/%.avx2.o: %.c | $(BUILD)/packages-found
 	@mkdir -p $(@D)
 	$(CC) $(C_DIALECT) $(C_WARNINGS) $(INCLUDES) $(CPPFLAGS) $(CFLAGS) $(AVX2) -MMD -MP -c $< -o $@
 
-$(BUILD)/%.o: %.cpp
+$(BUILD)/%.o: %.cpp | $(BUILD)/packages-found
 	@mkdir -p $(@D)
 	$(CXX) -std=c++17 $(WARNINGS) $(INCLUDES) $(CPPFLAGS) $(CXXFLAGS) -MMD -MP -c $< -o $@
 
@@ -54,9 +85,47 @@ $(BUILD)/tests/%.o: INCLUDES += -Itests
 $(BUILD)/tests/unit/test_%: $(BUILD)/tests/unit/test_%.o $(TEST_OBJECTS) $(BUILD)/libmercer.a
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBS) $(shell pkg-config --libs check) -o $@
 
+install: $(TOOLS) $(BUILD)/libmercer.a
+	install -D -t "$(ROOT)/bin" $(TOOLS)
+	install -D -m 644 -t "$(ROOT)/lib" $(BUILD)/libmercer.a
+	install -D -m 644 -t "$(ROOT)/include" lib/mercer.h
+	install -D -m 644 -t "$(ROOT)/include/mercer" lib/mercer/*.h
+	install -D -m 644 -t "$(ROOT)/share/mercer" data/*
+	for page in man/*.[1-8]; do \
+		install -D -m 644 -t "$(ROOT)/share/man/man$${page##*.}" $$page || exit; \
+	done
+	sed -e 's|@PREFIX@|$(PREFIX)|; s|@VERSION@|$(VERSION)|; s|@LIBS@|$(LIBS)|' lib/mercer.pc.in | \
+		install -D -m 644 /dev/stdin "$(ROOT)/lib/pkgconfig/mercer.pc"
+
+demo:
+	@bash .ci/packages install build
+	@echo 'Building in $(BUILD)'
+	@+$(MAKE_ON_ALL_CORES) all
+	@echo '$$ $(DEMO)'
+	@PATH="$(abspath $(BUILD))/bin:$$PATH" bash -o pipefail -c '$(DEMO) | sed "6s/.*/.../; 7,\$$d"'
+
+test:
+	@bash .ci/packages install build test
+	@echo 'Building in $(BUILD)'
+	@+$(MAKE_ON_ALL_CORES) test-programs
+	@bash tests/run $(BUILD) $(wildcard tests/cli/*.bats) $(UNIT_TESTS)
+
+bench:
+	@bash .ci/packages install build bench $(if $(filter file,$(origin PYTHON)),sklearn)
+	@+$(MAKE_ON_ALL_CORES) all
+	@$(PYTHON) -B tests/bench/main.py --bin $(BUILD)/bin --data "$(DATA)" $(CASES)
+
+# A *_simd.c file is checked in both of its forms.
+TIDY = xargs -r -P $(CORES) -I {} clang-tidy --quiet {} -- $(C_DIALECT) $(INCLUDES) -Itests \
+	-fno-caret-diagnostics
+tidy:
+	@echo $(filter %.c,$(FILES)) | xargs -r -n 1 | $(TIDY)
+	@echo $(if $(filter x86_64-%,$(MACHINE)),$(filter %_simd.c,$(FILES))) | xargs -r -n 1 | \
+		$(TIDY) $(AVX2)
+
 clean:
 	rm -rf $(BUILD)
 
-.PHONY: all clean
+.PHONY: all test-programs install demo test bench tidy clean
 .SECONDARY:
 -include $(shell find $(BUILD) -name '*.d' 2>/dev/null)
