@@ -1,0 +1,51 @@
+"""What a case is. A family of cases is a module cases_NAME.py with a list CASES."""
+
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import Protocol
+
+from sides import Side
+
+
+class Input(Protocol):
+    def write(self, data: Path, folder: Path) -> None:
+        """Puts files in the case's folder. Raises FileNotFoundError if the data is absent."""
+
+
+@dataclass(frozen=True)
+class Table:
+    """A CSV file of the data folder, or its first rows, which the case sees as x.csv."""
+
+    name: str
+    rows: int | None = None
+
+    def write(self, data: Path, folder: Path) -> None:
+        with open(data / self.name, "rb") as source, open(folder / "x.csv", "wb") as copy:
+            copy.writelines(islice(source, None if self.rows is None else self.rows + 1))
+
+
+@dataclass(frozen=True)
+class Target:
+    """Each speed is the least ratio of the peer's time to that of our whole pipeline."""
+
+    speed: float | None = None  # against the peer's work alone
+    process_speed: float | None = None  # against its whole process
+    megabytes: float | None = None
+    less_memory: bool = False
+
+
+@dataclass(frozen=True)
+class Case:
+    name: str
+    input: Input
+    ours: Side
+    peer: Side
+    # The largest difference allowed, relative to the largest entry; None if the jobs differ.
+    tolerance: float | None
+    # Whether each column of the answer may have either sign.
+    up_to_sign: bool = False
+    # A direct computation, which decides when the answers differ: peers lose digits too.
+    referee: Side | None = None
+    # Only a case with a target is timed. Target() sets no bar.
+    target: Target | None = None

@@ -1,0 +1,93 @@
+#!/usr/bin/env bats
+load common
+
+setup_file() {
+    export STAGE=$BATS_FILE_TMPDIR/stage
+    export INSTALLED=$STAGE/opt/mercer
+    MAKEFLAGS='' make -s -C "$ROOT" install BUILD="$(dirname "${MERCER_BIN:-build/bin}")" \
+        DESTDIR="$STAGE" PREFIX=/opt/mercer
+}
+
+mercer_config() {
+    PKG_CONFIG_PATH=$INSTALLED/lib/pkgconfig pkg-config "$@" mercer
+}
+
+# compile ARGUMENT... runs the compiler as a user of the library would. CFLAGS and LDFLAGS hold
+# the sanitizers, if the library was built with them.
+compile() {
+    local flags
+    read -ra flags <<<"${CFLAGS:-} ${LDFLAGS:-} $(mercer_config --define-prefix --cflags --libs)"
+    "${CC:-cc}" -std=c11 -Wall -Wextra -Wpedantic -Werror "$@" "${flags[@]}"
+}
+
+@test "every tool is installed, with its page" {
+    for source in "$ROOT"/cmd/*.c; do
+        tool=$(basename "$source" .c)
+        [[ $("$INSTALLED/bin/$tool" -V) == *"$(mercer_config --modversion)"* ]]
+        [[ -s $INSTALLED/share/man/man1/$tool.1 ]]
+    done
+}
+
+@test "each page is in the folder of its section" {
+    for page in "$ROOT"/man/*.[1-8]; do
+        cmp "$page" "$INSTALLED/share/man/man${page##*.}/${page##*/}"
+    done
+}
+
+@test "the installed tools run the main job on the installed data" {
+    PATH=$INSTALLED/bin:$PATH
+    kgram -k gaussian <"$INSTALLED/share/mercer/iris.csv" | kcenter | kpca | wc -l | is 150
+}
+
+@test "the pkg-config file names PREFIX without DESTDIR, and OpenBLAS alone" {
+    mercer_config --variable=prefix | is /opt/mercer
+    libraries=$(mercer_config --libs --static)
+    [[ $libraries == *-lopenblas* && $libraries != *gslcblas* ]]
+}
+
+@test "the tools load the OpenMP build of OpenBLAS, where Debian has several" {
+    folder=/usr/lib/$("${CC:-cc}" -print-multiarch)/openblas-openmp
+    [[ -d $folder ]] || skip "there is no $folder"
+    ldd "$INSTALLED/bin/kpca" >loaded
+    grep -F "libopenblas.so.0 => $folder/" loaded
+    grep -F "liblapack.so.3 => $folder/" loaded
+}
+
+@test "each installed header stands alone" {
+    for header in "$INSTALLED"/include/mercer.h "$INSTALLED"/include/mercer/*.h; do
+        echo "#include <${header#"$INSTALLED/include/"}>" >header.c
+        compile -fsyntax-only header.c
+    done
+}
+
+@test "a program builds through pkg-config, and centres a kernel" {
+    cat >center.c <<'END'
+#include <mercer.h>
+
+int main(void)
+{
+    mc_context context;
+    mc_context_init(&context);
+    mc_source *source = mc_source_open(NULL, &context);
+    mc_kernel *kernel = mc_kernel_read(source, NULL, &context);
+    mc_kernel *centered = mc_kernel_center(kernel, &context);
+    mc_sink *sink = mc_sink_open(NULL, &context);
+    mc_kernel_write(sink, centered, &(mc_style){.form = MC_CSV}, &context);
+    mc_sink_commit(sink, &context);
+    mc_sink_close(sink);
+    mc_kernel_release(centered);
+    mc_kernel_release(kernel);
+    mc_source_close(source);
+    return context.status != MC_OK;
+}
+END
+    compile center.c -o center
+    rows '1,2;2,4' | ./center | is '0.25,-0.25;-0.25,0.25'
+    readelf -d center >dynamic
+    grep -q 'NEEDED.*libopenblas' dynamic
+}
+
+@test "plain make names a missing package, and builds nothing" {
+    MAKEFLAGS='' run -2 make -s -C "$ROOT" BUILD="$PWD/build" CPPFLAGS=-nostdinc
+    [[ $output == *libgsl-dev*libcsv-dev* && ! -e build ]]
+}
