@@ -10,6 +10,12 @@
 #include <math.h>
 #include <stdio.h>
 
+double mc_eigen_bytes(size_t n, bool vectors)
+{
+    const double matrices = vectors ? 3 : 1;
+    return matrices * (double)n * (double)n * sizeof(double);
+}
+
 mc_status mc_require_eigen(size_t n, bool vectors, const char *remedy, mc_context *context)
 {
     char what[80];
@@ -18,9 +24,7 @@ mc_status mc_require_eigen(size_t n, bool vectors, const char *remedy, mc_contex
     if (vectors && n > MC_MAX_EIGENVECTORS)
         return mc_fail(context, MC_BAD_DATA, "%s is past the limit of %d rows; %s", what,
                        MC_MAX_EIGENVECTORS, remedy);
-    const double matrices = vectors ? 3 : 1;
-    return mc_require_memory(matrices * (double)n * (double)n * sizeof(double), what, remedy,
-                             context);
+    return mc_require_memory(mc_eigen_bytes(n, vectors), what, remedy, context);
 }
 
 /* Divides the triangle by a power of two, so that its largest entry is near 1. */

@@ -18,8 +18,10 @@ mc_status mc_symmetric_eigen(gsl_matrix *matrix, double *values, bool vectors, m
 mc_status mc_symmetric_spectra(gsl_matrix *matrix, double *values, double *centered_values,
                                mc_context *context);
 
-/* Fails unless an n x n matrix and the work of mc_symmetric_eigen on it fit the limit above and
- * the memory budget. Ask before making the matrix. */
+/* The bytes of an n x n matrix and of the work of mc_symmetric_eigen on it. */
+double mc_eigen_bytes(size_t n, bool vectors);
+
+/* Fails unless that fits the budget and the limit above. Ask before making the matrix. */
 mc_status mc_require_eigen(size_t n, bool vectors, const char *remedy, mc_context *context);
 
 #endif

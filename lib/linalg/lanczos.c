@@ -1,0 +1,116 @@
+#include "linalg/lanczos.h"
+
+#include "base/array.h"
+
+#include <arpack/arpack.h>
+#include <limits.h>
+#include <pthread.h>
+
+/* A pair has converged when its residual is this share of its eigenvalue. */
+static const double tolerance = 1e-10;
+
+/* An eigenvalue of 0 could never pass that test, so the spectrum, scaled to at most 1, is moved up
+ * by enough that a residual of mere rounding does. */
+static const double lift = 1e-8;
+
+static const char task[] = "finding eigenvectors";
+
+enum { MAX_RESTARTS = 1000, LEAST_SPARE_VECTORS = 18 };
+
+/* Places in ARPACK's arrays of settings and of offsets, and the requests that it makes. */
+enum { EXACT_SHIFTS = 0, RESTARTS = 2, CONVERGED = 4, MODE = 6, SETTING_COUNT = 11 };
+enum { OPERAND = 0, PRODUCT = 1, OFFSET_COUNT = 14 };
+enum { BEGIN = 0, FINISHED = 99 };
+
+/* ARPACK keeps the state of a run in static variables. */
+static pthread_mutex_t arpack_lock = PTHREAD_MUTEX_INITIALIZER;
+
+typedef struct {
+    a_int size, count, basis_size, work_size;
+    a_int settings[SETTING_COUNT], offsets[OFFSET_COUNT];
+    a_int *selection;
+    double *residual, *basis, *exchange, *work;
+} arpack_run;
+
+size_t mc_lanczos_basis(size_t size, size_t count)
+{
+    return mc_min(size, count + mc_max(count, LEAST_SPARE_VECTORS));
+}
+
+static mc_status serve_product(const mc_operator *matrix, const arpack_run *run,
+                               mc_context *context)
+{
+    const double *operand = run->exchange + run->offsets[OPERAND] - 1;
+    double *product = run->exchange + run->offsets[PRODUCT] - 1;
+    MC_TRY(matrix->multiply(matrix->data, operand, product, context));
+    for (size_t i = 0; i < matrix->size; i++)
+        product[i] = product[i] / matrix->norm + lift * operand[i];
+    if (mc_array_first_nonfinite(product, matrix->size) < matrix->size)
+        return mc_fail(context, MC_BAD_DATA, "a product overflows a double; scale the matrix down");
+    return MC_OK;
+}
+
+static mc_status solve(const mc_operator *matrix, arpack_run *run, double *values,
+                       gsl_matrix *vectors, mc_context *context)
+{
+    a_int request = BEGIN;
+    a_int code = 1; /* says that the residual holds a starting vector */
+    for (size_t products = 0;; products++) {
+        dsaupd_c(&request, "I", run->size, "LA", run->count, tolerance, run->residual,
+                 run->basis_size, run->basis, run->size, run->settings, run->offsets, run->exchange,
+                 run->work, run->work_size, &code);
+        if (request == FINISHED)
+            break;
+        /* The end is not known: most runs take about two bases' worth of products. */
+        const size_t basis = (size_t)run->basis_size;
+        mc_progress(context, task, (double)products,
+                    (double)mc_max(2 * basis, products + basis / 2));
+        MC_TRY(serve_product(matrix, run, context));
+    }
+    mc_progress(context, task, 1, 1);
+    if (code == 0)
+        dseupd_c(1, "A", run->selection, values, vectors->data, (a_int)vectors->tda, 0, "I",
+                 run->size, "LA", run->count, tolerance, run->residual, run->basis_size, run->basis,
+                 run->size, run->settings, run->offsets, run->exchange, run->work, run->work_size,
+                 &code);
+    if (code != 0 || run->settings[CONVERGED] < run->count)
+        return mc_fail(context, MC_BAD_DATA,
+                       "the eigensolver did not converge (ARPACK code %d); "
+                       "ask for another number of components",
+                       (int)code);
+    for (size_t i = 0; i < vectors->size1; i++)
+        values[i] = (values[i] - lift) * matrix->norm;
+    return MC_OK;
+}
+
+mc_status mc_lanczos(const mc_operator *matrix, double *start, double *values, gsl_matrix *vectors,
+                     mc_context *context)
+{
+    const size_t size = matrix->size, count = vectors->size1;
+    const size_t basis_size = mc_lanczos_basis(size, count);
+    const size_t work_size = basis_size * (basis_size + 8);
+    if (mc_max(size * basis_size, work_size) > INT_MAX)
+        return mc_fail(context, MC_BAD_DATA,
+                       "%zu eigenvectors of length %zu are past ARPACK's limit; ask for fewer",
+                       count, size);
+    MC_AUTO a_int *selection = mc_allocate(basis_size, sizeof *selection, context);
+    MC_AUTO double *basis = mc_allocate(size * basis_size, sizeof *basis, context);
+    MC_AUTO double *exchange = mc_allocate(3 * size, sizeof *exchange, context);
+    MC_AUTO double *work = mc_allocate(work_size, sizeof *work, context);
+    if (selection == NULL || basis == NULL || exchange == NULL || work == NULL)
+        return context->status;
+    arpack_run run = {.size = (a_int)size,
+                      .count = (a_int)count,
+                      .basis_size = (a_int)basis_size,
+                      .work_size = (a_int)work_size,
+                      .settings = {[EXACT_SHIFTS] = 1, [RESTARTS] = MAX_RESTARTS, [MODE] = 1},
+                      .selection = selection,
+                      .basis = basis,
+                      .exchange = exchange,
+                      .work = work};
+    run.residual = start;
+    pthread_mutex_lock(&arpack_lock);
+    const mc_status status = solve(matrix, &run, values, vectors, context);
+    pthread_mutex_unlock(&arpack_lock);
+    return status;
+}

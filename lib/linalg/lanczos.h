@@ -1,0 +1,14 @@
+/* One run of ARPACK's restarted Lanczos method, which may miss copies of a repeated eigenvalue. */
+#ifndef MERCER_LINALG_LANCZOS_H
+#define MERCER_LINALG_LANCZOS_H
+
+#include "linalg/leading.h"
+
+/* How many vectors a run for count eigenvalues keeps. */
+size_t mc_lanczos_basis(size_t size, size_t count);
+
+/* Like mc_leading_eigen, but in no promised order. It overwrites the starting vector. */
+mc_status mc_lanczos(const mc_operator *matrix, double *start, double *values, gsl_matrix *vectors,
+                     mc_context *context);
+
+#endif

@@ -1,0 +1,23 @@
+/* The largest eigenvalues of a symmetric matrix that is known only by its products. */
+#ifndef MERCER_LINALG_LEADING_H
+#define MERCER_LINALG_LEADING_H
+
+#include "base/memory.h"
+
+typedef struct {
+    size_t size;
+    double norm; /* finite, positive and no less than the size of any eigenvalue */
+    mc_status (*multiply)(void *data, const double *vector, double *product, mc_context *context);
+    void *data;
+} mc_operator;
+
+/* Gives an eigenvalue for each row of vectors, largest first and each as often as it occurs, and
+ * makes the rows the matching unit eigenvectors. The rows must be fewer than half of the size.
+ * Calls from several threads take turns. */
+mc_status mc_leading_eigen(const mc_operator *matrix, double *values, gsl_matrix *vectors,
+                           mc_context *context);
+
+/* The bytes that it takes to find count eigenvectors, the result included. */
+double mc_leading_bytes(size_t size, size_t count);
+
+#endif

@@ -1,0 +1,128 @@
+#include "method/check.h"
+
+#include "base/array.h"
+#include "linalg/sign.h"
+#include "linalg/symmetric.h"
+
+#include <gsl/gsl_blas.h>
+#include <math.h>
+
+/* The symmetric part as a new matrix, if its eigenproblem is within the limits. */
+static gsl_matrix *symmetric_part(mc_kernel *kernel, bool vectors, mc_context *context)
+{
+    const size_t size = mc_kernel_rows(kernel);
+    if (size == 0 || mc_kernel_is_bound(kernel)) {
+        mc_fail(context, MC_BAD_DATA, "a kernel of the training items with themselves is needed");
+        return NULL;
+    }
+    if (mc_require_eigen(size, vectors, "raise --memory or use fewer items", context) != MC_OK)
+        return NULL;
+    const gsl_matrix *stored = mc_kernel_stored(kernel);
+    if (stored == NULL)
+        return mc_kernel_matrix(kernel, context);
+    gsl_matrix *matrix = mc_matrix_copy(stored, context);
+    for (size_t i = 0; matrix != NULL && i < size; i++)
+        for (size_t j = 0; j < i; j++)
+            if (mc_row(stored, i)[j] != mc_row(stored, j)[i])
+                mc_row(matrix, i)[j] = mc_row(matrix, j)[i] =
+                    mc_row(stored, i)[j] / 2 + mc_row(stored, j)[i] / 2;
+    return matrix;
+}
+
+static void drop_noise(double *values, size_t count, double noise)
+{
+    for (size_t i = 0; i < count; i++)
+        if (fabs(values[i]) <= noise)
+            values[i] = 0;
+}
+
+mc_status mc_check_kernel(mc_kernel *kernel, double tolerance, mc_verdict *verdict,
+                          mc_context *context)
+{
+    const size_t size = mc_kernel_rows(kernel);
+    MC_AUTO_MATRIX gsl_matrix *matrix = symmetric_part(kernel, false, context);
+    MC_AUTO double *values = mc_allocate(2 * size, sizeof *values, context);
+    if (matrix == NULL || values == NULL)
+        return context->status;
+    *verdict = (mc_verdict){0};
+    for (size_t i = 0; i < size; i++)
+        verdict->trace += mc_row(matrix, i)[i];
+    if (!isfinite(verdict->trace))
+        return mc_fail(context, MC_BAD_DATA, "the trace overflows a double; scale the matrix down");
+    double *centered_values = values + size;
+    MC_TRY(mc_symmetric_spectra(matrix, values, centered_values, context));
+    drop_noise(values, 2 * size, tolerance * mc_array_largest(values, size));
+    for (size_t i = 0; i < size; i++)
+        verdict->rank += values[i] != 0;
+    verdict->greatest = values[0];
+    verdict->least = values[size - 1];
+    verdict->definite = verdict->least >= 0;
+    verdict->conditionally_definite =
+        verdict->definite || size == 1 || centered_values[size - 2] >= 0;
+    return MC_OK;
+}
+
+/* The eigenvectors as rows, or a matrix of scratch if they are not asked for. */
+static gsl_matrix *decompose(mc_kernel *kernel, bool vectors, double tolerance, double *values,
+                             mc_context *context)
+{
+    MC_AUTO_MATRIX gsl_matrix *matrix = symmetric_part(kernel, vectors, context);
+    if (matrix == NULL || mc_symmetric_eigen(matrix, values, vectors, context) != MC_OK)
+        return NULL;
+    drop_noise(values, matrix->size1, tolerance * mc_array_largest(values, matrix->size1));
+    return MC_TAKE(matrix);
+}
+
+gsl_matrix *mc_find_witness(mc_kernel *kernel, double tolerance, mc_context *context)
+{
+    const size_t size = mc_kernel_rows(kernel);
+    MC_AUTO double *values = mc_allocate(size, sizeof *values, context);
+    if (values == NULL)
+        return NULL;
+    MC_AUTO_MATRIX gsl_matrix *vectors = decompose(kernel, true, tolerance, values, context);
+    if (vectors == NULL)
+        return NULL;
+    gsl_vector last = gsl_matrix_row(vectors, size - 1).vector;
+    gsl_blas_dscal(mc_canonical_sign(&last), &last);
+    const gsl_matrix column = mc_view(last.data, values[size - 1] < 0 ? size : 0, 1);
+    return mc_matrix_copy(&column, context);
+}
+
+/* Sets a matrix to the sum of L v v' over the positive eigenvalues L. It overwrites the vectors. */
+static void keep_positive(const double *values, gsl_matrix *vectors, gsl_matrix *matrix)
+{
+    const size_t size = matrix->size1;
+    size_t positive = 0;
+    for (; positive < size && values[positive] > 0; positive++)
+        mc_array_affine(mc_row(vectors, positive), size, sqrt(values[positive]), 0);
+    const gsl_matrix factor = mc_part(vectors, 0, 0, positive, size);
+    gsl_matrix_set_zero(matrix);
+    if (positive > 0)
+        gsl_blas_dsyrk(CblasLower, CblasTrans, 1, &factor, 0, matrix);
+    for (size_t i = 0; i < size; i++)
+        for (size_t j = 0; j < i; j++)
+            mc_row(matrix, j)[i] = mc_row(matrix, i)[j];
+}
+
+mc_kernel *mc_repair_kernel(mc_kernel *kernel, mc_repair repair, double tolerance,
+                            mc_context *context)
+{
+    const size_t size = mc_kernel_rows(kernel);
+    const bool clip = repair == MC_REPAIR_CLIP;
+    MC_AUTO double *values = mc_allocate(size, sizeof *values, context);
+    if (values == NULL)
+        return NULL;
+    MC_AUTO_MATRIX gsl_matrix *vectors = decompose(kernel, clip, tolerance, values, context);
+    if (vectors == NULL)
+        return NULL;
+    MC_AUTO_MATRIX gsl_matrix *matrix = symmetric_part(kernel, false, context);
+    if (matrix == NULL)
+        return NULL;
+    const double least = values[size - 1];
+    if (least < 0 && clip)
+        keep_positive(values, vectors, matrix);
+    else if (least < 0)
+        gsl_matrix_add_diagonal(matrix, -least);
+    gsl_matrix_free(MC_TAKE(vectors));
+    return mc_kernel_of_matrix(matrix, context);
+}

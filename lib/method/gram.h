@@ -1,0 +1,45 @@
+/* A training kernel as a symmetric operator: K, or H K H with H = I - 11'/n.
+ *
+ * A stored matrix is used in place. Of any other kernel, as much of the lower triangle is held as
+ * the memory budget allows, and the rest is computed anew for each product. */
+#ifndef MERCER_METHOD_GRAM_H
+#define MERCER_METHOD_GRAM_H
+
+#include "kernel/kernel.h"
+#include "linalg/leading.h"
+
+typedef struct {
+    mc_kernel *kernel; /* K, prepared; if the operator is centred, without its own centring */
+    size_t size;
+    bool centered;
+    double *means;  /* of K's rows */
+    double mean;    /* of all of K */
+    double largest; /* the size of K's largest entry */
+    double trace;   /* of the operator */
+
+    double *held; /* the first held_bands bands of the triangle, one after another */
+    size_t held_bands;
+} mc_gram;
+
+#define MC_AUTO_GRAM MC_CLEANUP(mc_free_gram_variable)
+void mc_free_gram_variable(mc_gram **variable);
+
+/* Makes one pass over the kernel, and keeps a reference to it. It leaves spare_bytes of the budget
+ * to the caller, who frees the result; freeing NULL does nothing. */
+mc_gram *mc_gram_new(mc_kernel *kernel, bool centered, double spare_bytes, mc_context *context);
+void mc_gram_free(mc_gram *gram);
+
+/* Multiplies each row of vectors, in one pass on all threads. The products may be the vectors. */
+mc_status mc_gram_multiply(const mc_gram *gram, const gsl_matrix *vectors, gsl_matrix *products,
+                           mc_context *context);
+
+/* The same for the eigensolver. It borrows the operator. */
+mc_operator mc_gram_operator(mc_gram *gram);
+
+/* Writes the operator into the lower triangle of a matrix, and scratch into the rest. */
+mc_status mc_gram_triangle(const mc_gram *gram, gsl_matrix *matrix, mc_context *context);
+
+/* Subtracts from each value the mean of all. */
+void mc_subtract_mean(double *values, size_t count);
+
+#endif

@@ -1,0 +1,197 @@
+/* Kernel PCA (Schölkopf, Smola and Müller, 1998). If H K H v = L v for a unit v, the items score
+ * sqrt(L) v, and an item with kernel values k scores (k - K's row means)' v / sqrt(L). */
+#include "mercer/pca.h"
+
+#include "base/names.h"
+#include "linalg/sign.h"
+#include "method/model.h"
+#include "method/spectrum.h"
+
+#include <gsl/gsl_blas.h>
+#include <math.h>
+#include <stdlib.h>
+
+/* A negative eigenvalue within this share of the largest may come from entries saved short. */
+static const double negligible = 1e-5;
+
+/* A share is reached if it is missed by no more than rounding. */
+static const double share_slack = 1e-12;
+
+enum { FIRST_GUESS = 16 };
+
+static mc_status check_options(const mc_pca_options *options, size_t items, mc_context *context)
+{
+    if (!(options->explained >= 0 && options->explained <= 1) ||
+        (options->explained > 0 && options->components > 0))
+        return mc_fail(context, MC_BAD_USAGE,
+                       "ask for either a number of components or a share from 0 to 1");
+    if (options->components > items)
+        return mc_fail(context, MC_BAD_DATA,
+                       "%zu components were asked of %zu item%s; ask for at most %zu",
+                       options->components, items, mc_plural(items), items);
+    return MC_OK;
+}
+
+static size_t first_count(const mc_pca_options *options, size_t items)
+{
+    if (options->explained > 0)
+        return mc_min(FIRST_GUESS, items);
+    return options->components > 0 ? options->components : items;
+}
+
+static mc_status refuse_trace(double trace, mc_context *context)
+{
+    return mc_fail(context, MC_BAD_DATA,
+                   "the centred kernel has the trace %g, so shares of it mean nothing; "
+                   "mend it with kcheck --repair",
+                   trace);
+}
+
+/* Widens the spectrum until it holds a share of the trace, and counts the values that do. */
+static mc_status reach_share(mc_gram *gram, const mc_pca_options *options, mc_spectrum *spectrum,
+                             size_t *count, mc_context *context)
+{
+    if (gram->trace < -mc_spectrum_noise(gram) || (gram->trace <= 0 && spectrum->values[0] > 0))
+        return refuse_trace(gram->trace, context);
+    for (;;) {
+        double missing = (options->explained - share_slack) * gram->trace;
+        for (*count = 0; *count < spectrum->count; ++*count) {
+            if (spectrum->values[*count] <= 0 || (*count > 0 && missing <= 0))
+                return MC_OK;
+            missing -= spectrum->values[*count];
+        }
+        if (missing <= 0 || *count == gram->size)
+            return MC_OK;
+        /* No later value exceeds the last, which bounds from below how many more it takes. */
+        const double wanted = 2 * ((double)*count + missing / spectrum->values[*count - 1]);
+        MC_TRY(mc_spectrum_find(gram, (size_t)fmin(wanted, (double)gram->size),
+                                !options->values_only, spectrum, context));
+    }
+}
+
+static mc_status refuse_negative(const mc_spectrum *spectrum, size_t count, mc_context *context)
+{
+    const double largest = fmax(spectrum->values[0], -spectrum->values[count - 1]);
+    for (size_t i = 0; i < count; i++)
+        if (spectrum->values[i] < -negligible * largest)
+            return mc_fail(context, MC_BAD_DATA,
+                           "component %zu has the eigenvalue %g, so the kernel is not positive "
+                           "semi-definite; ask for fewer components, or use kcheck --repair",
+                           i + 1, spectrum->values[i]);
+    return MC_OK;
+}
+
+/* Settles the number of components, and notes those that are null. */
+static mc_status choose_components(mc_gram *gram, const mc_pca_options *options,
+                                   mc_spectrum *spectrum, size_t *count, mc_context *context)
+{
+    *count = first_count(options, gram->size);
+    MC_TRY(mc_spectrum_find(gram, *count, !options->values_only, spectrum, context));
+    if (options->explained > 0)
+        MC_TRY(reach_share(gram, options, spectrum, count, context));
+    MC_TRY(refuse_negative(spectrum, mc_max(*count, 1), context));
+    size_t positive = 0;
+    while (positive < *count && spectrum->values[positive] > 0)
+        positive++;
+    if (options->components == 0)
+        *count = mc_max(positive, 1);
+    if (positive + 1 == *count)
+        mc_note(context, "component %zu is null, and is given as zeros", *count);
+    else if (positive < *count)
+        mc_note(context, "components %zu to %zu are null, and are given as zeros", positive + 1,
+                *count);
+    return MC_OK;
+}
+
+static double score_length(const mc_pca_options *options, double value, size_t items)
+{
+    if (options->whiten)
+        return sqrt((double)items);
+    return sqrt(value) * (options->scale == MC_PCA_KERNLAB ? sqrt((double)items) : 1);
+}
+
+static mc_status set_scores(mc_pca *pca, const mc_gram *gram, mc_spectrum *spectrum,
+                            const mc_pca_options *options, mc_context *context)
+{
+    pca->scores = mc_matrix_new(gram->size, pca->components, context);
+    pca->model = mc_model_new(MC_METHOD_PCA, gram->kernel, pca->components, context);
+    if (pca->scores == NULL || pca->model == NULL)
+        return context->status;
+    gsl_matrix_set_zero(pca->scores);
+    for (size_t c = 0; c < pca->components; c++) {
+        MC_TRY(mc_names_add_format(&pca->model->headings, context, "PC%zu", c + 1));
+        const double value = spectrum->values[c];
+        if (value <= 0)
+            continue;
+        gsl_vector axis = gsl_matrix_row(spectrum->vectors, c).vector;
+        mc_subtract_mean(axis.data, axis.size);
+        gsl_blas_dscal(mc_canonical_sign(&axis) * score_length(options, value, gram->size), &axis);
+        for (size_t i = 0; i < gram->size; i++) {
+            const double weight = axis.data[i] / value;
+            mc_row(pca->scores, i)[c] = axis.data[i];
+            mc_row(pca->model->weights, i)[c] = weight;
+            pca->model->offsets->data[c] -= gram->means[i] * weight;
+        }
+    }
+    return MC_OK;
+}
+
+static mc_status fit(mc_pca *pca, mc_kernel *kernel, const mc_pca_options *options,
+                     mc_context *context)
+{
+    const size_t items = mc_kernel_rows(kernel);
+    MC_TRY(check_options(options, items, context));
+    double bytes = 0;
+    MC_TRY(mc_spectrum_plan(items, first_count(options, items), !options->values_only, &bytes,
+                            context));
+    MC_AUTO_GRAM mc_gram *gram = mc_gram_new(kernel, true, bytes, context);
+    if (gram == NULL)
+        return context->status;
+    MC_AUTO_SPECTRUM mc_spectrum spectrum = {0};
+    MC_TRY(choose_components(gram, options, &spectrum, &pca->components, context));
+    if (!options->values_only)
+        MC_TRY(set_scores(pca, gram, &spectrum, options, context));
+    const double divisor = options->scale == MC_PCA_KERNLAB ? (double)items : 1;
+    pca->trace = gram->trace / divisor;
+    pca->eigenvalues = MC_TAKE(spectrum.values);
+    for (size_t c = 0; c < pca->components; c++)
+        pca->eigenvalues[c] = fmax(pca->eigenvalues[c], 0) / divisor;
+    return MC_OK;
+}
+
+mc_pca *mc_pca_fit(mc_kernel *kernel, const mc_pca_options *options, mc_context *context)
+{
+    mc_pca *pca = mc_allocate(1, sizeof *pca, context);
+    if (pca != NULL && fit(pca, kernel, options, context) != MC_OK)
+        mc_pca_free(MC_TAKE(pca));
+    return pca;
+}
+
+void mc_pca_free(mc_pca *pca)
+{
+    if (pca == NULL)
+        return;
+    free(pca->eigenvalues);
+    gsl_matrix_free(pca->scores);
+    mc_model_free(pca->model);
+    free(pca);
+}
+
+gsl_matrix *mc_pca_shares(const mc_pca *pca, mc_context *context)
+{
+    if (pca->trace <= 0 && pca->eigenvalues[0] > 0) {
+        refuse_trace(pca->trace, context);
+        return NULL;
+    }
+    gsl_matrix *table = mc_matrix_new(pca->components, 3, context);
+    double sum = 0;
+    for (size_t c = 0; table != NULL && c < pca->components; c++) {
+        const double value = pca->eigenvalues[c];
+        sum += value;
+        double *row = mc_row(table, c);
+        row[0] = value;
+        row[1] = value > 0 ? value / pca->trace : 0;
+        row[2] = sum > 0 ? sum / pca->trace : 0;
+    }
+    return table;
+}
