@@ -30,6 +30,8 @@ typedef struct {
     size_t *positions; /* of each column read, from 0 */
     mc_names headings; /* of all file_width columns; empty if there was no header */
     size_t label;      /* the column left out as the likely label, or file_width if none */
+    bool from_zero;    /* sparse rows count their indices from 0 */
+    bool listed;       /* options->keep chose them, so wider sparse rows bring no more */
 } mc_columns;
 
 void mc_columns_clear(mc_columns *columns);

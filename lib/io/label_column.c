@@ -1,0 +1,173 @@
+#include "io/label_column.h"
+
+#include "io/columns.h"
+#include "io/label_split.h"
+#include "io/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* The rows of the file, below any titles. */
+typedef struct {
+    mc_records records;
+    mc_sample sample;
+    size_t top, rows;  /* the first in the sample, and how many there are from it on */
+    size_t width;      /* without the empty last columns */
+    mc_names headings; /* the top row, be it a header or not */
+    bool uneven;       /* rows may differ in width */
+} label_file;
+
+static void file_clear(label_file *file)
+{
+    mc_records_clear(&file->records);
+    mc_sample_clear(&file->sample);
+    mc_names_clear(&file->headings);
+}
+
+void mc_label_column_clear(mc_label_column *column)
+{
+    mc_names_clear(&column->cells);
+    free(column->lines);
+    *column = (mc_label_column){0};
+}
+
+mc_status mc_fail_label_count(const mc_source *source, size_t rows, const char *detail,
+                              size_t count, mc_context *context)
+{
+    return mc_fail_at(context, mc_source_place(source),
+                      "%zu row%s of labels%s, but there %s %zu item%s", rows, mc_plural(rows),
+                      detail, count == 1 ? "is" : "are", count, mc_plural(count));
+}
+
+static mc_status measure(label_file *file, size_t count, mc_context *context)
+{
+    const mc_sample *sample = &file->sample;
+    do {
+        MC_TRY(mc_records_next(&file->records, context));
+        file->rows += file->records.count > 0;
+    } while (file->records.count > 0);
+    for (size_t i = 0; i < sample->count; i++)
+        if (sample->rows[i].count == sample->width)
+            file->width = mc_max(file->width, sample->rows[i].filled);
+    file->width = mc_max(file->width, 1);
+    for (; file->rows > count + 1 && file->top + 1 < sample->count; file->top++, file->rows--) {
+        const mc_sample_row *row = &sample->rows[file->top];
+        if (!row->begins_with_text || (row->count == sample->width && row->filled == file->width))
+            break;
+    }
+    return MC_OK;
+}
+
+static mc_status read_top(label_file *file, size_t count, mc_context *context)
+{
+    mc_records *records = &file->records;
+    MC_TRY(mc_records_seek(records, file->sample.rows[file->top].start, context));
+    /* R's write.table has no heading above its row names. */
+    const size_t shift = file->rows > count && records->count + 1 == file->width;
+    for (size_t i = 0; i < file->width; i++) {
+        mc_span text = i < shift ? mc_span_of("") : mc_records_field(records, i - shift);
+        if (text.size > 1 && text.data[0] == '"' && text.data[text.size - 1] == '"')
+            text = (mc_span){text.data + 1, text.size - 2};
+        MC_TRY(mc_names_add(&file->headings, text.data, text.size, context));
+    }
+    return MC_OK;
+}
+
+/* What the rows below the top one say about it. */
+typedef struct {
+    bool text_over_numbers; /* in some column */
+    bool all_numbers;       /* in the labels' column */
+    bool repeated;          /* its label is also another row's */
+} evidence;
+
+static mc_status weigh_top(label_file *file, size_t field, evidence *found, mc_context *context)
+{
+    mc_records *records = &file->records;
+    MC_AUTO bool *has_text = mc_allocate(file->width, sizeof *has_text, context);
+    if (has_text == NULL)
+        return MC_NO_MEMORY;
+    MC_TRY(mc_records_seek(records, file->sample.rows[file->top].start, context));
+    for (size_t row = 1; row < file->rows; row++) {
+        MC_TRY(mc_records_next(records, context));
+        found->repeated |= mc_span_is(mc_records_field(records, field), file->headings.text[field]);
+        for (size_t i = 0; i < file->width; i++)
+            has_text[i] = has_text[i] || !mc_cell_is_numeral(mc_records_field(records, i));
+    }
+    found->all_numbers = !has_text[field];
+    for (size_t i = 0; i < file->width; i++)
+        found->text_over_numbers |=
+            !has_text[i] && mc_cell_read(mc_span_of(file->headings.text[i])).kind == MC_CELL_TEXT;
+    return MC_OK;
+}
+
+/* The count of rows suggests whether there is a header; the top row must not contradict it. */
+static mc_status check_count(label_file *file, size_t field, bool by_name, size_t count,
+                             mc_context *context)
+{
+    evidence found = {0};
+    MC_TRY(weigh_top(file, field, &found, context));
+    const mc_span top = mc_span_of(file->headings.text[field]);
+    const bool indexed = file->width > 1 && mc_is_index_heading(mc_span_of(file->headings.text[0]));
+    const bool surely_header = by_name || (found.text_over_numbers && file->rows > 2) ||
+                               (mc_is_label_heading(top) && !found.repeated && file->rows > 2);
+    const bool surely_data = !surely_header && !indexed && !found.text_over_numbers &&
+                             (found.repeated || (found.all_numbers && mc_cell_is_numeral(top)));
+    const mc_source *source = file->records.source;
+    if (file->rows == count + 1 ? surely_data : file->rows != count || surely_header)
+        return mc_fail_label_count(source, file->rows - surely_header,
+                                   surely_header ? " below the header" : "", count, context);
+    if (file->rows > count)
+        mc_note(context, "%s: the labels are under the header '%s'", mc_source_name(source),
+                mc_excerpt_of(top).text);
+    return MC_OK;
+}
+
+static mc_status collect(mc_label_column *column, label_file *file, size_t count,
+                         mc_context *context)
+{
+    mc_records *records = &file->records;
+    column->lines = mc_allocate(count, sizeof *column->lines, context);
+    if (column->lines == NULL)
+        return MC_NO_MEMORY;
+    records->next = file->sample.rows[file->top].start;
+    if (file->rows > count)
+        MC_TRY(mc_records_next(records, context));
+    for (size_t i = 0; i < count; i++) {
+        MC_TRY(mc_records_next(records, context));
+        if (!file->uneven || records->count <= column->field)
+            MC_TRY(mc_records_require_width(records, file->width, context));
+        const mc_span text = mc_records_field(records, column->field);
+        MC_TRY(mc_names_add(&column->cells, text.data, text.size, context));
+        column->lines[i] = records->start.lines + 1;
+    }
+    return MC_OK;
+}
+
+mc_status mc_label_column_read(mc_label_column *column, mc_source *source, const char *name,
+                               size_t count, mc_context *context)
+{
+    MC_CLEANUP(file_clear) label_file file = {.records = {.source = source}};
+    const mc_place place = mc_source_place(source);
+    MC_TRY(mc_text_begin(source, context));
+    MC_TRY(mc_choose_label_split(&file.records, name, count, &file.sample, context));
+    if (file.sample.count == 0)
+        return mc_fail_label_count(source, 0, " (the input is empty)", count, context);
+    MC_TRY(measure(&file, count, context));
+    MC_TRY(read_top(&file, count, context));
+    column->field = file.width - 1;
+    if (name != NULL)
+        MC_TRY(mc_find_column(mc_span_of(name), &file.headings, file.width, &column->field, place,
+                              context));
+    const char separator = file.records.separator;
+    const mc_span last = mc_records_field(&file.records, file.records.count - 1);
+    if (name == NULL && separator == MC_SPACES && memchr(last.data, ':', last.size) != NULL &&
+        mc_cell_is_numeral(file.records.fields[0]) && file.sample.rows[file.top].numbers == 1)
+        column->field = 0; /* LIBSVM's rows begin with their label */
+    file.uneven = column->field == 0 ? separator == MC_SPACES || file.records.literal_quotes
+                                     : name != NULL && file.records.literal_quotes;
+    column->decimal_commas = separator != ',';
+    size_t number;
+    const bool by_name = name != NULL && !mc_span_to_size(mc_span_of(name), &number);
+    MC_TRY(check_count(&file, column->field, by_name, count, context));
+    return collect(column, &file, count, context);
+}

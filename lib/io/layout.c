@@ -1,0 +1,206 @@
+#include "io/layout.h"
+
+#include <stdlib.h>
+
+/* What a run of sampled rows has in common. */
+typedef struct {
+    mc_content *content;
+    size_t filled;      /* the most of any row */
+    size_t numbers_end; /* just past the last column with numbers */
+    bool named_rows;    /* the first column is text, quoted, or a count of the rows */
+} profile;
+
+static void profile_clear(profile *body)
+{
+    free(body->content);
+}
+
+void mc_layout_clear(mc_layout *layout)
+{
+    free(layout->content);
+    mc_names_clear(&layout->headings);
+    *layout = (mc_layout){0};
+}
+
+static void add_to_profile(profile *body, const mc_records *records, size_t width)
+{
+    for (size_t i = 0; i < mc_min(records->filled, width); i++) {
+        if (body->content[i] == MC_HOLDS_NUMBERS)
+            continue;
+        const mc_cell_kind kind = mc_cell_read(records->fields[i]).kind;
+        if (kind >= MC_CELL_NUMBER) {
+            body->content[i] = MC_HOLDS_NUMBERS;
+            body->numbers_end = mc_max(body->numbers_end, i + 1);
+        } else if (kind == MC_CELL_TEXT) {
+            body->content[i] = MC_HOLDS_TEXT;
+        }
+    }
+    if (records->count == width)
+        body->filled = mc_max(body->filled, records->filled);
+}
+
+static mc_status take_profile(profile *body, const mc_sample *sample, size_t first, size_t width,
+                              mc_records *records, mc_context *context)
+{
+    body->content = mc_allocate(width, sizeof *body->content, context);
+    if (body->content == NULL)
+        return MC_NO_MEMORY;
+    bool quoted = true, counting = sample->count > 2;
+    for (size_t row = first, previous = 0; row < sample->count; row++) {
+        size_t number;
+        MC_TRY(mc_records_seek(records, sample->rows[row].start, context));
+        add_to_profile(body, records, width);
+        quoted &= records->begins_quoted;
+        counting &= mc_span_to_size(records->fields[0], &number) &&
+                    (row == first ? number <= row + 1 : number == previous + 1);
+        previous = number;
+    }
+    body->named_rows = quoted || counting || body->content[0] == MC_HOLDS_TEXT;
+    return MC_OK;
+}
+
+/* True if the fields from first to end are consecutive whole numbers. */
+static bool counts_up(const mc_records *records, size_t first, size_t end, size_t *from)
+{
+    if (first >= end || !mc_span_to_size(records->fields[first], from))
+        return false;
+    for (size_t i = first + 1, number; i < end; i++)
+        if (!mc_span_to_size(records->fields[i], &number) || number != *from + i - first)
+            return false;
+    return true;
+}
+
+/* True of the header that pandas or R writes for columns without names, such as ",0,1,2". */
+static bool is_numbered_header(const mc_records *records, const profile *body)
+{
+    if (records->filled < 2)
+        return false;
+    const bool indexed = mc_is_index_heading(records->fields[0]);
+    const bool labelled = mc_is_label_heading(records->fields[records->filled - 1]);
+    size_t from;
+    return counts_up(records, indexed, records->filled - labelled, &from) &&
+           ((indexed && body->named_rows) || (labelled && from == 0));
+}
+
+/* True if the current row has text where the rows below have numbers. */
+static bool names_numbers(const mc_records *records, const profile *body, size_t width,
+                          size_t shift)
+{
+    for (size_t i = 0; i < records->filled && i + shift < width; i++)
+        if (body->content[i + shift] == MC_HOLDS_NUMBERS &&
+            mc_cell_read(records->fields[i]).kind == MC_CELL_TEXT)
+            return true;
+    return false;
+}
+
+typedef struct {
+    size_t row; /* of the header if there is one, else of the first data */
+    bool present;
+    size_t shift; /* 1 if it has no field above the row names */
+} header_place;
+
+static bool is_full_header(const mc_records *records, const mc_sample_row *row, const profile *body,
+                           size_t width)
+{
+    const size_t needed = row->count == width ? body->numbers_end : body->filled;
+    if (row->filled < needed || row->filled > width)
+        return false;
+    return row->numbers == 0 ? names_numbers(records, body, width, 0)
+                             : is_numbered_header(records, body);
+}
+
+/* True if the row could not be data, whole or damaged. */
+static bool may_be_title(const mc_sample_row *row, const profile *body, size_t width)
+{
+    return row->begins_with_text && (row->count != width || row->filled < body->numbers_end) &&
+           (row->numbers < 2 || row->numbers < row->texts);
+}
+
+/* With no row that fits the columns, only lines of one cell are titles. Any other line of text is
+ * taken for a header, so that the rows that do not fit it are reported. */
+static header_place place_doubtful(const mc_sample *sample, const profile *body, mc_header header)
+{
+    size_t first = 0;
+    for (; first + 1 < sample->count && body->filled > 1; first++) {
+        const mc_sample_row *row = &sample->rows[first];
+        if (row->filled > 1 || row->texts == 0 || body->content[0] == MC_HOLDS_TEXT)
+            break;
+    }
+    const mc_sample_row *row = &sample->rows[first];
+    const bool misfit = row->numbers == 0 && row->texts == row->filled && row->texts > 1;
+    return (header_place){.row = first, .present = header == MC_HEADER_PRESENT || misfit};
+}
+
+static mc_status place_header(header_place *place, const mc_sample *sample, mc_records *records,
+                              mc_header header, mc_context *context)
+{
+    const size_t width = sample->width;
+    size_t later = sample->count / 2;
+    while (later + 1 < sample->count &&
+           (sample->rows[later].numbers == 0 || sample->rows[later].count != width))
+        later++;
+    MC_CLEANUP(profile_clear) profile body = {0};
+    MC_TRY(take_profile(&body, sample, later, width, records, context));
+    *place = place_doubtful(sample, &body, header);
+    for (size_t i = 0; i + 1 < sample->count; i++) {
+        const mc_sample_row *row = &sample->rows[i];
+        MC_TRY(mc_records_seek(records, row->start, context));
+        if (is_full_header(records, row, &body, width)) {
+            *place = (header_place){.row = i, .present = true};
+            break;
+        }
+        if (body.named_rows && row->count + 1 == width && row->filled == row->count &&
+            (row->numbers == 0 ? row->texts > 0 : header == MC_HEADER_PRESENT))
+            *place = (header_place){.row = i, .present = true, .shift = 1};
+        if (!may_be_title(row, &body, width))
+            break;
+    }
+    return MC_OK;
+}
+
+static mc_status read_headings(mc_layout *layout, const mc_records *records, size_t shift,
+                               mc_context *context)
+{
+    layout->width = mc_max(layout->width, records->filled + shift);
+    for (size_t i = 0; i < layout->width; i++) {
+        const mc_span heading = i < shift ? mc_span_of("") : mc_records_field(records, i - shift);
+        MC_TRY(mc_names_add(&layout->headings, heading.data, heading.size, context));
+    }
+    layout->has_index =
+        layout->width > 1 && mc_is_index_heading(mc_span_of(layout->headings.text[0]));
+    return MC_OK;
+}
+
+mc_status mc_layout_find(mc_layout *layout, const mc_sample *sample, mc_records *records,
+                         mc_header header, mc_context *context)
+{
+    header_place place = {0};
+    if (header != MC_HEADER_ABSENT)
+        MC_TRY(place_header(&place, sample, records, header, context));
+    layout->first_row = place.row + place.present;
+    if (layout->first_row == sample->count)
+        return mc_fail_at(context, mc_source_place(records->source),
+                          "the table is empty: it has a header but no row of numbers");
+    const mc_sample_row *top = &sample->rows[place.row];
+    layout->padded_width = top->count + place.shift;
+    MC_CLEANUP(profile_clear) profile body = {0};
+    MC_TRY(take_profile(&body, sample, layout->first_row, layout->padded_width, records, context));
+    layout->content = MC_TAKE(body.content);
+    layout->width = mc_max(body.filled, 1);
+
+    size_t from;
+    MC_TRY(mc_records_seek(records, top->start, context));
+    const char *name = mc_source_name(records->source);
+    if (place.row > 0)
+        mc_note(context, "%s: skipped %zu title line%s", name, place.row, mc_plural(place.row));
+    if (place.present)
+        MC_TRY(read_headings(layout, records, place.shift, context));
+    else if (header == MC_HEADER_GUESS && top->filled > 2 && sample->count > 1 &&
+             counts_up(records, 0, top->filled, &from) && from == 0)
+        mc_note(context,
+                "%s: the first row, 0, 1, 2 and so on, is read as data; give --header if it "
+                "names the columns",
+                name);
+    records->next = sample->rows[layout->first_row].start;
+    return MC_OK;
+}

@@ -1,0 +1,153 @@
+/* Reading LIBSVM's sparse rows, "label index:value ...", as dense ones. */
+#include "io/columns.h"
+#include "io/rows.h"
+#include "io/text.h"
+
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    size_t row, index;
+    double value;
+} entry;
+
+typedef struct {
+    mc_records records;
+    entry *entries; /* of one batch */
+    size_t count, room;
+    size_t least_index, greatest_index;
+} sparse_reader;
+
+static mc_status read_entry(sparse_reader *reader, const mc_table_input *input, size_t row,
+                            size_t field, mc_context *context)
+{
+    const mc_span text = reader->records.fields[field];
+    const mc_place place = mc_records_place(&reader->records, field);
+    const char *colon = memchr(text.data, ':', text.size);
+    const mc_span key = {text.data, colon != NULL ? (size_t)(colon - text.data) : 0};
+    if (mc_span_is(key, "qid"))
+        return MC_OK;
+    const mc_cell cell =
+        mc_cell_read((mc_span){text.data + key.size + 1, text.size - key.size - 1});
+    entry found = {.row = row, .value = cell.value};
+    if (!mc_span_to_size(key, &found.index) ||
+        (cell.kind != MC_CELL_NUMBER && cell.kind != MC_CELL_MISSING))
+        return mc_fail_at(context, place, "'%s' is not of the form index:value",
+                          mc_excerpt_of(text).text);
+    if (mc_value_fault(cell.value, &input->options) != NULL) {
+        char what[sizeof(mc_excerpt) + 2];
+        snprintf(what, sizeof what, "'%s'", mc_excerpt_of(text).text);
+        return mc_fail_value(cell.value, what, &input->options, place, context);
+    }
+    const entry *last = reader->count > 0 ? &reader->entries[reader->count - 1] : NULL;
+    if (last != NULL && last->row == row && last->index >= found.index)
+        return mc_fail_at(context, place,
+                          "index %zu follows %zu; the indices of a row must increase", found.index,
+                          last->index);
+    const mc_columns *known = input->training != NULL ? input->training : &input->columns;
+    if (found.index == 0 && known->count > 0 && !known->from_zero)
+        return mc_fail_at(context, place, "index 0, but the training rows count from 1");
+    reader->least_index = mc_min(reader->least_index, found.index);
+    reader->greatest_index = mc_max(reader->greatest_index, found.index);
+    MC_TRY(mc_reserve(&reader->entries, &reader->room, reader->count + 1, sizeof found, context));
+    reader->entries[reader->count++] = found;
+    return MC_OK;
+}
+
+static mc_status read_row(sparse_reader *reader, const mc_table_input *input, size_t row,
+                          mc_context *context)
+{
+    const mc_records *records = &reader->records;
+    const mc_span first = records->fields[0];
+    const bool labelled = memchr(first.data, ':', first.size) == NULL;
+    for (size_t i = labelled; i < records->count && records->fields[i].data[0] != '#'; i++)
+        MC_TRY(read_entry(reader, input, row, i, context));
+    return MC_OK;
+}
+
+static mc_status choose_columns(const sparse_reader *reader, mc_table_input *input,
+                                mc_context *context)
+{
+    const mc_place place = mc_source_place(input->source);
+    if (reader->count == 0)
+        return mc_fail_at(context, place, "no row has an entry of the form index:value");
+    input->columns.from_zero = reader->least_index == 0;
+    const mc_layout layout = {.width = reader->greatest_index + input->columns.from_zero};
+    return mc_columns_choose(&input->columns, &layout, &input->options, NULL, place, context);
+}
+
+static int compare_sizes(const void *a, const void *b)
+{
+    const size_t left = *(const size_t *)a, right = *(const size_t *)b;
+    return (left > right) - (left < right);
+}
+
+/* Where a column of the file goes, or SIZE_MAX. Those beyond the training table's come last. */
+static size_t target_of(size_t position, const mc_columns *columns)
+{
+    if (position >= columns->file_width)
+        return columns->listed ? SIZE_MAX : columns->count + position - columns->file_width;
+    const size_t *found =
+        bsearch(&position, columns->positions, columns->count, sizeof position, compare_sizes);
+    return found != NULL ? (size_t)(found - columns->positions) : SIZE_MAX;
+}
+
+static mc_status spread(const sparse_reader *reader, const mc_columns *columns, size_t count,
+                        mc_rows *rows, mc_context *context)
+{
+    const size_t width = reader->greatest_index + columns->from_zero;
+    rows->columns = columns->count;
+    if (width > columns->file_width && !columns->listed)
+        rows->columns += width - columns->file_width;
+    if (count == 0)
+        return MC_OK;
+    MC_TRY(mc_rows_reserve(rows, count, context));
+    memset(rows->values, 0, count * rows->columns * sizeof *rows->values);
+    for (size_t i = 0; i < reader->count; i++) {
+        const entry *found = &reader->entries[i];
+        const size_t target = target_of(found->index - !columns->from_zero, columns);
+        if (target != SIZE_MAX)
+            rows->values[found->row * rows->columns + target] = found->value;
+    }
+    rows->count = count;
+    return MC_OK;
+}
+
+static mc_status open_sparse(void *state, mc_table_input *input, mc_context *context)
+{
+    *(sparse_reader *)state = (sparse_reader){
+        .records = {.source = input->source, .separator = MC_SPACES, .literal_quotes = true},
+        .least_index = SIZE_MAX};
+    input->form = MC_LIBSVM;
+    return mc_text_begin(input->source, context);
+}
+
+static mc_status read_sparse(void *state, mc_table_input *input, mc_rows *rows, mc_context *context)
+{
+    sparse_reader *reader = state;
+    size_t count = 0;
+    reader->count = reader->greatest_index = 0;
+    for (; count < rows->limit; count++) {
+        mc_records_release(&reader->records);
+        MC_TRY(mc_records_next(&reader->records, context));
+        if (reader->records.count == 0)
+            break;
+        MC_TRY(read_row(reader, input, count, context));
+    }
+    if (count > 0 && input->training == NULL && input->columns.count == 0)
+        MC_TRY(choose_columns(reader, input, context));
+    return spread(reader, input->training != NULL ? input->training : &input->columns, count, rows,
+                  context);
+}
+
+static void clear_sparse(void *state)
+{
+    sparse_reader *reader = state;
+    mc_records_clear(&reader->records);
+    free(reader->entries);
+}
+
+const mc_table_format mc_libsvm_format = {sizeof(sparse_reader), open_sparse, read_sparse,
+                                          clear_sparse};

@@ -1,0 +1,116 @@
+#include "io/npy_header.h"
+
+#include "io/cell.h"
+#include "io/magic.h"
+
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAGIC_SIZE = sizeof MC_NPY_MAGIC - 1, LENGTH_AT = MAGIC_SIZE + 2, LONGEST_HEADER = 1 << 16 };
+
+/* The text after the key of the header's dictionary, or "". */
+static const char *value_of(const char *dictionary, const char *key)
+{
+    const char *at = strstr(dictionary, key);
+    if (at == NULL)
+        return "";
+    at += strlen(key);
+    return at + strspn(at, "'\": ");
+}
+
+static bool parse_type(const char *text, mc_npy_header *header)
+{
+    if (strlen(text) < 4 || strchr("<>|=", text[0]) == NULL || strchr("fiub", text[1]) == NULL ||
+        strchr("1248", text[2]) == NULL || strchr("'\"", text[3]) == NULL)
+        return false;
+    header->big_endian = text[0] == '>';
+    header->kind = text[1];
+    header->element_size = (size_t)(text[2] - '0');
+    return header->kind != 'f' || header->element_size >= sizeof(float);
+}
+
+static bool parse_shape(const char *text, mc_npy_header *header, size_t *dimensions)
+{
+    size_t sizes[2] = {1, 1}, bytes;
+    if (*text++ != '(')
+        return false;
+    for (*dimensions = 0; *(text += strspn(text, " ,L")) != ')'; ++*dimensions) {
+        const mc_span digits = {text, strspn(text, "0123456789")};
+        if (!mc_span_to_size(digits, &sizes[mc_min(*dimensions, 1)]))
+            return false;
+        text += digits.size;
+    }
+    header->rows = sizes[0];
+    header->columns = sizes[1];
+    return !__builtin_mul_overflow(sizes[0], sizes[1] * sizeof(double), &bytes);
+}
+
+static mc_status parse(const char *dictionary, mc_npy_header *header, mc_place place,
+                       mc_context *context)
+{
+    const char *type = value_of(dictionary, "descr"),
+               *order = value_of(dictionary, "fortran_order");
+    size_t dimensions;
+    if (*type == '\0' || (*order != 'T' && *order != 'F') ||
+        !parse_shape(value_of(dictionary, "shape"), header, &dimensions))
+        return mc_fail_at(context, place, "the npy header is damaged");
+    if (!parse_type(type, header))
+        return mc_fail_at(context, place,
+                          "the npy type '%s' cannot be read; save the array as float64",
+                          mc_excerpt_of((mc_span){type, strcspn(type, "'\"")}).text);
+    if (dimensions > 2)
+        return mc_fail_at(context, place,
+                          "the npy array has %zu dimensions; reshape it to rows and columns",
+                          dimensions);
+    header->fortran_order = *order == 'T' && dimensions == 2;
+    return MC_OK;
+}
+
+mc_status mc_npy_header_read(mc_source *source, mc_npy_header *header, mc_context *context)
+{
+    const mc_place place = mc_source_place(source);
+    uint32_t length = 0;
+    mc_span bytes;
+    MC_TRY(mc_source_peek(source, LENGTH_AT + sizeof length, &bytes, context));
+    if (memcmp(bytes.data, MC_NPY_MAGIC, mc_min(bytes.size, MAGIC_SIZE)) != 0)
+        return mc_fail_at(context, place,
+                          "the npy array is followed by more bytes than its header says");
+    if (bytes.size < LENGTH_AT + sizeof length)
+        return mc_fail_at(context, place, "the npy header is truncated");
+    const int version = (unsigned char)bytes.data[MAGIC_SIZE];
+    if (version < 1 || version > 3)
+        return mc_fail_at(context, place, "npy version %d is unknown; 1 to 3 are read", version);
+    const size_t start = LENGTH_AT + (version == 1 ? sizeof(uint16_t) : sizeof length);
+    memcpy(&length, bytes.data + LENGTH_AT, start - LENGTH_AT);
+    if (length > LONGEST_HEADER)
+        return mc_fail_at(context, place, "the npy header is damaged");
+    MC_TRY(mc_source_peek(source, start + length, &bytes, context));
+    if (bytes.size < start + length)
+        return mc_fail_at(context, place, "the npy header is truncated");
+    MC_AUTO char *dictionary = mc_allocate((size_t)length + 1, 1, context);
+    if (dictionary == NULL)
+        return MC_NO_MEMORY;
+    memcpy(dictionary, bytes.data + start, length);
+    mc_source_skip(source, start + length);
+    return parse(dictionary, header, place, context);
+}
+
+double mc_npy_element(const mc_npy_header *header, const char *bytes)
+{
+    const size_t size = header->element_size;
+    union {
+        uint64_t bits;
+        float narrow;
+        double wide;
+    } element = {0};
+    for (size_t i = 0; i < size; i++)
+        element.bits =
+            element.bits << 8 | (unsigned char)bytes[header->big_endian ? i : size - 1 - i];
+    if (header->kind == 'f')
+        return size == sizeof(float) ? (double)element.narrow : element.wide;
+    if (header->kind != 'i')
+        return (double)element.bits;
+    const uint64_t sign = UINT64_C(1) << (8 * size - 1) % 64;
+    return (double)(int64_t)((element.bits ^ sign) - sign);
+}

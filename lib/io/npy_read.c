@@ -1,0 +1,138 @@
+/* Reading npy arrays, one after another, as bands of rows. */
+#include "base/array.h"
+#include "io/columns.h"
+#include "io/npy_header.h"
+#include "io/number.h"
+#include "io/rows.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+/* Small enough to be checked while it is still in the cache. */
+enum { CHUNK_BYTES = 512 << 10 };
+
+typedef struct {
+    mc_npy_header band;
+    size_t band_row, row; /* the next, in this band and in all */
+    char *bytes;          /* a chunk, or a whole band in Fortran order */
+    size_t room;
+} npy_reader;
+
+static mc_status read_exactly(const npy_reader *reader, mc_source *source, void *bytes, size_t size,
+                              mc_context *context)
+{
+    size_t got;
+    MC_TRY(mc_source_read(source, bytes, size, &got, context));
+    if (got == size)
+        return MC_OK;
+    return mc_fail_at(context, mc_source_place(source),
+                      "the npy array is truncated: its header promises %zu x %zu values",
+                      reader->band.rows, reader->band.columns);
+}
+
+static mc_status buffer_rows(npy_reader *reader, mc_source *source, size_t count,
+                             mc_context *context)
+{
+    const size_t size = count * reader->band.columns * reader->band.element_size;
+    MC_TRY(mc_require_memory((double)size, "reordering the npy array",
+                             "save it as float64 in C order, or raise --memory", context));
+    MC_TRY(mc_reserve(&reader->bytes, &reader->room, size, 1, context));
+    return read_exactly(reader, source, reader->bytes, size, context);
+}
+
+static mc_status next_band(npy_reader *reader, const mc_table_input *input, bool *ended,
+                           mc_context *context)
+{
+    const size_t columns = reader->band.columns;
+    mc_span rest;
+    MC_TRY(mc_source_peek(input->source, 1, &rest, context));
+    *ended = rest.size == 0;
+    if (*ended)
+        return MC_OK;
+    MC_TRY(mc_npy_header_read(input->source, &reader->band, context));
+    reader->band_row = 0;
+    if (reader->band.columns == columns)
+        return MC_OK;
+    return mc_fail_at(context, mc_source_place(input->source),
+                      "an npy array of %zu columns follows one of %zu; bands must be equally wide",
+                      reader->band.columns, columns);
+}
+
+static mc_status fill(npy_reader *reader, const mc_table_input *input, double *values, size_t count,
+                      mc_context *context)
+{
+    const mc_npy_header *band = &reader->band;
+    const mc_columns *columns = &input->columns;
+    if (band->kind == 'f' && band->element_size == sizeof(double) && !band->big_endian &&
+        !band->fortran_order && columns->count == band->columns)
+        return read_exactly(reader, input->source, values, count * band->columns * sizeof(double),
+                            context);
+    if (!band->fortran_order || reader->band_row == 0)
+        MC_TRY(
+            buffer_rows(reader, input->source, band->fortran_order ? band->rows : count, context));
+    for (size_t i = 0; i < count; i++)
+        for (size_t j = 0; j < columns->count; j++) {
+            const size_t column = columns->positions[j];
+            const size_t index = band->fortran_order ? column * band->rows + reader->band_row + i
+                                                     : i * band->columns + column;
+            *values++ = mc_npy_element(band, reader->bytes + index * band->element_size);
+        }
+    return MC_OK;
+}
+
+static mc_status check(const npy_reader *reader, const mc_table_input *input, const double *values,
+                       size_t count, mc_context *context)
+{
+    const mc_columns *columns = &input->columns;
+    size_t i = input->options.negative_error != NULL ? 0 : mc_array_first_nonfinite(values, count);
+    while (i < count && mc_value_fault(values[i], &input->options) == NULL)
+        i++;
+    if (i == count)
+        return MC_OK;
+    char what[MC_NUMBER_SIZE + 2];
+    snprintf(what, sizeof what, "'%s'", mc_format_number(values[i], 0).text);
+    const mc_place place = {mc_source_name(input->source), reader->row + i / columns->count + 1,
+                            columns->positions[i % columns->count] + 1};
+    return mc_fail_value(values[i], what, &input->options, place, context);
+}
+
+static mc_status open_npy(void *state, mc_table_input *input, mc_context *context)
+{
+    npy_reader *reader = state;
+    const mc_place place = mc_source_place(input->source);
+    MC_TRY(mc_npy_header_read(input->source, &reader->band, context));
+    if (reader->band.columns == 0)
+        return mc_fail_at(context, place, "the input is empty");
+    const mc_layout layout = {.width = reader->band.columns};
+    return mc_columns_choose(&input->columns, &layout, &input->options, input->training, place,
+                             context);
+}
+
+static mc_status read_npy(void *state, mc_table_input *input, mc_rows *rows, mc_context *context)
+{
+    npy_reader *reader = state;
+    const size_t chunk_rows = mc_parts(CHUNK_BYTES, reader->band.columns * sizeof(double));
+    rows->columns = input->columns.count;
+    for (bool ended = false; !ended && rows->count < rows->limit;) {
+        const size_t left = reader->band.rows - reader->band_row;
+        if (left == 0) {
+            MC_TRY(next_band(reader, input, &ended, context));
+            continue;
+        }
+        MC_TRY(mc_rows_reserve(rows, left, context));
+        const size_t count = mc_min(mc_min(left, chunk_rows), rows->room - rows->count);
+        MC_TRY(fill(reader, input, mc_rows_end(rows), count, context));
+        MC_TRY(check(reader, input, mc_rows_end(rows), count * rows->columns, context));
+        rows->count += count;
+        reader->band_row += count;
+        reader->row += count;
+    }
+    return MC_OK;
+}
+
+static void clear_npy(void *state)
+{
+    free(((npy_reader *)state)->bytes);
+}
+
+const mc_table_format mc_npy_format = {sizeof(npy_reader), open_npy, read_npy, clear_npy};

@@ -1,0 +1,210 @@
+#include "io/records.h"
+
+#include "io/text.h"
+
+#include <csv.h>
+#include <stdlib.h>
+#include <string.h>
+
+void mc_records_clear(mc_records *records)
+{
+    free(records->fields);
+    free(records->unquoted);
+    *records = (mc_records){0};
+}
+
+mc_status mc_records_line(mc_records *records, mc_span *line, mc_context *context)
+{
+    const size_t offset = records->next.offset;
+    for (size_t length = 0;;) {
+        /* Two bytes past the line show its whole ending. */
+        const size_t known = offset + length, wanted = known + 2;
+        mc_span text;
+        size_t ending;
+        MC_TRY(mc_source_peek(records->source, wanted, &text, context));
+        if (text.size == offset) {
+            *line = (mc_span){0};
+            return MC_OK;
+        }
+        length += mc_line_length((mc_span){text.data + known, text.size - known}, &ending);
+        const size_t end = offset + length;
+        if (text.size < wanted || (ending > 0 && (end + 1 < text.size || text.data[end] == '\n'))) {
+            *line = (mc_span){text.data + offset, length};
+            records->next = (mc_position){end + ending, records->next.lines + 1};
+            return MC_OK;
+        }
+    }
+}
+
+static bool is_blank(char byte)
+{
+    return byte == ' ' || byte == '\t';
+}
+
+bool mc_records_ignores(const mc_records *records, mc_span line)
+{
+    size_t first = 0;
+    while (first < line.size && line.data[first] == ' ')
+        first++;
+    if (first < line.size && line.data[first] == '#' && !records->literal_hashes)
+        return !mc_begins_with_sheet_error((mc_span){line.data + first, line.size - first});
+    while (first < line.size &&
+           (is_blank(line.data[first]) || line.data[first] == records->separator))
+        first++;
+    return first == line.size;
+}
+
+static mc_status add_field(mc_records *records, mc_span field, mc_context *context)
+{
+    MC_TRY(mc_reserve(&records->fields, &records->fields_room, records->count + 1,
+                      sizeof *records->fields, context));
+    records->fields[records->count++] = field;
+    return MC_OK;
+}
+
+/* Splits a line at every separator, and tells whether some field opens with a quote. */
+static mc_status split_plain(mc_records *records, mc_span line, bool *quoted, mc_context *context)
+{
+    const bool spaces = records->separator == MC_SPACES;
+    records->count = 0;
+    *quoted = false;
+    for (size_t start = 0, end = 0; start <= line.size; start = ++end) {
+        while (end < line.size &&
+               !(spaces ? is_blank(line.data[end]) : line.data[end] == records->separator))
+            end++;
+        const mc_span field = mc_span_trim((mc_span){line.data + start, end - start});
+        *quoted |= field.size > 0 && field.data[0] == '"';
+        if (field.size > 0 || !spaces)
+            MC_TRY(add_field(records, field, context));
+    }
+    return MC_OK;
+}
+
+typedef struct {
+    mc_records *records;
+    mc_context *context;
+    mc_status status;
+    size_t size;
+    bool ended;
+} unquoting;
+
+/* The bytes may yet move, so only the field's size is recorded. */
+static void take_field(void *text, size_t size, void *data)
+{
+    unquoting *state = data;
+    mc_records *records = state->records;
+    if (state->status != MC_OK || (text == NULL && records->separator == MC_SPACES))
+        return;
+    state->status = mc_reserve(&records->unquoted, &records->unquoted_room, state->size + size + 1,
+                               1, state->context);
+    if (state->status != MC_OK)
+        return;
+    if (text != NULL)
+        memcpy(records->unquoted + state->size, text, size);
+    state->size += size;
+    state->status = add_field(records, (mc_span){NULL, size}, state->context);
+}
+
+static void take_end(int ending, void *data)
+{
+    (void)ending;
+    ((unquoting *)data)->ended = true;
+}
+
+static bool feed(struct csv_parser *parser, mc_span text, unquoting *state)
+{
+    return csv_parse(parser, text.data, text.size, take_field, take_end, state) == text.size;
+}
+
+/* Splits the row that begins with the line, unless its quotes do not pair up. */
+static mc_status split_quoted(mc_records *records, mc_span line, bool *paired, mc_context *context)
+{
+    MC_CLEANUP(csv_free) struct csv_parser parser;
+    csv_init(&parser, CSV_STRICT | CSV_EMPTY_IS_NULL);
+    csv_set_delim(&parser,
+                  records->separator == MC_UNSPLIT ? 0 : (unsigned char)records->separator);
+    unquoting state = {.records = records, .context = context};
+    records->count = 0;
+    while (line.data != NULL && feed(&parser, line, &state) &&
+           feed(&parser, mc_span_of("\n"), &state) && !state.ended)
+        MC_TRY(mc_records_line(records, &line, context));
+    MC_TRY(state.status);
+    if (csv_error(&parser) == CSV_ENOMEM)
+        return mc_fail(context, MC_NO_MEMORY, "out of memory");
+    for (size_t i = 0, offset = 0; i < records->count; i++) {
+        const size_t size = records->fields[i].size;
+        records->fields[i] = mc_span_trim((mc_span){records->unquoted + offset, size});
+        offset += size;
+    }
+    *paired = state.ended;
+    return MC_OK;
+}
+
+static mc_status split(mc_records *records, mc_span line, mc_context *context)
+{
+    bool quoted, paired = false;
+    MC_TRY(split_plain(records, line, &quoted, context));
+    records->begins_quoted = quoted && mc_span_trim(line).data[0] == '"';
+    if (!quoted || records->literal_quotes)
+        return MC_OK;
+    MC_TRY(split_quoted(records, line, &paired, context));
+    if (paired)
+        return MC_OK;
+    /* A stray quote is only text, and must not swallow the rows below it. */
+    records->next = records->start;
+    MC_TRY(mc_records_line(records, &line, context));
+    return split_plain(records, line, &quoted, context);
+}
+
+mc_status mc_records_next(mc_records *records, mc_context *context)
+{
+    for (;;) {
+        mc_span line;
+        records->start = records->next;
+        records->count = records->filled = 0;
+        MC_TRY(mc_records_line(records, &line, context));
+        if (line.data == NULL)
+            return MC_OK;
+        if (mc_records_ignores(records, line))
+            continue;
+        MC_TRY(split(records, line, context));
+        records->filled = records->count;
+        while (records->filled > 0 && records->fields[records->filled - 1].size == 0)
+            records->filled--;
+        /* A lone "" is how a one-column file shows a gap. */
+        if (records->filled > 0 || records->count == 1)
+            return MC_OK;
+    }
+}
+
+mc_status mc_records_seek(mc_records *records, mc_position position, mc_context *context)
+{
+    records->next = position;
+    return mc_records_next(records, context);
+}
+
+void mc_records_release(mc_records *records)
+{
+    mc_source_skip(records->source, records->next.offset);
+    records->next.offset = 0;
+}
+
+mc_span mc_records_field(const mc_records *records, size_t field)
+{
+    return field < records->count ? records->fields[field] : mc_span_of("");
+}
+
+mc_place mc_records_place(const mc_records *records, size_t field)
+{
+    return (mc_place){mc_source_name(records->source), records->start.lines + 1, field + 1};
+}
+
+mc_status mc_records_require_width(const mc_records *records, size_t width, mc_context *context)
+{
+    if (records->count >= width && records->filled <= width)
+        return MC_OK;
+    const size_t found = records->count < width ? records->count : records->filled;
+    return mc_fail_at(context, mc_records_place(records, mc_min(found, width)),
+                      "ragged row: it has %zu field%s, but the table has %zu column%s", found,
+                      mc_plural(found), width, mc_plural(width));
+}

@@ -1,0 +1,132 @@
+#include "io/sample.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { SAMPLE_BYTES = 256 << 10, LEAST_ROWS = 4, MOST_ROWS = 1000 };
+
+void mc_sample_clear(mc_sample *sample)
+{
+    free(sample->rows);
+    *sample = (mc_sample){0};
+}
+
+static mc_status add_row(mc_sample *sample, const mc_records *records, mc_context *context)
+{
+    mc_sample_row row = {
+        .start = records->start, .count = records->count, .filled = records->filled};
+    bool first = true;
+    for (size_t i = 0; i < records->filled; i++) {
+        const mc_cell_kind kind = mc_cell_read(records->fields[i]).kind;
+        row.numbers += kind >= MC_CELL_NUMBER;
+        row.texts += kind == MC_CELL_TEXT;
+        row.begins_with_text |= first && kind == MC_CELL_TEXT;
+        first &= kind == MC_CELL_EMPTY;
+        /* A whole line such as 1,5 is no evidence against the comma. */
+        if (kind == MC_CELL_NUMBER || (kind > MC_CELL_NUMBER && records->count > 1))
+            sample->digits += records->fields[i].size + 1;
+    }
+    sample->stray_texts += row.numbers > 0 ? row.texts : 0;
+    sample->split_rows += row.count > 1;
+    MC_TRY(mc_reserve(&sample->rows, &sample->room, sample->count + 1, sizeof row, context));
+    sample->rows[sample->count++] = row;
+    return MC_OK;
+}
+
+static size_t commonest_width(const mc_sample *sample)
+{
+    size_t width = 0, most = 0;
+    for (size_t i = 0; i < sample->count; i++) {
+        const size_t candidate = sample->rows[i].count;
+        if (candidate == width || (i > 0 && candidate == sample->rows[i - 1].count))
+            continue;
+        size_t votes = 0;
+        for (size_t j = i; j < sample->count; j++)
+            if (sample->rows[j].count == candidate)
+                votes += sample->rows[j].numbers > 0 ? 2 : 1;
+        if (votes > most || (votes == most && candidate > width)) {
+            most = votes;
+            width = candidate;
+        }
+    }
+    return width;
+}
+
+mc_status mc_sample_take(mc_sample *sample, mc_records *records, mc_context *context)
+{
+    const mc_position origin = records->next;
+    *sample = (mc_sample){.rows = sample->rows, .room = sample->room};
+    while (sample->count < LEAST_ROWS ||
+           (sample->count < MOST_ROWS &&
+            records->next.offset - sample->rows[0].start.offset < SAMPLE_BYTES)) {
+        MC_TRY(mc_records_next(records, context));
+        sample->whole = records->count == 0;
+        if (sample->whole)
+            break;
+        MC_TRY(add_row(sample, records, context));
+    }
+    sample->width = commonest_width(sample);
+    records->next = origin;
+    return MC_OK;
+}
+
+static mc_status read_declaration(mc_records *records, bool *declared, mc_context *context)
+{
+    static const char key[] = "sep=";
+    const mc_position origin = records->next;
+    mc_span line;
+    MC_TRY(mc_records_line(records, &line, context));
+    *declared = line.size == strlen(key) + 1 && memcmp(line.data, key, strlen(key)) == 0;
+    if (*declared)
+        records->separator = line.data[strlen(key)];
+    else
+        records->next = origin;
+    return MC_OK;
+}
+
+/* True if the separator splits most rows. */
+static bool is_steady(const mc_sample *sample)
+{
+    return sample->width > 1 && 2 * sample->split_rows >= sample->count;
+}
+
+static bool fits_better(const mc_sample *trial, char separator, const mc_sample *best)
+{
+    /* Spaces also lie inside names, so they must explain some text away. */
+    if (separator == MC_SPACES)
+        return is_steady(best)
+                   ? trial->digits > best->digits && trial->stray_texts < best->stray_texts
+                   : trial->digits > best->digits && is_steady(trial);
+    if (is_steady(trial) != is_steady(best))
+        return is_steady(trial);
+    return trial->digits + trial->split_rows > best->digits + best->split_rows;
+}
+
+mc_status mc_choose_separator(mc_records *records, bool allow_spaces, mc_sample *sample,
+                              mc_context *context)
+{
+    static const char rivals[] = {'\t', ';', MC_SPACES};
+    bool declared;
+    records->separator = ',';
+    MC_TRY(read_declaration(records, &declared, context));
+    MC_TRY(mc_sample_take(sample, records, context));
+    MC_AUTO_SAMPLE mc_sample trial = {0};
+    char best = records->separator;
+    for (size_t i = 0; !declared && sample->count > 0 && i < MC_COUNT(rivals); i++) {
+        mc_span text;
+        MC_TRY(mc_source_peek(records->source, 0, &text, context));
+        if (memchr(text.data, rivals[i], text.size) == NULL ||
+            (rivals[i] == MC_SPACES && !allow_spaces))
+            continue;
+        records->separator = rivals[i];
+        MC_TRY(mc_sample_take(&trial, records, context));
+        if (fits_better(&trial, rivals[i], sample)) {
+            const mc_sample beaten = *sample;
+            *sample = trial;
+            trial = beaten;
+            best = rivals[i];
+        }
+    }
+    records->separator = best;
+    return MC_OK;
+}

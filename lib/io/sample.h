@@ -1,0 +1,35 @@
+/* The first rows of a text table, from which its separator and layout are told. */
+#ifndef MERCER_IO_SAMPLE_H
+#define MERCER_IO_SAMPLE_H
+
+#include "io/records.h"
+
+typedef struct {
+    mc_position start;
+    size_t count, filled;  /* as in mc_records */
+    size_t numbers, texts; /* how many cells are of each kind */
+    bool begins_with_text; /* its first cell that is not empty */
+} mc_sample_row;
+
+typedef struct {
+    mc_sample_row *rows;
+    size_t count, room;
+    size_t width;  /* the commonest count of fields, among rows with numbers if there are any */
+    size_t digits; /* the bytes that lie in numbers, each with its separator */
+    size_t stray_texts; /* the text cells in rows with numbers */
+    size_t split_rows;  /* the rows of more than one field */
+    bool whole;         /* the input ends here */
+} mc_sample;
+
+#define MC_AUTO_SAMPLE MC_CLEANUP(mc_sample_clear)
+void mc_sample_clear(mc_sample *sample);
+
+/* Replaces the sample with the rows ahead of the cursor, which stays where it is. */
+mc_status mc_sample_take(mc_sample *sample, mc_records *records, mc_context *context);
+
+/* Sets the cursor's separator to the one that fits the rows ahead best, and samples them with it.
+ * It obeys and passes Excel's "sep=" line. */
+mc_status mc_choose_separator(mc_records *records, bool allow_spaces, mc_sample *sample,
+                              mc_context *context);
+
+#endif

@@ -1,0 +1,180 @@
+/* Parsing a stretch of lines on all threads. */
+#include "io/text_table.h"
+
+#include "base/parallel.h"
+#include "io/number.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { BLOCK_BYTES = 2 << 20, STEP_BYTES = 64 << 10, BLOCK_LINES = 1 << 15 };
+
+typedef struct {
+    mc_position start;
+    size_t size, name_size;
+    bool parsed;
+} block_line;
+
+typedef struct {
+    const mc_text_table *table;
+    const char *text;
+    block_line *lines;
+    size_t count, room, step_lines;
+    double *values; /* a row for each line */
+} text_block;
+
+static void block_clear(text_block *block)
+{
+    free(block->lines);
+}
+
+static const char *skip_spaces(const char *at, const char *end)
+{
+    while (at < end && *at == ' ')
+        at++;
+    return at;
+}
+
+/* These two return the end of the field, or NULL if it needs the careful way. */
+static const char *scan_value(const mc_text_table *table, const char *at, const char *end,
+                              double *value)
+{
+    const char *stop = mc_number_scan(at, end, value);
+    if (stop == at || !isfinite(*value) ||
+        (table->input->options.negative_error != NULL && *value < 0))
+        return NULL;
+    return table->decimal_mark == '.' || memchr(at, '.', (size_t)(stop - at)) == NULL ? stop : NULL;
+}
+
+static const char *scan_text(char separator, bool watched, const char *at, const char *end)
+{
+    const char *stop = at;
+    for (; stop < end && *stop != separator; stop++)
+        if (*stop == '"' || *stop == '\t')
+            return NULL;
+    return watched && mc_cell_is_numeral(mc_span_trim((mc_span){at, (size_t)(stop - at)})) ? NULL
+                                                                                           : stop;
+}
+
+static bool parse_line(const mc_text_table *table, const char *text, block_line *line, double *row)
+{
+    const char separator = table->records.separator;
+    const size_t width = table->input->columns.file_width;
+    const char *at = text, *end = text + line->size;
+    for (size_t field = 0; field < width; field++) {
+        const size_t target = table->targets[field];
+        at = skip_spaces(at, end);
+        if (at == end)
+            return false;
+        at = target < MC_FIELD_WATCHED ? scan_value(table, at, end, &row[target])
+                                       : scan_text(separator, target == MC_FIELD_WATCHED, at, end);
+        if (at == NULL)
+            return false;
+        if (field == 0)
+            line->name_size = (size_t)(at - text);
+        if (separator != MC_SPACES)
+            at = skip_spaces(at, end);
+        if (at < end && *at++ != separator)
+            return false;
+    }
+    while (at < end && (*at == separator || *at == ' '))
+        at++;
+    return at == end;
+}
+
+static mc_status parse_step(void *data, size_t step, size_t worker, mc_context *context)
+{
+    (void)worker;
+    (void)context;
+    const text_block *block = data;
+    const size_t columns = block->table->input->columns.count, first = step * block->step_lines;
+    for (size_t i = first; i < mc_min(first + block->step_lines, block->count); i++) {
+        block_line *line = &block->lines[i];
+        line->parsed = parse_line(block->table, block->text + line->start.offset, line,
+                                  block->values + i * columns);
+    }
+    return MC_OK;
+}
+
+static mc_status find_lines(text_block *block, mc_records *records, size_t most, bool *ended,
+                            mc_context *context)
+{
+    while (block->count < most && records->next.offset < BLOCK_BYTES) {
+        const mc_position start = records->next;
+        mc_span line;
+        MC_TRY(mc_records_line(records, &line, context));
+        *ended = line.data == NULL;
+        if (*ended)
+            break;
+        if (mc_records_ignores(records, line))
+            continue;
+        MC_TRY(mc_reserve(&block->lines, &block->room, block->count + 1, sizeof *block->lines,
+                          context));
+        block->lines[block->count++] = (block_line){.start = start, .size = line.size};
+    }
+    return MC_OK;
+}
+
+static mc_status keep_row(const mc_text_table *table, mc_rows *rows, mc_span name,
+                          mc_context *context)
+{
+    rows->count++;
+    if (!table->names_rows)
+        return MC_OK;
+    name = mc_span_trim(name);
+    return mc_names_add(&rows->names, name.data, name.size, context);
+}
+
+/* Goes through the lines in order. A quoted row may take several, so later rows move up. */
+static mc_status gather(mc_text_table *table, const text_block *block, mc_rows *rows,
+                        mc_context *context)
+{
+    mc_records *records = &table->records;
+    const mc_position end = records->next;
+    records->next = (mc_position){0};
+    for (size_t i = 0; i < block->count; i++) {
+        const block_line *line = &block->lines[i];
+        const double *parsed = block->values + i * rows->columns;
+        if (line->start.offset < records->next.offset)
+            continue;
+        if (line->parsed) {
+            mc_span text;
+            MC_TRY(mc_source_peek(records->source, 0, &text, context));
+            if (parsed != mc_rows_end(rows))
+                memcpy(mc_rows_end(rows), parsed, rows->columns * sizeof *parsed);
+            MC_TRY(keep_row(table, rows, (mc_span){text.data + line->start.offset, line->name_size},
+                            context));
+            continue;
+        }
+        MC_TRY(mc_records_seek(records, line->start, context));
+        if (records->count == 0)
+            break;
+        MC_TRY(mc_text_row(table, mc_rows_end(rows), context));
+        MC_TRY(keep_row(table, rows, records->fields[0], context));
+    }
+    if (records->next.offset < end.offset)
+        records->next = end;
+    return MC_OK;
+}
+
+mc_status mc_text_block(mc_text_table *table, mc_rows *rows, bool *ended, mc_context *context)
+{
+    mc_records *records = &table->records;
+    MC_CLEANUP(block_clear) text_block block = {.table = table};
+    mc_records_release(records);
+    const size_t most = (rows->room > rows->count ? rows->room : rows->limit) - rows->count;
+    MC_TRY(find_lines(&block, records, mc_min(most, BLOCK_LINES), ended, context));
+    if (block.count == 0)
+        return MC_OK;
+    mc_span text;
+    MC_TRY(mc_rows_reserve(rows, block.count, context));
+    MC_TRY(mc_source_peek(records->source, 0, &text, context));
+    block.text = text.data;
+    block.values = mc_rows_end(rows);
+    block.step_lines = mc_parts(block.count, mc_parts(records->next.offset, STEP_BYTES));
+    const mc_loop loop = {
+        .steps = mc_parts(block.count, block.step_lines), .run = parse_step, .data = &block};
+    MC_TRY(mc_parallel(&loop, context));
+    return gather(table, &block, rows, context);
+}
