@@ -15,7 +15,7 @@ static const double lift = 1e-8;
 
 static const char task[] = "finding eigenvectors";
 
-enum { MAX_RESTARTS = 1000, LEAST_SPARE_VECTORS = 18 };
+enum { MAX_RESTARTS = 1000, LEAST_BASIS = 20 };
 
 /* Places in ARPACK's arrays of settings and of offsets, and the requests that it makes. */
 enum { EXACT_SHIFTS = 0, RESTARTS = 2, CONVERGED = 4, MODE = 6, SETTING_COUNT = 11 };
@@ -34,7 +34,7 @@ typedef struct {
 
 size_t mc_lanczos_basis(size_t size, size_t count)
 {
-    return mc_min(size, count + mc_max(count, LEAST_SPARE_VECTORS));
+    return mc_min(size, mc_max(2 * count + 2, LEAST_BASIS));
 }
 
 static mc_status serve_product(const mc_operator *matrix, const arpack_run *run,

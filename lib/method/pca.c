@@ -47,6 +47,17 @@ static mc_status refuse_trace(double trace, mc_context *context)
                    trace);
 }
 
+/* How many eigenvalues to try, when those found fall short by missing and the rest may sum to
+ * allowed. No later value exceeds the last, which gives a least number; and a power law through the
+ * last, with the right sum, gives a likely one. */
+static double next_guess(const mc_spectrum *spectrum, double missing, double allowed)
+{
+    const double count = (double)spectrum->count, last = spectrum->values[spectrum->count - 1];
+    const double least = count + missing / last, rest = missing + allowed;
+    const double likely = count * pow(rest / allowed, rest / (count * last));
+    return fmin(1.15 * fmax(least, likely), 3 * least);
+}
+
 /* Widens the spectrum until it holds a share of the trace, and counts the values that do. */
 static mc_status reach_share(mc_gram *gram, const mc_pca_options *options, mc_spectrum *spectrum,
                              size_t *count, mc_context *context)
@@ -62,8 +73,7 @@ static mc_status reach_share(mc_gram *gram, const mc_pca_options *options, mc_sp
         }
         if (missing <= 0 || *count == gram->size)
             return MC_OK;
-        /* No later value exceeds the last, which bounds from below how many more it takes. */
-        const double wanted = 2 * ((double)*count + missing / spectrum->values[*count - 1]);
+        const double wanted = next_guess(spectrum, missing, (1 - options->explained) * gram->trace);
         MC_TRY(mc_spectrum_find(gram, (size_t)fmin(wanted, (double)gram->size),
                                 !options->values_only, spectrum, context));
     }
