@@ -109,6 +109,19 @@ static bool is_full_header(const mc_records *records, const mc_sample_row *row, 
                              : is_numbered_header(records, body);
 }
 
+/* True of a header with no field above the row names. */
+static bool is_short_header(const mc_records *records, const mc_sample_row *row,
+                            const profile *body, size_t width, mc_header header)
+{
+    if (!body->named_rows || row->count + 1 != width || row->filled != row->count)
+        return false;
+    if (row->numbers == 0)
+        return row->texts > 0;
+    size_t from;
+    return header == MC_HEADER_PRESENT || (records->separator == MC_SPACES && row->count > 1 &&
+                                           counts_up(records, 0, row->count, &from) && from == 1);
+}
+
 /* True if the row could not be data, whole or damaged. */
 static bool may_be_title(const mc_sample_row *row, const profile *body, size_t width)
 {
@@ -123,7 +136,8 @@ static header_place place_doubtful(const mc_sample *sample, const profile *body,
     size_t first = 0;
     for (; first + 1 < sample->count && body->filled > 1; first++) {
         const mc_sample_row *row = &sample->rows[first];
-        if (row->filled > 1 || row->texts == 0 || body->content[0] == MC_HOLDS_TEXT)
+        if (row->filled > 1 || row->texts == 0 || row->begins_with_digit ||
+            body->content[0] == MC_HOLDS_TEXT)
             break;
     }
     const mc_sample_row *row = &sample->rows[first];
@@ -149,13 +163,32 @@ static mc_status place_header(header_place *place, const mc_sample *sample, mc_r
             *place = (header_place){.row = i, .present = true};
             break;
         }
-        if (body.named_rows && row->count + 1 == width && row->filled == row->count &&
-            (row->numbers == 0 ? row->texts > 0 : header == MC_HEADER_PRESENT))
+        if (is_short_header(records, row, &body, width, header))
             *place = (header_place){.row = i, .present = true, .shift = 1};
         if (!may_be_title(row, &body, width))
             break;
     }
     return MC_OK;
+}
+
+/* Under a single heading, lines such as 1,5 may be one column or two. */
+static mc_status refuse_lone_decimals(const mc_sample *sample, size_t first, mc_records *records,
+                                      mc_context *context)
+{
+    if (records->separator != ',' || first == 0 || sample->rows[first - 1].count > 1 ||
+        sample->width != 2)
+        return MC_OK;
+    for (size_t row = first; row < sample->count; row++) {
+        mc_span line;
+        records->next = sample->rows[row].start;
+        MC_TRY(mc_records_line(records, &line, context));
+        if (sample->rows[row].count > 1 && mc_cell_read(line).kind != MC_CELL_COMMA_NUMBER)
+            return MC_OK;
+    }
+    MC_TRY(mc_records_seek(records, sample->rows[first].start, context));
+    return mc_fail_at(context, mc_records_place(records, 0),
+                      "under one heading, these commas may be decimal commas or separators; "
+                      "begin the file with the line sep=; or give it two headings");
 }
 
 static mc_status read_headings(mc_layout *layout, const mc_records *records, size_t shift,
@@ -181,6 +214,7 @@ mc_status mc_layout_find(mc_layout *layout, const mc_sample *sample, mc_records 
     if (layout->first_row == sample->count)
         return mc_fail_at(context, mc_source_place(records->source),
                           "the table is empty: it has a header but no row of numbers");
+    MC_TRY(refuse_lone_decimals(sample, layout->first_row, records, context));
     const mc_sample_row *top = &sample->rows[place.row];
     layout->padded_width = top->count + place.shift;
     MC_CLEANUP(profile_clear) profile body = {0};

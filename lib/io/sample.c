@@ -15,6 +15,10 @@ static mc_status add_row(mc_sample *sample, const mc_records *records, mc_contex
 {
     mc_sample_row row = {
         .start = records->start, .count = records->count, .filled = records->filled};
+    const mc_span opening = records->fields[0];
+    const size_t sign = opening.size > 1 && opening.data[0] == '-';
+    row.begins_with_digit =
+        opening.size > 0 && opening.data[sign] >= '0' && opening.data[sign] <= '9';
     bool first = true;
     for (size_t i = 0; i < records->filled; i++) {
         const mc_cell_kind kind = mc_cell_read(records->fields[i]).kind;
@@ -28,6 +32,7 @@ static mc_status add_row(mc_sample *sample, const mc_records *records, mc_contex
     }
     sample->stray_texts += row.numbers > 0 ? row.texts : 0;
     sample->split_rows += row.count > 1;
+    sample->numeric_rows += row.numbers > 0;
     MC_TRY(mc_reserve(&sample->rows, &sample->room, sample->count + 1, sizeof row, context));
     sample->rows[sample->count++] = row;
     return MC_OK;
@@ -90,13 +95,19 @@ static bool is_steady(const mc_sample *sample)
     return sample->width > 1 && 2 * sample->split_rows >= sample->count;
 }
 
+/* Spaces also lie inside names, so against another separator they must explain some text away. */
+static bool spaces_fit_better(const mc_sample *trial, const mc_sample *best)
+{
+    if (trial->digits <= best->digits || !is_steady(trial))
+        return false;
+    return !is_steady(best) || trial->stray_texts < best->stray_texts ||
+           (trial->stray_texts == 0 && trial->numeric_rows > best->numeric_rows);
+}
+
 static bool fits_better(const mc_sample *trial, char separator, const mc_sample *best)
 {
-    /* Spaces also lie inside names, so they must explain some text away. */
     if (separator == MC_SPACES)
-        return is_steady(best)
-                   ? trial->digits > best->digits && trial->stray_texts < best->stray_texts
-                   : trial->digits > best->digits && is_steady(trial);
+        return spaces_fit_better(trial, best);
     if (is_steady(trial) != is_steady(best))
         return is_steady(trial);
     return trial->digits + trial->split_rows > best->digits + best->split_rows;

@@ -9,6 +9,7 @@ typedef struct {
     size_t count, filled;  /* as in mc_records */
     size_t numbers, texts; /* how many cells are of each kind */
     bool begins_with_text; /* its first cell that is not empty */
+    bool begins_with_digit;
 } mc_sample_row;
 
 typedef struct {
@@ -16,9 +17,10 @@ typedef struct {
     size_t count, room;
     size_t width;  /* the commonest count of fields, among rows with numbers if there are any */
     size_t digits; /* the bytes that lie in numbers, each with its separator */
-    size_t stray_texts; /* the text cells in rows with numbers */
-    size_t split_rows;  /* the rows of more than one field */
-    bool whole;         /* the input ends here */
+    size_t stray_texts;  /* the text cells in rows with numbers */
+    size_t split_rows;   /* the rows of more than one field */
+    size_t numeric_rows; /* the rows with numbers */
+    bool whole;          /* the input ends here */
 } mc_sample;
 
 #define MC_AUTO_SAMPLE MC_CLEANUP(mc_sample_clear)

@@ -1,0 +1,183 @@
+#include "io/table.h"
+#include "unit/support.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static mc_status read_text(const char *text, mc_table_options options, mc_table *table)
+{
+    MC_AUTO_SOURCE mc_source *source = source_of(text);
+    return mc_table_read(source, &options, table, context);
+}
+
+static void assert_usual(const gsl_matrix *values)
+{
+    const gsl_matrix expected = mc_view((double[]){1.5, 2, 3, -4}, 2, 2);
+    assert_close(values, &expected, 0);
+}
+
+static const char *const spellings[] = {
+    "1.5,2\n3,-4\n",
+    "\xef\xbb\xbfx,y\r\n1.5,2\r\n3,-4",
+    "x;y\r1,5;2\r3;-4\r",
+    "1,5\t2\n3\t-4\n",
+    "  1.5   2\n  3  \t-4\n",
+    "\"x\",\"y\"\n\"1.5\", \"2\"\n\"3\",\"-4\"\n",
+    "# made by hand\n\n1.5,2\n,\n# more\n3,-4\n\n",
+    "Results,\n,\nx,y\n1.5,2\n3,-4\n",
+    "Results, by site, 2024\nx,y\n1.5,2\n3,-4\n",
+    "Results of 2024\nx y\n1.5 2\n3 -4\n",
+    "x,y,,\n1.5,2,,\n3,-4,,\n",
+    ",0,1\n0,1.5,2\n1,3,-4\n",
+    "Unnamed: 0,x,y\n7,1.5,2\n3,3,-4\n",
+    "\"\",\"x\",\"y\"\n\"1\",1.5,2\n\"2\",3,-4\n",
+    "\"x\" \"y\"\n\"1\" 1.5 2\n\"2\" 3 -4\n",
+    "     x   y\na  1.5   2\nb    3  -4\n",
+    "sep=;\nx;y\n1,5;2\n3;-4\n",
+    "x,Class,y\n1.5,0,2\n3,1,-4\n",
+    "x,note,y\n1.5,\"a,\n7,b,8\nc\",2\n3,5\" disk,-4\n",
+    "\"open,1.5,2\nshut,3,-4\n",
+    "     1   2\n1  1.5   2\n2    3  -4\n",
+    "site 1\t1.5\t2\nsite 2\t3\t-4\n",
+    "2024-01-02,1.5,2\n2024-01-03,3,-4\n",
+};
+
+START_TEST(every_spelling_gives_the_same_table)
+{
+    MC_AUTO_TABLE mc_table table = {0};
+    assert_ok(read_text(spellings[_i], (mc_table_options){0}, &table));
+    assert_usual(table.values);
+}
+END_TEST
+
+static const struct {
+    const char *text, *message;
+} faults[] = {
+    {"", "empty"},
+    {"a,b\n", "empty"},
+    {"a,b\n1,2\n3,x\n", ":3:2: 'x' in column 'b' is not a number"},
+    {"x\n1,5\n2,5\n3,25\n", "decimal commas or separators"},
+    {"1;2\n3,4\n5,6\n7,8\n", ":1:1: '1;2'"},
+    {"1,2\n3\n", ":2:2: ragged"},
+    {"1,2\n3,4,5\n", ":2:3: ragged"},
+    {"a,b\n1,2,3\n7,5,6\n", ":2:3: ragged"},
+    {"1,abc,3\n4,5,6\n", "--header"},
+    {"NA,NA\n1,2\n", ":1:1: 'NA' is a missing value; --missing"},
+    {"1,2\n#N/A,4\n", ":2:1: '#N/A' is a missing"},
+    {"a,b\nc,d\n1,2\n", ":2:1: 'c'"},
+    {"a,,\nb,1,2\nc,3,4\n", ":1:2: an empty cell"},
+    {"1,2\n3,1e999\n", ":2:2: '1e999' is infinite"},
+    {"1,5;2\n3.5;4\n", ":2:1: '3.5' has a decimal point"},
+    {"1,\"1,065\"\n2,\"1,200\"\n", "thousands"},
+    {"1\t1,065\n2\t985\n", "thousands"},
+    {"1 1:2 3:4\n2 2:5\n", "--from libsvm"},
+};
+
+START_TEST(a_fault_is_named_with_its_place)
+{
+    MC_AUTO_TABLE mc_table table = {0};
+    ck_assert_int_eq(read_text(faults[_i].text, (mc_table_options){0}, &table), MC_BAD_DATA);
+    assert_contains(context->message, faults[_i].message);
+}
+END_TEST
+
+START_TEST(options_choose_columns_and_allow_gaps)
+{
+    MC_AUTO_TABLE mc_table table = {0}, gaps = {0};
+    const mc_table_options options = {.keep = "1-3,label", .drop = "a,3"};
+    assert_ok(read_text("a,b,c,label\n9,1.5,9,2\n9,3,9,-4\n", options, &table));
+    assert_usual(table.values);
+    assert_ok(read_text("1,?\n2,3\n", (mc_table_options){.allow_missing = true}, &gaps));
+    ck_assert(isnan(mc_row(gaps.values, 0)[1]));
+}
+END_TEST
+
+START_TEST(sparse_rows_count_from_one_or_zero)
+{
+    static const char *const texts[] = {"+1 1:1.5 2:2 # note\n-1 qid:4 1:3 2:-4\n",
+                                        "a 0:1.5 1:2\nb 0:3 1:-4"};
+    MC_AUTO_TABLE mc_table table = {0};
+    assert_ok(read_text(texts[_i], (mc_table_options){.libsvm = true}, &table));
+    assert_usual(table.values);
+}
+END_TEST
+
+static const struct {
+    const char *text, *message;
+} new_rows[] = {
+    {"y,other,x\n2,0,1.5\n-4,0,3\n", NULL},
+    {"a,1.5,2,0\nb,3,-4,1\n", NULL},
+    {"a,1.5,2\nb,3,-4\n", NULL},
+    {"1.5,2\n3,-4\n", NULL},
+    {"x,z\n1,2\n", "no column 'y'"},
+    {"1,2,3,4,5\n", "5 columns, but the training table has 4"},
+};
+
+START_TEST(new_rows_take_the_training_columns)
+{
+    MC_AUTO_TABLE mc_table training = {0}, batch = {0}, rest = {0};
+    const mc_table_options options = {0};
+    assert_ok(read_text("name,x,y,label\np,1,2,0\nq,3,4,1\n", options, &training));
+    ck_assert_str_eq(training.row_names.text[1], "q");
+    MC_AUTO_SOURCE mc_source *source = source_of(new_rows[_i].text);
+    mc_table_reader *reader = mc_table_reader_open(source, &options, &training.columns, context);
+    if (new_rows[_i].message != NULL) {
+        ck_assert_ptr_null(reader);
+        assert_contains(context->message, new_rows[_i].message);
+        return;
+    }
+    assert_made(reader);
+    assert_ok(mc_table_reader_next(reader, 2, &batch, context));
+    assert_usual(batch.values);
+    assert_ok(mc_table_reader_next(reader, 2, &rest, context));
+    ck_assert_uint_eq(rest.values->size1, 0);
+    mc_table_reader_close(reader);
+}
+END_TEST
+
+START_TEST(plain_and_quoted_rows_keep_their_order_across_batches)
+{
+    enum { ROWS = 40000, BATCH = 33333 };
+    MC_AUTO_MATRIX gsl_matrix *expected = random_matrix(ROWS, 2, -1, 1);
+    MC_AUTO char *text = mc_allocate(ROWS, 80, context);
+    char *end = text;
+    for (size_t i = 0; i < ROWS; i++)
+        end += sprintf(end, "%.17g,%s,%.17g\r\n", mc_row(expected, i)[0],
+                       gsl_rng_uniform(generator) < 0.1 ? "\"a\n1,b,2\nc\"" : "d",
+                       mc_row(expected, i)[1]);
+    MC_AUTO_SOURCE mc_source *source = source_of(text);
+    const mc_table_options options = {0};
+    mc_table_reader *reader = mc_table_reader_open(source, &options, NULL, context);
+    assert_made(reader);
+    for (size_t row = 0; row < ROWS; row += BATCH) {
+        MC_AUTO_TABLE mc_table batch = {0};
+        assert_ok(mc_table_reader_next(reader, BATCH, &batch, context));
+        const gsl_matrix part = mc_part(expected, row, 0, mc_min(BATCH, ROWS - row), 2);
+        assert_close(batch.values, &part, 0);
+    }
+    mc_table_reader_close(reader);
+}
+END_TEST
+
+START_TEST(a_matrix_over_the_budget_is_refused_from_its_first_row)
+{
+    MC_AUTO_TABLE mc_table table = {0};
+    context->memory = 100;
+    ck_assert_int_eq(read_text("1,2,3,4\n", (mc_table_options){.role = MC_SQUARE_MATRIX}, &table),
+                     MC_NO_MEMORY);
+    assert_contains(context->message, "4 x 4");
+    assert_contains(context->message, "-z");
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, every_spelling_gives_the_same_table, 0, MC_COUNT(spellings));
+    tcase_add_loop_test(tests, a_fault_is_named_with_its_place, 0, MC_COUNT(faults));
+    tcase_add_test(tests, options_choose_columns_and_allow_gaps);
+    tcase_add_loop_test(tests, sparse_rows_count_from_one_or_zero, 0, 2);
+    tcase_add_loop_test(tests, new_rows_take_the_training_columns, 0, MC_COUNT(new_rows));
+    tcase_add_test(tests, plain_and_quoted_rows_keep_their_order_across_batches);
+    tcase_add_test(tests, a_matrix_over_the_budget_is_refused_from_its_first_row);
+}
