@@ -39,11 +39,11 @@ static mc_status read_array(mc_label_column *column, mc_source *source, const ch
 static mc_status read_values(mc_labels *labels, const mc_label_column *column, const char *file,
                              mc_context *context)
 {
-    MC_AUTO double *values = mc_allocate(labels->count, sizeof *values, context);
+    MC_AUTO double *values = mc_allocate(column->cells.count, sizeof *values, context);
     if (values == NULL)
         return MC_NO_MEMORY;
     bool words = false, numbers = false;
-    for (size_t i = 0; i < labels->count; i++) {
+    for (size_t i = 0; i < column->cells.count; i++) {
         const mc_cell cell = mc_cell_read(mc_span_of(column->cells.text[i]));
         const bool number = cell.kind == MC_CELL_NUMBER ||
                             (cell.kind == MC_CELL_COMMA_NUMBER && column->decimal_commas);
@@ -52,7 +52,7 @@ static mc_status read_values(mc_labels *labels, const mc_label_column *column, c
         words |= !number && cell.kind >= MC_CELL_TEXT;
     }
     const bool numeric = numbers && !words;
-    for (size_t i = 0; i < labels->count; i++) {
+    for (size_t i = 0; i < column->cells.count; i++) {
         const char *text = column->cells.text[i];
         const mc_place place = {file, column->lines != NULL ? column->lines[i] : i + 1,
                                 column->field + 1};
@@ -90,15 +90,15 @@ static int compare_keys(const void *first, const void *second)
 /* A class is spelt as its first item spells it. */
 static mc_status find_classes(mc_labels *labels, const mc_names *cells, mc_context *context)
 {
-    MC_AUTO sort_key *keys = mc_allocate(labels->count, sizeof *keys, context);
-    labels->class_of = mc_allocate(labels->count, sizeof *labels->class_of, context);
+    MC_AUTO sort_key *keys = mc_allocate(cells->count, sizeof *keys, context);
+    labels->class_of = mc_allocate(cells->count, sizeof *labels->class_of, context);
     if (keys == NULL || labels->class_of == NULL)
         return MC_NO_MEMORY;
-    for (size_t i = 0; i < labels->count; i++)
+    for (size_t i = 0; i < cells->count; i++)
         keys[i] = labels->values != NULL ? (sort_key){NULL, labels->values[i], i}
                                          : (sort_key){cells->text[i], 0, i};
-    qsort(keys, labels->count, sizeof *keys, compare_keys);
-    for (size_t i = 0; i < labels->count; i++) {
+    qsort(keys, cells->count, sizeof *keys, compare_keys);
+    for (size_t i = 0; i < cells->count; i++) {
         const char *text = cells->text[keys[i].item];
         if (i == 0 || compare_labels(&keys[i - 1], &keys[i]) != 0)
             MC_TRY(mc_names_add(&labels->classes, text, strlen(text), context));
