@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 enum { MOST_NAMED = 8, WIDEST = 1 << 30 };
 
@@ -40,12 +41,16 @@ void mc_get_columns(mc_decoder *decoder, mc_columns *columns)
     columns->listed = mc_get_size(decoder, 1) == 1;
 }
 
+/* An exact match comes before one in another letter case. */
 static size_t find_heading(mc_span name, const mc_names *headings)
 {
-    size_t position = 0;
-    while (position < headings->count && !mc_span_is(name, headings->text[position]))
-        position++;
-    return position;
+    size_t found = headings->count;
+    for (size_t i = headings->count; i-- > 0;)
+        if (mc_span_is(name, headings->text[i]) ||
+            (found == headings->count && strlen(headings->text[i]) == name.size &&
+             strncasecmp(name.data, headings->text[i], name.size) == 0))
+            found = i;
+    return found;
 }
 
 mc_status mc_find_column(mc_span name, const mc_names *headings, size_t width, size_t *position,

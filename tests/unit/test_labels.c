@@ -21,6 +21,7 @@ static const struct {
     {"b\t\"open\n#a\tx, y\nb\tshut\"\n", "1", "#a", "b"},
     {"1 2 b\n3 4 a\n5 6 b\n", "3", "a", "b"},
     {"+1 1:2 3:4\n-1 2:5\n+1 1:1\n", "1", "-1", "+1"},
+    {"KIND,x\nb,1\na,2\nb,3\n", "kind", "a", "b"},
     {",0\n0,7\n1,5\n2,7\n", NULL, "5", "7"},
 };
 
