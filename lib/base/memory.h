@@ -5,6 +5,7 @@
 #include "base/error.h"
 
 #include <gsl/gsl_matrix.h>
+#include <stdbool.h>
 
 /* A variable declared with one of these is freed when it goes out of scope. MC_TAKE gives its
  * value away and leaves NULL behind. */
@@ -43,6 +44,11 @@ gsl_matrix *mc_matrix_adopt(double *values, size_t rows, size_t columns, mc_cont
 static inline double *mc_row(const gsl_matrix *matrix, size_t row)
 {
     return matrix->data + row * matrix->tda;
+}
+
+static inline bool mc_has_shape(const gsl_matrix *matrix, size_t rows, size_t columns)
+{
+    return matrix != NULL && matrix->size1 == rows && matrix->size2 == columns;
 }
 
 /* Views that, unlike GSL's, may be empty. */

@@ -14,4 +14,12 @@ mc_status mc_names_add_format(mc_names *names, mc_context *context, const char *
 /* Appends copies of all the others. */
 mc_status mc_names_add_all(mc_names *names, const mc_names *others, mc_context *context);
 
+/* Gives the list away, and leaves it empty. */
+static inline mc_names mc_names_take(mc_names *names)
+{
+    const mc_names taken = *names;
+    *names = (mc_names){0};
+    return taken;
+}
+
 #endif

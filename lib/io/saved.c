@@ -148,6 +148,13 @@ bool mc_expect(mc_decoder *decoder, bool condition)
     return decoder->status == MC_OK;
 }
 
+void mc_unknown_name(mc_decoder *decoder, const char *name)
+{
+    if (decoder->status == MC_OK)
+        decoder->status = mc_fail_at(decoder->context, (mc_place){.file = decoder->name},
+                                     "the file uses '%.40s', so it needs a newer Mercer", name);
+}
+
 /* Uses up count elements and gives their address, or NULL if there are not so many. */
 static const char *take(mc_decoder *decoder, size_t count, size_t size)
 {

@@ -58,6 +58,9 @@ mc_status mc_decoder_read(mc_decoder *decoder, mc_source *source, mc_saved_kind 
  * proves nothing about who wrote a file, so a loader checks every size and index with this. */
 bool mc_expect(mc_decoder *decoder, bool condition);
 
+/* Fails because the file names a kernel or method that this version does not have. */
+void mc_unknown_name(mc_decoder *decoder, const char *name);
+
 /* A value of at most the given size. */
 size_t mc_get_size(mc_decoder *decoder, size_t most);
 double mc_get_number(mc_decoder *decoder);
