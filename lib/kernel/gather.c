@@ -95,7 +95,7 @@ static mc_status gather_stretch(void *data, size_t step, size_t worker, mc_conte
     const mc_index rows = mc_slice(mc_range(0, job->kernel->rows), step * job->height, job->height);
     MC_TRY(job->diagonal(job->kernel, rows, job->values + rows.first, context));
     for (size_t i = rows.first; i < rows.first + rows.count; i++)
-        MC_TRY(mc_check_entry(job->kernel, job->values[i], i, i, context));
+        MC_TRY(mc_check_entry(job->kernel, job->values[i], i, context));
     return MC_OK;
 }
 
@@ -117,4 +117,12 @@ gsl_matrix *mc_kernel_self_values(mc_kernel *kernel, mc_context *context)
     if (mc_kernel_prepare(kernel, context) != MC_OK)
         return NULL;
     return mc_gather_diagonal(kernel, kernel->type->diagonal, context);
+}
+
+double *mc_gather(const double *values, mc_index index, mc_context *context)
+{
+    double *chosen = mc_allocate_raw(index.count, sizeof *chosen, context);
+    for (size_t i = 0; chosen != NULL && i < index.count; i++)
+        chosen[i] = values[mc_at(index, i)];
+    return chosen;
 }

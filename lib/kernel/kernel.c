@@ -3,6 +3,7 @@
 #include "kernel/type.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 mc_kernel *mc_kernel_retain(mc_kernel *kernel)
@@ -19,6 +20,7 @@ void mc_kernel_release(mc_kernel *kernel)
     if (kernel->type->clear != NULL && kernel->state != NULL)
         kernel->type->clear(kernel->state);
     free(kernel->state);
+    free(kernel->lines);
     mc_names_clear(&kernel->names);
     mc_kernel_release(kernel->operands[0]);
     mc_kernel_release(kernel->operands[1]);
@@ -141,14 +143,26 @@ static const char *overflow_remedy(const mc_kernel *kernel)
     return remedy;
 }
 
-mc_status mc_check_entry(const mc_kernel *kernel, double value, size_t row, size_t column,
-                         mc_context *context)
+mc_item_text mc_describe_item(const mc_kernel *kernel, size_t row)
+{
+    while (kernel->type->arity > 0)
+        kernel = kernel->operands[0];
+    mc_item_text item;
+    if (kernel->lines != NULL)
+        snprintf(item.text, sizeof item.text, "line %zu", kernel->lines[row]);
+    else
+        snprintf(item.text, sizeof item.text, "item %zu", kernel->skipped + row + 1);
+    return item;
+}
+
+mc_status mc_check_entry(const mc_kernel *kernel, double value, size_t row, mc_context *context)
 {
     if (isfinite(value))
         return MC_OK;
     const char *remedy = overflow_remedy(kernel);
-    return mc_fail(context, MC_BAD_DATA, "the kernel value of items %zu and %zu %s%s%s", row + 1,
-                   column + 1, isnan(value) ? "overflows or is undefined" : "overflows a double",
+    return mc_fail(context, MC_BAD_DATA, "a kernel value of %s %s%s%s",
+                   mc_describe_item(kernel, row).text,
+                   isnan(value) ? "overflows or is undefined" : "overflows a double",
                    remedy != NULL ? "; " : "", remedy != NULL ? remedy : "");
 }
 
@@ -177,7 +191,7 @@ mc_status mc_kernel_fill(const mc_kernel *kernel, mc_index rows, mc_index column
         const double *row = mc_row(tile, i);
         const size_t j = mc_array_first_nonfinite(row, columns.count);
         if (j < columns.count)
-            return mc_check_entry(kernel, row[j], mc_at(rows, i), mc_at(columns, j), context);
+            return mc_check_entry(kernel, row[j], mc_at(rows, i), context);
     }
     return MC_OK;
 }
@@ -188,6 +202,6 @@ mc_status mc_kernel_diagonal(const mc_kernel *kernel, mc_index rows, double *val
     MC_TRY(check_request(kernel, rows, kernel->rows, context));
     MC_TRY(kernel->type->diagonal(kernel, rows, values, context));
     for (size_t i = 0; i < rows.count; i++)
-        MC_TRY(mc_check_entry(kernel, values[i], mc_at(rows, i), mc_at(rows, i), context));
+        MC_TRY(mc_check_entry(kernel, values[i], mc_at(rows, i), context));
     return MC_OK;
 }

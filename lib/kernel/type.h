@@ -59,11 +59,12 @@ typedef struct {
 struct mc_kernel {
     const mc_kernel_type *type;
     size_t rows, columns;
-    mc_kernel *training; /* of a bound kernel, and of the same type; NULL in a training kernel */
+    mc_kernel *training; /* NULL unless bound; of the same type, except under a stored matrix */
     mc_kernel *operands[2];
     double number;  /* an inner node's one parameter, if it has one */
-    size_t input;   /* a leaf's place among the inputs of a composed kernel */
     mc_names names; /* of a leaf's rows; empty if they have none */
+    size_t *lines;  /* where a leaf's rows began in their file, for messages; or NULL. Not saved. */
+    size_t skipped; /* the rows of the batches before this one, likewise */
     double cost;    /* rough nanoseconds an entry takes; a leaf sets it, at latest in prepare */
     size_t nodes;   /* in this tree, a shared node counted each time it is used */
     bool prepared;
@@ -90,9 +91,38 @@ mc_kernel *mc_node_new(const mc_kernel_type *type, mc_kernel *first, mc_kernel *
 mc_kernel *mc_node_bound(const mc_kernel_type *type, mc_kernel *first, mc_kernel *second,
                          double number, mc_kernel *training, mc_context *context);
 
-/* Fails if a value is not finite. It belongs to row and column, or is k(x,x) if those are equal. */
-mc_status mc_check_entry(const mc_kernel *kernel, double value, size_t row, size_t column,
-                         mc_context *context);
+/* Fails if a value, which belongs to the given row, is not finite. */
+mc_status mc_check_entry(const mc_kernel *kernel, double value, size_t row, mc_context *context);
+
+/* "line 7" if it is known where a row's item stood, else "item 7". */
+typedef struct {
+    char text[32];
+} mc_item_text;
+mc_item_text mc_describe_item(const mc_kernel *kernel, size_t row);
+
+/* These call the type of an inner node's operand, with none of the public functions' checks. */
+static inline mc_status mc_fill_operand(const mc_kernel *kernel, size_t operand, mc_index rows,
+                                        mc_index columns, gsl_matrix *tile, mc_context *context)
+{
+    const mc_kernel *inner = kernel->operands[operand];
+    return inner->type->fill(inner, rows, columns, tile, context);
+}
+
+static inline mc_status mc_diagonal_of_operand(const mc_kernel *kernel, size_t operand,
+                                               mc_index rows, double *values, mc_context *context)
+{
+    const mc_kernel *inner = kernel->operands[operand];
+    return inner->type->diagonal(inner, rows, values, context);
+}
+
+/* The state that holds what is known of the columns' items. */
+static inline void *mc_column_state(const mc_kernel *kernel)
+{
+    return kernel->training != NULL ? kernel->training->state : kernel->state;
+}
+
+/* The chosen members of an array, side by side. The caller frees them. */
+double *mc_gather(const double *values, mc_index index, mc_context *context);
 
 /* The rows' k(x,x) as a column, from the given function on all threads. The caller frees it. */
 gsl_matrix *mc_gather_diagonal(const mc_kernel *kernel, mc_diagonal_function diagonal,

@@ -1,0 +1,34 @@
+/* The node that marks an operand of an expression, and changes none of its values. */
+#include "kernel/nodes.h"
+
+static mc_status fill(const mc_kernel *node, mc_index rows, mc_index columns, gsl_matrix *tile,
+                      mc_context *context)
+{
+    return mc_fill_operand(node, 0, rows, columns, tile, context);
+}
+
+static mc_status diagonal(const mc_kernel *node, mc_index rows, double *values, mc_context *context)
+{
+    return mc_diagonal_of_operand(node, 0, rows, values, context);
+}
+
+static mc_status fill_scaled(const mc_kernel *node, mc_index rows, mc_index columns,
+                             gsl_matrix *tile, mc_context *context)
+{
+    return mc_fill_scaled(node->operands[0], rows, columns, tile, context);
+}
+
+static mc_status diagonal_scaled(const mc_kernel *node, mc_index rows, double *values,
+                                 mc_context *context)
+{
+    return mc_diagonal_scaled(node->operands[0], rows, values, context);
+}
+
+const mc_kernel_type mc_input_type = {
+    .name = "input",
+    .arity = 1,
+    .fill = fill,
+    .diagonal = diagonal,
+    .fill_scaled = fill_scaled,
+    .diagonal_scaled = diagonal_scaled,
+};

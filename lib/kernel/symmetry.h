@@ -1,0 +1,14 @@
+/* Whether a square matrix is symmetric, to a millionth of its largest entry. */
+#ifndef MERCER_KERNEL_SYMMETRY_H
+#define MERCER_KERNEL_SYMMETRY_H
+
+#include "base/memory.h"
+
+typedef struct {
+    bool symmetric;
+    size_t row, column; /* if it is not, the entry that differs most from its mirror image */
+} mc_symmetry;
+
+mc_status mc_find_symmetry(const gsl_matrix *matrix, mc_symmetry *symmetry, mc_context *context);
+
+#endif
