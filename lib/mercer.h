@@ -1,0 +1,12 @@
+/* libmercer: kernels on data, and the methods that work on them. */
+#ifndef MERCER_H
+#define MERCER_H
+
+#include "mercer/context.h"
+#include "mercer/io.h"
+#include "mercer/kernel.h"
+#include "mercer/model.h"
+#include "mercer/pca.h"
+#include "mercer/vector.h"
+
+#endif

@@ -1,0 +1,175 @@
+/* The kernel interface over rows of numbers. */
+#include "kernel/row_reader.h"
+#include "vector/scaling.h"
+
+/* The measures of this many entries are still in the first cache when they are shaped. */
+enum { CACHED_ENTRIES = 3072, LEAST_STRETCH = 256 };
+
+void mc_vector_measure(mc_measure measure, const mc_vector_tile *pairs, gsl_matrix *tile)
+{
+    mc_measure_pairs(measure, (mc_vectors){pairs->leaf->rows, pairs->rows},
+                     (mc_vectors){pairs->training->rows, pairs->columns}, tile);
+}
+
+static mc_status fill_stretch(const mc_vector_leaf *training, const mc_vector_tile *pairs,
+                              gsl_matrix *tile, mc_context *context)
+{
+    const mc_vector_kind *kind = training->kind;
+    if (kind->fill != NULL)
+        return kind->fill(pairs, tile, context);
+    mc_vector_measure(kind->measure, pairs, tile);
+    for (size_t i = 0; kind->shape != NULL && i < tile->size1; i++)
+        kind->shape(mc_row(tile, i), tile->size2, training->parameters);
+    return MC_OK;
+}
+
+static mc_status fill(const mc_kernel *kernel, mc_index rows, mc_index columns, gsl_matrix *tile,
+                      mc_context *context)
+{
+    const mc_vector_leaf *training = mc_column_state(kernel);
+    const size_t stretch = LEAST_STRETCH * mc_parts(CACHED_ENTRIES / LEAST_STRETCH, rows.count);
+    for (size_t j = 0; j < columns.count; j += stretch) {
+        const mc_vector_tile pairs = {kernel->state, training, rows, mc_slice(columns, j, stretch)};
+        gsl_matrix part = mc_part(tile, 0, j, rows.count, pairs.columns.count);
+        MC_TRY(fill_stretch(training, &pairs, &part, context));
+    }
+    return MC_OK;
+}
+
+static mc_status diagonal(const mc_kernel *kernel, mc_index rows, double *values,
+                          mc_context *context)
+{
+    const mc_vector_leaf *leaf = kernel->state;
+    /* The rows' items stand in for the training items, under the training leaf's parameters. */
+    mc_vector_leaf itself = *(const mc_vector_leaf *)mc_column_state(kernel);
+    itself.rows = leaf->rows;
+    itself.derived = leaf->derived;
+    for (size_t i = 0; i < rows.count; i++) {
+        const mc_vector_tile pair = {leaf, &itself, mc_slice(rows, i, 1), mc_slice(rows, i, 1)};
+        gsl_matrix entry = mc_view(values + i, 1, 1);
+        MC_TRY(fill_stretch(&itself, &pair, &entry, context));
+    }
+    return MC_OK;
+}
+
+static mc_status prepare(mc_kernel *kernel, mc_context *context)
+{
+    mc_vector_leaf *leaf = kernel->state;
+    const mc_vector_leaf *training = mc_column_state(kernel);
+    const mc_vector_kind *kind = training->kind;
+    if (kernel->training != NULL)
+        MC_TRY(mc_kernel_prepare(kernel->training, context));
+    const double per_coordinate = kind->measure == MC_CHI_SQUARES ? 0.4 : 0.06;
+    kernel->cost = 1 + kind->cost + per_coordinate * (double)leaf->rows->size2;
+    if (kind->derive == NULL)
+        return MC_OK;
+    leaf->derived = kind->derive(leaf, training, context);
+    return leaf->derived != NULL ? MC_OK : context->status;
+}
+
+static mc_status features(const mc_kernel *kernel, mc_features *map, mc_context *context)
+{
+    const mc_vector_leaf *training = mc_column_state(kernel);
+    if (training->kind->features == NULL)
+        return mc_fail(
+            context, MC_BAD_USAGE,
+            "the %s kernel has no finite feature map; linear, poly, cosine and bilinear do",
+            training->kind->formula.name);
+    return training->kind->features(kernel->state, training, map, context);
+}
+
+static void *open_rows(mc_kernel *training, mc_source *source, mc_context *context)
+{
+    const mc_vector_leaf *leaf = training->state;
+    return mc_row_reader_open(training, source, mc_vector_table_options(leaf), &leaf->columns,
+                              context);
+}
+
+static mc_kernel *next_rows(void *reader, size_t limit, mc_context *context)
+{
+    MC_AUTO_MATRIX gsl_matrix *rows = NULL;
+    MC_AUTO_KERNEL mc_kernel *kernel = mc_row_reader_next(reader, limit, &rows, context);
+    if (kernel == NULL || kernel->rows == 0)
+        return MC_TAKE(kernel);
+    mc_apply_scaling(mc_column_state(kernel), rows);
+    ((mc_vector_leaf *)kernel->state)->rows = MC_TAKE(rows);
+    return MC_TAKE(kernel);
+}
+
+static void save(const mc_kernel *kernel, mc_encoder *encoder)
+{
+    const mc_vector_leaf *leaf = kernel->state;
+    mc_put_matrix(encoder, leaf->rows);
+    if (kernel->training != NULL)
+        return;
+    mc_put_formula(encoder, &leaf->kind->formula, leaf->parameters);
+    mc_put_matrix(encoder, leaf->bilinear);
+    mc_put_matrix(encoder, leaf->fillers);
+    mc_put_matrix(encoder, leaf->scaling);
+    mc_put_columns(encoder, &leaf->columns);
+    mc_put_size(encoder, leaf->header);
+    mc_put_size(encoder, leaf->libsvm);
+}
+
+static void load_training(mc_vector_leaf *leaf, mc_decoder *decoder)
+{
+    const size_t width = leaf->rows->size2;
+    leaf->kind =
+        (const mc_vector_kind *)mc_get_formula(decoder, mc_vector_formulas, leaf->parameters);
+    leaf->bilinear = mc_get_matrix(decoder);
+    leaf->fillers = mc_get_matrix(decoder);
+    leaf->scaling = mc_get_matrix(decoder);
+    mc_get_columns(decoder, &leaf->columns);
+    leaf->header = (mc_header)mc_get_size(decoder, MC_HEADER_ABSENT);
+    leaf->libsvm = mc_get_size(decoder, 1);
+    mc_expect(decoder, leaf->columns.count == width);
+    mc_expect(decoder, leaf->fillers == NULL || mc_has_shape(leaf->fillers, 1, width));
+    mc_expect(decoder, leaf->scaling == NULL || mc_has_shape(leaf->scaling, 2, width));
+    if (leaf->kind == NULL ||
+        !mc_expect(decoder, leaf->kind->takes_matrix == (leaf->bilinear != NULL)))
+        return;
+    /* Parameters that were settled stay as they are, and pass the same checks again. */
+    if (leaf->kind->check != NULL)
+        mc_expect(decoder, leaf->kind->check(leaf->parameters, decoder->context) == MC_OK);
+    if (leaf->kind->learn != NULL && decoder->status == MC_OK)
+        decoder->status = leaf->kind->learn(leaf, decoder->context);
+}
+
+static void load(mc_kernel *kernel, mc_decoder *decoder)
+{
+    mc_vector_leaf *leaf = kernel->state;
+    leaf->rows = mc_get_matrix(decoder);
+    if (!mc_expect(decoder, leaf->rows != NULL && leaf->rows->size1 == kernel->rows &&
+                                leaf->rows->size2 > 0))
+        return;
+    const mc_vector_leaf *training = mc_column_state(kernel);
+    if (kernel->training == NULL)
+        load_training(leaf, decoder);
+    else
+        mc_expect(decoder, leaf->rows->size2 >= training->rows->size2);
+}
+
+static void clear(void *state)
+{
+    mc_vector_leaf *leaf = state;
+    gsl_matrix_free(leaf->rows);
+    gsl_matrix_free(leaf->derived);
+    gsl_matrix_free(leaf->bilinear);
+    gsl_matrix_free(leaf->fillers);
+    gsl_matrix_free(leaf->scaling);
+    mc_columns_clear(&leaf->columns);
+}
+
+const mc_kernel_type mc_vector_type = {
+    .name = "vector",
+    .state_size = sizeof(mc_vector_leaf),
+    .prepare = prepare,
+    .fill = fill,
+    .diagonal = diagonal,
+    .overflow_remedy = "scale the columns, as kgram -S does",
+    .features = features,
+    .reader = &(const mc_item_reader){open_rows, next_rows, mc_row_reader_close},
+    .save = save,
+    .load = load,
+    .clear = clear,
+};

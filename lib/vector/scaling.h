@@ -1,0 +1,13 @@
+/* Filling gaps and standardising: learnt from the training rows, applied to any. */
+#ifndef MERCER_VECTOR_SCALING_H
+#define MERCER_VECTOR_SCALING_H
+
+#include "vector/vector.h"
+
+/* Sets training->fillers and training->scaling as asked, and applies them to its rows. */
+mc_status mc_learn_scaling(mc_vector_leaf *training, mc_missing missing, bool standardize,
+                           mc_context *context);
+
+void mc_apply_scaling(const mc_vector_leaf *training, gsl_matrix *rows);
+
+#endif
