@@ -36,6 +36,9 @@ typedef struct {
     size_t count;
 } cli_list;
 
+/* True if the text is a whole number, from 0. */
+bool cli_parse_whole(const char *text, size_t length, size_t *whole);
+
 /* Fails with "--name: 'text' is not WANTED". */
 mc_status cli_reject(const cli_option *option, const char *text, const char *wanted,
                      mc_context *context);

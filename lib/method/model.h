@@ -15,7 +15,6 @@ struct mc_model {
     gsl_matrix *weights; /* a row for each training item, a column for each score */
     gsl_matrix *offsets; /* one row */
     mc_names headings;   /* of the scores; may be empty */
-    bool came_centered;  /* the kernel is a stored matrix whose rows sum to 0 */
 };
 
 #define MC_AUTO_MODEL MC_CLEANUP(mc_free_model_variable)

@@ -1,0 +1,144 @@
+/* The course of every tool: options, outputs, the work, and the exit status. */
+#include "io/number.h"
+#include "options.h"
+#include "terminal.h"
+
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { EXIT_USAGE = 2 };
+
+/* A signal handler can be told of the session in no other way. */
+static const cli_session *volatile running;
+
+static void abandon_outputs(int signal_number)
+{
+    if (running != NULL) {
+        mc_sink_abandon(running->output);
+        mc_sink_abandon(running->model);
+    }
+    raise(signal_number);
+}
+
+static void handle_signals(void)
+{
+    static const int fatal[] = {SIGHUP, SIGINT, SIGTERM, SIGPIPE};
+    const struct sigaction action = {.sa_handler = abandon_outputs, .sa_flags = (int)SA_RESETHAND};
+    for (size_t i = 0; i < MC_COUNT(fatal); i++) {
+        struct sigaction old;
+        sigaction(fatal[i], NULL, &old);
+        if (old.sa_handler != SIG_IGN || fatal[i] == SIGPIPE)
+            sigaction(fatal[i], &action, NULL);
+    }
+    /* A file size limit then fails a write, as a full disk does. */
+    signal(SIGXFSZ, SIG_IGN);
+}
+
+static void choose_form(cli_session *session, const cli_common *common)
+{
+    static const struct {
+        const char *ending;
+        mc_form form;
+    } endings[] = {{".csv", MC_CSV}, {".tsv", MC_TSV}, {".npy", MC_NPY}};
+    const char *ending = common->output != NULL ? strrchr(common->output, '.') : NULL;
+    session->style.form = mc_sink_is_terminal(session->output) ? MC_TABLE : MC_CSV;
+    for (size_t i = 0; ending != NULL && i < MC_COUNT(endings); i++)
+        if (strcasecmp(ending, endings[i].ending) == 0) {
+            session->style.form = endings[i].form;
+            session->form_chosen = true;
+        }
+    if (common->form != 0) {
+        session->style.form = (mc_form)(common->form - 1);
+        session->form_chosen = true;
+    }
+}
+
+static mc_status check_output(const cli_tool *tool, const cli_session *session)
+{
+    mc_context *context = session->context;
+    const mc_form form = session->style.form;
+    if ((form == MC_LAZY || form == MC_LIBSVM) && !(tool->traits & CLI_WRITES_KERNEL))
+        return mc_fail(context, MC_BAD_USAGE, "only a kernel has the lazy and libsvm forms");
+    if ((form == MC_LAZY || form == MC_NPY) && mc_sink_is_terminal(session->output))
+        return mc_fail(context, MC_BAD_USAGE,
+                       "binary output is not written to a terminal; use a pipe or -o FILE");
+    if (form == MC_LIBSVM && session->labels == NULL)
+        return mc_fail(context, MC_BAD_USAGE,
+                       "the libsvm form needs labels; give -y FILE[:COLUMN]");
+    if (form != MC_LIBSVM && session->labels != NULL && !(tool->traits & CLI_TAKES_LABELS))
+        return mc_fail(context, MC_BAD_USAGE, "-y is of use here only with -O libsvm");
+    return MC_OK;
+}
+
+static mc_status check_arguments(const cli_tool *tool, const cli_session *session,
+                                 const cli_common *common)
+{
+    mc_context *context = session->context;
+    if (session->argument_count < tool->least_arguments ||
+        session->argument_count > tool->most_arguments)
+        return mc_fail(context, MC_BAD_USAGE, "too %s arguments; usage: %s [options] %s",
+                       session->argument_count < tool->least_arguments ? "few" : "many", tool->name,
+                       tool->arguments);
+    if (common->digits > MC_MAX_DIGITS)
+        return mc_fail(context, MC_BAD_USAGE, "--digits is at most %d", MC_MAX_DIGITS);
+    if (common->model != NULL &&
+        strcmp(common->model, common->output != NULL ? common->output : "-") == 0)
+        return mc_fail(context, MC_BAD_USAGE, "the model and the result cannot go to one place");
+    return MC_OK;
+}
+
+/* Outputs are opened before the work, so that a wrong path costs no wait. */
+static mc_status work(const cli_tool *tool, cli_session *session, const cli_common *common)
+{
+    mc_context *context = session->context;
+    if (!common->help && !common->version)
+        MC_TRY(check_arguments(tool, session, common));
+    session->output =
+        mc_sink_open(common->help || common->version ? NULL : common->output, context);
+    if (session->output == NULL)
+        return context->status;
+    if (common->help)
+        return cli_help(tool, session->output, context);
+    if (common->version)
+        return mc_sink_print(session->output, context, "%s (Mercer) %s\n", tool->name, MC_VERSION);
+    session->output_path = common->output;
+    session->labels = common->labels;
+    session->style.digits = (int)common->digits;
+    choose_form(session, common);
+    MC_TRY(check_output(tool, session));
+    if (common->model != NULL) {
+        session->model = mc_sink_open(common->model, context);
+        if (session->model == NULL)
+            return context->status;
+    }
+    return tool->run(session);
+}
+
+int cli_main(const cli_tool *tool, int argc, char **argv)
+{
+    mc_context context;
+    mc_context_init(&context);
+    cli_terminal terminal = {.tool = tool->name};
+    cli_common common = {0};
+    int first = argc;
+    mc_status status = cli_parse(tool, argc, argv, &common, &first, &context);
+    cli_session session = {&context, argv + first, (size_t)(argc - first)};
+    if (!common.quiet)
+        cli_listen(&terminal, &context);
+
+    running = &session;
+    handle_signals();
+    if (status == MC_OK)
+        status = work(tool, &session, &common);
+    if (status == MC_OK)
+        status = mc_sink_commit(session.output, &context);
+    running = NULL;
+    mc_sink_close(session.output);
+    mc_sink_close(session.model);
+
+    if (status == MC_OK)
+        return session.exit_status;
+    cli_say(&terminal, "", context.message);
+    return status == MC_BAD_USAGE ? EXIT_USAGE : EXIT_FAILURE;
+}

@@ -1,0 +1,188 @@
+#include "options.h"
+
+#include "io/number.h"
+
+#include <ctype.h>
+#include <getopt.h>
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { MOST_OPTIONS = 64, FIRST_LONG = 256 };
+
+typedef struct {
+    cli_option rows[MOST_OPTIONS];
+    size_t count;
+} option_list;
+
+static mc_status parse_form_flag(const cli_option *option, const char *text, mc_context *context)
+{
+    (void)text;
+    (void)context;
+    *(unsigned *)option->target = 1U + (option->letter == 'b' ? MC_NPY : MC_LAZY);
+    return MC_OK;
+}
+
+static mc_status parse_threads(const cli_option *option, const char *text, mc_context *context)
+{
+    size_t threads = 0;
+    if (!cli_parse_whole(text, strlen(text), &threads) || threads == 0)
+        return cli_reject(option, text, "a whole number above 0", context);
+    mc_context_set_threads(context, threads);
+    return MC_OK;
+}
+
+/* The generator takes 32 bits, and would treat a seed of 0 as another. */
+static mc_status parse_seed(const cli_option *option, const char *text, mc_context *context)
+{
+    size_t seed = 0;
+    if (!cli_parse_whole(text, strlen(text), &seed) || seed > UINT32_MAX)
+        return cli_reject(option, text, "a whole number from 0 to 4294967295", context);
+    context->seed = seed;
+    return MC_OK;
+}
+
+static mc_status parse_memory(const cli_option *option, const char *text, mc_context *context)
+{
+    static const char units[] = "KMGT";
+    double bytes = 0;
+    const char *rest = mc_number_scan(text, text + strlen(text), &bytes);
+    const char *unit = *rest != '\0' ? strchr(units, toupper((unsigned char)*rest)) : NULL;
+    if (unit != NULL) {
+        bytes = ldexp(bytes, 10 * (int)(unit - units + 1));
+        rest++;
+    }
+    const bool ended = *rest == '\0' || strcasecmp(rest, "B") == 0 || strcasecmp(rest, "iB") == 0;
+    if (!ended || !(bytes >= 1 && bytes < 0x1p62))
+        return cli_reject(option, text, "a size such as 500M or 2G", context);
+    context->memory = (size_t)bytes;
+    return MC_OK;
+}
+
+static void add_table(option_list *list, const cli_option *table)
+{
+    for (; table != NULL && table->name != NULL && list->count < MOST_OPTIONS; table++)
+        list->rows[list->count++] = *table;
+}
+
+static void list_options(const cli_tool *tool, cli_common *common, option_list *list)
+{
+    const cli_option labels[] = {
+        {'y', "labels", "FILE[:COLUMN]", cli_text, &common->labels,
+         tool->traits & CLI_TAKES_LABELS ? "labels or targets (the last column)" : NULL},
+        {0}};
+    const cli_option model[] = {
+        {'m', "model", "FILE", cli_text, &common->model, "save a model for kpredict"}, {0}};
+    const cli_option always[] = {
+        {'o', "output", "FILE", cli_text, &common->output},
+        {'O', "form", "csv|tsv|table|npy|libsvm|lazy", cli_word_1, &common->form},
+        {'b', "binary", NULL, parse_form_flag, &common->form},
+        {'z', "lazy", NULL, parse_form_flag, &common->form},
+        {0, "digits", "N", cli_count, &common->digits},
+        {'j', "threads", "N", parse_threads},
+        {0, "memory", "SIZE", parse_memory},
+        {0, "seed", "N", parse_seed},
+        {'q', "quiet", NULL, cli_flag, &common->quiet},
+        {'V', "version", NULL, cli_flag, &common->version},
+        {'h', "help", NULL, cli_flag, &common->help},
+        {0}};
+    for (size_t i = 0; i < MC_COUNT(tool->options); i++)
+        add_table(list, tool->options[i]);
+    add_table(list, tool->traits & (CLI_TAKES_LABELS | CLI_WRITES_KERNEL) ? labels : NULL);
+    add_table(list, tool->traits & CLI_SAVES_MODEL ? model : NULL);
+    add_table(list, always);
+}
+
+static int code_of(const option_list *list, size_t row)
+{
+    return list->rows[row].letter != 0 ? list->rows[row].letter : FIRST_LONG + (int)row;
+}
+
+static const cli_option *option_with_code(const option_list *list, int code)
+{
+    for (size_t i = 0; i < list->count; i++)
+        if (code_of(list, i) == code)
+            return &list->rows[i];
+    return NULL;
+}
+
+static mc_status complain(const cli_tool *tool, const option_list *list, const char *argument,
+                          mc_context *context)
+{
+    const cli_option *known = option_with_code(list, optopt);
+    if (known != NULL)
+        return mc_fail(context, MC_BAD_USAGE, "--%s takes %s; see %s -h", known->name,
+                       known->value != NULL ? known->value : "no value", tool->name);
+    const char letter[] = {'-', (char)optopt, '\0'};
+    return mc_fail(context, MC_BAD_USAGE, "unknown option %s; see %s -h",
+                   optopt != 0 ? letter : argument, tool->name);
+}
+
+static mc_status read_options(const cli_tool *tool, const option_list *list, int argc, char **argv,
+                              mc_context *context)
+{
+    struct option longs[MOST_OPTIONS + 1] = {{0}};
+    char shorts[2 * MOST_OPTIONS + 1] = "";
+    char *end = shorts;
+    for (size_t i = 0; i < list->count; i++) {
+        const cli_option *row = &list->rows[i];
+        longs[i] = (struct option){row->name, row->value != NULL, NULL, code_of(list, i)};
+        if (row->letter != 0)
+            *end++ = row->letter;
+        if (row->letter != 0 && row->value != NULL)
+            *end++ = ':';
+    }
+    opterr = 0;
+    for (int code; (code = getopt_long(argc, argv, shorts, longs, NULL)) != -1;) {
+        const cli_option *option = option_with_code(list, code);
+        if (option == NULL)
+            return complain(tool, list, argv[optind - 1], context);
+        MC_TRY(option->parse(option, optarg, context));
+    }
+    return MC_OK;
+}
+
+mc_status cli_parse(const cli_tool *tool, int argc, char **argv, cli_common *common,
+                    int *first_argument, mc_context *context)
+{
+    option_list list = {0};
+    list_options(tool, common, &list);
+    /* getopt must not see the minus of an argument such as "-K". */
+    char *minus = NULL;
+    for (int i = 1; tool->is_argument != NULL && minus == NULL && i < argc; i++)
+        minus = tool->is_argument(argv[i]) ? argv[i] : NULL;
+    if (minus != NULL)
+        *minus = ' ';
+    const mc_status status = read_options(tool, &list, argc, argv, context);
+    if (minus != NULL)
+        *minus = '-';
+    *first_argument = optind;
+    return status;
+}
+
+static mc_status describe(const cli_option *option, mc_sink *sink, mc_context *context)
+{
+    const char letter[] = {'-', option->letter, ',', '\0'};
+    char usage[96];
+    snprintf(usage, sizeof usage, "%-3s --%s %s", option->letter != 0 ? letter : "", option->name,
+             option->value != NULL ? option->value : "");
+    return mc_sink_print(sink, context, "  %-26s %s\n", usage, option->help);
+}
+
+mc_status cli_help(const cli_tool *tool, mc_sink *sink, mc_context *context)
+{
+    option_list list = {0};
+    list_options(tool, &(cli_common){0}, &list);
+    MC_TRY(mc_sink_print(sink, context, "Usage: %s [options] %s\n%s\n", tool->name, tool->arguments,
+                         tool->summary));
+    for (size_t i = 0; i < list.count; i++)
+        if (list.rows[i].help != NULL)
+            MC_TRY(describe(&list.rows[i], sink, context));
+    return mc_sink_print(
+        sink, context,
+        "Output: -o FILE, -O csv|tsv|table|npy%s, --digits N\n"
+        "Also: -j THREADS, --memory SIZE, --seed N, -q, -V; see man %s, man mercer\n"
+        "Example: %s\n",
+        tool->traits & CLI_WRITES_KERNEL ? "|libsvm|lazy, -b (npy), -z (lazy)" : ", -b (npy)",
+        tool->name, tool->example);
+}

@@ -1,0 +1,21 @@
+/* The command line: the options of every tool, getopt_long over the tables, and the help. */
+#ifndef MERCER_CLI_OPTIONS_H
+#define MERCER_CLI_OPTIONS_H
+
+#include "cli.h"
+
+typedef struct {
+    bool help, version, quiet;
+    const char *output, *labels, *model;
+    unsigned form; /* an mc_form plus 1, or 0 if none was chosen */
+    size_t digits;
+} cli_common;
+
+/* Sets the tool's targets, the common options and the context. The arguments that are not options
+ * are then argv[*first_argument..argc). */
+mc_status cli_parse(const cli_tool *tool, int argc, char **argv, cli_common *common,
+                    int *first_argument, mc_context *context);
+
+mc_status cli_help(const cli_tool *tool, mc_sink *sink, mc_context *context);
+
+#endif

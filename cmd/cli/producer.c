@@ -1,0 +1,103 @@
+#include "producer.h"
+
+#include <string.h>
+
+static struct {
+    bool list, normalize, diagonal, features;
+    const char *reference;
+    size_t shard, shards;
+} given;
+
+static mc_status parse_shard(const cli_option *option, const char *text, mc_context *context)
+{
+    const char *slash = strchr(text, '/');
+    if (slash != NULL && cli_parse_whole(text, (size_t)(slash - text), &given.shard) &&
+        cli_parse_whole(slash + 1, strlen(slash + 1), &given.shards) && given.shard >= 1 &&
+        given.shard <= given.shards && given.shards <= INT32_MAX)
+        return MC_OK;
+    return cli_reject(option, text, "I/N with I from 1 to N", context);
+}
+
+const cli_option cli_producer_options[] = {
+    {0, "list", NULL, cli_flag, &given.list, "list the kernels, their formulas and defaults"},
+    {'N', "normalize", NULL, cli_flag, &given.normalize, "divide by sqrt(k(x,x) k(z,z))"},
+    {'r', "reference", "FILE", cli_text, &given.reference, "take the columns' items from FILE"},
+    {0, "diagonal", NULL, cli_flag, &given.diagonal, "write k(x,x) only"},
+    {0, "features", NULL, cli_flag, &given.features, "write the feature map"},
+    {0, "shard", "I/N", parse_shard, NULL, "write the I-th of N bands of rows"},
+    {0},
+};
+
+static mc_status check_options(const cli_session *session)
+{
+    const mc_form form = session->style.form;
+    if (given.diagonal && given.features)
+        return mc_fail(session->context, MC_BAD_USAGE,
+                       "give only one of --diagonal and --features");
+    if ((given.diagonal || given.features) && (form == MC_LAZY || form == MC_LIBSVM))
+        return mc_fail(session->context, MC_BAD_USAGE, "--%s has no lazy or libsvm form",
+                       given.diagonal ? "diagonal" : "features");
+    if (given.shards > 0 && form == MC_LAZY)
+        return mc_fail(session->context, MC_BAD_USAGE,
+                       "a lazy kernel has no rows to cut; drop --shard or -z");
+    return MC_OK;
+}
+
+static mc_kernel *make_kernel(cli_session *session, cli_item_reader read)
+{
+    const char *input = cli_argument(session, 0);
+    MC_AUTO_KERNEL mc_kernel *plain =
+        read(session, given.reference != NULL ? given.reference : input);
+    if (plain == NULL)
+        return NULL;
+    MC_AUTO_KERNEL mc_kernel *training =
+        given.normalize ? mc_kernel_normalize(plain, session->context) : mc_kernel_retain(plain);
+    if (training == NULL || given.reference == NULL)
+        return MC_TAKE(training);
+    MC_AUTO_SOURCE mc_source *items = cli_open(session, input);
+    return items != NULL ? mc_kernel_bind(training, items, session->context) : NULL;
+}
+
+static mc_index rows_of_shard(size_t rows)
+{
+    if (given.shards == 0)
+        return mc_range(0, rows);
+    const size_t first = rows * (given.shard - 1) / given.shards;
+    return mc_range(first, rows * given.shard / given.shards - first);
+}
+
+/* Writes this shard's rows of a table with a row for each item. Headings go with the first. */
+static mc_status write_by_item(cli_session *session, const mc_kernel *kernel,
+                               const gsl_matrix *values, const mc_names *headings)
+{
+    const mc_index rows = rows_of_shard(values->size1);
+    const gsl_matrix band = mc_part(values, rows.first, 0, rows.count, values->size2);
+    mc_names names = *mc_kernel_names(kernel);
+    if (names.count > 0)
+        names = (mc_names){names.text + rows.first, rows.count};
+    session->style.header = true;
+    return cli_write_matrix(session, &band, &names, given.shard <= 1 ? headings : NULL);
+}
+
+mc_status cli_produce(cli_session *session, mc_formula_table formulas, cli_item_reader read)
+{
+    mc_context *context = session->context;
+    if (given.list)
+        return mc_formula_list(formulas, session->output, context);
+    MC_TRY(check_options(session));
+    MC_AUTO_KERNEL mc_kernel *kernel = make_kernel(session, read);
+    if (kernel == NULL)
+        return context->status;
+    if (given.features) {
+        MC_AUTO_FEATURES mc_features features = {0};
+        MC_TRY(mc_kernel_features(kernel, &features, context));
+        return write_by_item(session, kernel, features.values, &features.names);
+    }
+    if (given.diagonal) {
+        MC_AUTO_MATRIX gsl_matrix *values = mc_kernel_self_values(kernel, context);
+        return values != NULL ? write_by_item(session, kernel, values, NULL) : context->status;
+    }
+    if (given.shards > 0)
+        return cli_write_kernel_rows(session, kernel, rows_of_shard(mc_kernel_rows(kernel)));
+    return cli_write_kernel(session, kernel);
+}

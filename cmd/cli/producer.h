@@ -1,0 +1,17 @@
+/* What the tools that turn items into a kernel share. */
+#ifndef MERCER_CLI_PRODUCER_H
+#define MERCER_CLI_PRODUCER_H
+
+#include "cli.h"
+#include "kernel/formula.h"
+
+/* --list, -N, -r, --diagonal, --features and --shard. */
+extern const cli_option cli_producer_options[];
+
+/* Makes the training kernel of the items in a file, or on standard input if the path is NULL. */
+typedef mc_kernel *(*cli_item_reader)(cli_session *session, const char *path);
+
+/* Reads the items, and writes what those options ask for. */
+mc_status cli_produce(cli_session *session, mc_formula_table formulas, cli_item_reader read);
+
+#endif

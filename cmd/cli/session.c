@@ -1,0 +1,114 @@
+/* A tool's inputs and outputs. */
+#include "cli.h"
+#include "io/number.h"
+
+#include <math.h>
+#include <string.h>
+#include <unistd.h>
+
+const char *cli_argument(const cli_session *session, size_t place)
+{
+    return place < session->argument_count ? session->arguments[place] : NULL;
+}
+
+mc_source *cli_open(cli_session *session, const char *path)
+{
+    if (path == NULL || strcmp(path, "-") == 0) {
+        if (session->standard_input_used) {
+            mc_fail(session->context, MC_BAD_USAGE, "standard input can be only one of the inputs");
+            return NULL;
+        }
+        session->standard_input_used = true;
+    }
+    return mc_source_open(path, session->context);
+}
+
+mc_kernel *cli_read_kernel(cli_session *session, const char *path, mc_form *form)
+{
+    MC_AUTO_SOURCE mc_source *source = cli_open(session, path);
+    return source != NULL ? mc_kernel_read(source, form, session->context) : NULL;
+}
+
+void cli_free_labels_variable(mc_labels **variable)
+{
+    mc_labels_free(*variable);
+}
+
+mc_labels *cli_read_labels(cli_session *session, size_t count)
+{
+    const char *given = session->labels;
+    if (given == NULL) {
+        mc_fail(session->context, MC_BAD_USAGE, "labels are needed; give -y FILE[:COLUMN]");
+        return NULL;
+    }
+    /* A file whose own name has a colon is taken whole. */
+    const char *colon = access(given, F_OK) != 0 ? strrchr(given, ':') : NULL;
+    MC_AUTO char *path = mc_duplicate(given, strlen(given) + 1, 1, session->context);
+    if (path == NULL)
+        return NULL;
+    if (colon != NULL)
+        path[colon - given] = '\0';
+    MC_AUTO_SOURCE mc_source *source = cli_open(session, path);
+    if (source == NULL)
+        return NULL;
+    return mc_labels_read(source, colon != NULL ? colon + 1 : NULL, count, session->context);
+}
+
+void cli_follow_form(cli_session *session, mc_form form)
+{
+    const bool binary = form == MC_NPY || form == MC_LAZY;
+    if (!session->form_chosen && !(binary && mc_sink_is_terminal(session->output)))
+        session->style.form = form;
+}
+
+mc_status cli_write_matrix(cli_session *session, const gsl_matrix *matrix,
+                           const mc_names *row_names, const mc_names *column_names)
+{
+    mc_style style = session->style;
+    style.row_names = row_names;
+    style.column_names = column_names;
+    return mc_write_matrix(session->output, matrix, &style, session->context);
+}
+
+mc_status cli_write_kernel_rows(cli_session *session, mc_kernel *kernel, mc_index rows)
+{
+    CLI_AUTO_LABELS mc_labels *labels = NULL;
+    mc_style style = session->style;
+    if (style.form == MC_LIBSVM) {
+        labels = cli_read_labels(session, mc_kernel_rows(kernel));
+        if (labels == NULL)
+            return session->context->status;
+        if (labels->values == NULL)
+            mc_note(session->context, "LIBSVM takes numbers as labels, so the classes are numbered "
+                                      "from 1 in sorted order");
+        style.labels = labels;
+    }
+    return mc_kernel_write_rows(session->output, kernel, rows, &style, session->context);
+}
+
+mc_status cli_write_kernel(cli_session *session, mc_kernel *kernel)
+{
+    if (session->style.form == MC_LAZY)
+        return mc_kernel_write(session->output, kernel, &session->style, session->context);
+    return cli_write_kernel_rows(session, kernel, mc_range(0, mc_kernel_rows(kernel)));
+}
+
+mc_status cli_save_model(cli_session *session, const mc_model *model)
+{
+    if (session->model == NULL)
+        return MC_OK;
+    MC_TRY(mc_model_write(session->model, model, session->context));
+    return mc_sink_commit(session->model, session->context);
+}
+
+mc_status cli_report_text(cli_session *session, const char *key, const char *value)
+{
+    return mc_sink_print(session->output, session->context, "%s\t%s\n", key, value);
+}
+
+mc_status cli_report_number(cli_session *session, const char *key, double value)
+{
+    if (!isfinite(value))
+        return mc_fail(session->context, MC_BAD_DATA, "the %s overflows a double", key);
+    return cli_report_text(session, key, mc_format_number(value, session->style.digits).text);
+}

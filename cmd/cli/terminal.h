@@ -1,0 +1,22 @@
+/* Standard error: notes, the error line, and a progress bar when it is a terminal. */
+#ifndef MERCER_CLI_TERMINAL_H
+#define MERCER_CLI_TERMINAL_H
+
+#include "mercer/context.h"
+
+#include <stdbool.h>
+
+typedef struct {
+    const char *tool;
+    const char *task;
+    double busy_since, task_since, drawn_at; /* seconds; busy_since is 0 before any task */
+    bool drawn;
+} cli_terminal;
+
+/* Has the context's notes and progress shown. The terminal must outlive that use. */
+void cli_listen(cli_terminal *terminal, mc_context *context);
+
+/* Writes "tool: " and the two texts on a line. */
+void cli_say(cli_terminal *terminal, const char *kind, const char *text);
+
+#endif

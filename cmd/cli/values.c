@@ -1,0 +1,107 @@
+/* The parsers of options' arguments. */
+#include "cli.h"
+#include "io/number.h"
+
+#include <math.h>
+#include <string.h>
+
+mc_status cli_reject(const cli_option *option, const char *text, const char *wanted,
+                     mc_context *context)
+{
+    return mc_fail(context, MC_BAD_USAGE, "--%s: '%s' is not %s", option->name, text, wanted);
+}
+
+mc_status cli_flag(const cli_option *option, const char *text, mc_context *context)
+{
+    (void)text;
+    (void)context;
+    *(bool *)option->target = true;
+    return MC_OK;
+}
+
+mc_status cli_text(const cli_option *option, const char *text, mc_context *context)
+{
+    (void)context;
+    *(const char **)option->target = text;
+    return MC_OK;
+}
+
+mc_status cli_texts(const cli_option *option, const char *text, mc_context *context)
+{
+    cli_list *list = option->target;
+    if (list->count == CLI_MAX_LIST)
+        return mc_fail(context, MC_BAD_USAGE, "--%s is given more than %d times", option->name,
+                       CLI_MAX_LIST);
+    list->text[list->count++] = text;
+    return MC_OK;
+}
+
+bool cli_parse_whole(const char *text, size_t length, size_t *whole)
+{
+    double value = 0;
+    if (!mc_number_parse(text, length, &value) || !(value >= 0 && value <= 0x1p53) ||
+        value != floor(value))
+        return false;
+    *whole = (size_t)value;
+    return true;
+}
+
+mc_status cli_count(const cli_option *option, const char *text, mc_context *context)
+{
+    size_t *count = option->target;
+    if (cli_parse_whole(text, strlen(text), count) && *count > 0)
+        return MC_OK;
+    return cli_reject(option, text, "a whole number above 0", context);
+}
+
+mc_status cli_number(const cli_option *option, const char *text, mc_context *context)
+{
+    double *number = option->target;
+    if (mc_number_parse(text, strlen(text), number) && isfinite(*number))
+        return MC_OK;
+    return cli_reject(option, text, "a finite number", context);
+}
+
+mc_status cli_word(const cli_option *option, const char *text, mc_context *context)
+{
+    const char *word = option->value;
+    for (unsigned place = 0; *word != '\0'; place++) {
+        const size_t length = strcspn(word, "|");
+        if (length == strlen(text) && memcmp(word, text, length) == 0) {
+            *(unsigned *)option->target = place;
+            return MC_OK;
+        }
+        word += length + (word[length] == '|');
+    }
+    return mc_fail(context, MC_BAD_USAGE, "--%s: '%s' is not one of %s", option->name, text,
+                   option->value);
+}
+
+mc_status cli_word_1(const cli_option *option, const char *text, mc_context *context)
+{
+    MC_TRY(cli_word(option, text, context));
+    ++*(unsigned *)option->target;
+    return MC_OK;
+}
+
+mc_status cli_setting(const cli_option *option, const char *text, mc_context *context)
+{
+    mc_choice *choice = option->target;
+    size_t i = 0;
+    while (i + 1 < MC_MAX_SETTINGS && choice->settings[i].name != NULL &&
+           strcmp(choice->settings[i].name, option->name) != 0)
+        i++;
+    choice->settings[i].name = option->name;
+    cli_option number = *option;
+    number.target = &choice->settings[i].value;
+    return cli_number(&number, text, context);
+}
+
+mc_status cli_header(const cli_option *option, const char *text, mc_context *context)
+{
+    (void)text;
+    (void)context;
+    *(mc_header *)option->target =
+        strcmp(option->name, "header") == 0 ? MC_HEADER_PRESENT : MC_HEADER_ABSENT;
+    return MC_OK;
+}

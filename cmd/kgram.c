@@ -1,0 +1,67 @@
+/* kgram: the kernel matrix of the rows of a table. */
+#include "cli/producer.h"
+#include "vector/vector.h"
+
+typedef enum { FROM_TABLE, FROM_LIBSVM } input_format;
+
+static mc_vector_options given;
+static input_format from;
+static const char *bilinear_path;
+
+static const cli_option options[] = {
+    {'k', "kernel", "NAME", cli_text, &given.kernel.name, "linear (default), poly, gaussian, ..."},
+    {'s', "sigma", "S", cli_setting, &given.kernel, "the width (the median distance)"},
+    {'g', "gamma", "G", cli_setting, &given.kernel, "or the factor, as in exp(-G r^2)"},
+    {'p', "degree", "P", cli_setting, &given.kernel, "the power; -c C adds a constant"},
+    {'c', "offset", "C", cli_setting, &given.kernel},
+    {0, "nu", "NU", cli_setting, &given.kernel},
+    {0, "alpha", "ALPHA", cli_setting, &given.kernel},
+    {0, "period", "PERIOD", cli_setting, &given.kernel},
+    {0, "order", "ORDER", cli_setting, &given.kernel},
+    {0, "neighbors", "K", cli_setting, &given.kernel},
+    {'B', "matrix", "FILE", cli_text, &bilinear_path, "the matrix of the bilinear kernel"},
+    {'f', "fields", "COLUMNS", cli_text, &given.keep, "keep these: names, numbers, ranges"},
+    {'x', "exclude", "COLUMNS", cli_text, &given.drop, "leave these out"},
+    {'S', "standardize", NULL, cli_flag, &given.standardize, "give each column mean 0, variance 1"},
+    {0, "missing", "mean|zero", cli_word_1, &given.missing, "fill gaps"},
+    {0, "from", "csv|libsvm", cli_word, &from, "the input's format"},
+    {0, "header", NULL, cli_header, &given.header, "the first row is one; or --no-header"},
+    {0, "no-header", NULL, cli_header, &given.header},
+    {0},
+};
+
+static mc_kernel *read_rows(cli_session *session, const char *path)
+{
+    MC_AUTO_TABLE mc_table matrix = {0};
+    if (bilinear_path != NULL) {
+        MC_AUTO_SOURCE mc_source *source = cli_open(session, bilinear_path);
+        if (source == NULL ||
+            mc_table_read(source, &(mc_table_options){0}, &matrix, session->context) != MC_OK)
+            return NULL;
+    }
+    mc_vector_options chosen = given;
+    chosen.bilinear = matrix.values;
+    chosen.libsvm = from == FROM_LIBSVM;
+    MC_AUTO_SOURCE mc_source *rows = cli_open(session, path);
+    return rows != NULL ? mc_vector_read(rows, &chosen, session->context) : NULL;
+}
+
+static mc_status run(cli_session *session)
+{
+    return cli_produce(session, mc_vector_formulas, read_rows);
+}
+
+int main(int argc, char **argv)
+{
+    static const cli_tool tool = {
+        .name = "kgram",
+        .arguments = "[FILE]",
+        .summary = "Write the kernel matrix of the rows of a table.",
+        .example = "kgram -k gaussian < iris.csv | kcenter | kpca",
+        .options = {options, cli_producer_options},
+        .traits = CLI_WRITES_KERNEL,
+        .most_arguments = 1,
+        .run = run,
+    };
+    return cli_main(&tool, argc, argv);
+}
