@@ -51,3 +51,9 @@ fails() {
     cat .stderr
     [[ $status -eq $wanted && $(grep -cv ': note: ' .stderr) -eq 1 && $(tail -n 1 .stderr) == *"$text"* ]]
 }
+
+# has PATTERN fails unless a line of standard input matches. Unlike grep -q it reads to the end, so
+# the writer never meets a closed pipe.
+has() {
+    grep -e "$1" >/dev/null
+}

@@ -32,7 +32,7 @@ load common
 
 @test "npy bands join, and a truncated array is refused" {
     rows '1,0;0,2' | kgram -b >band.npy
-    cat band.npy band.npy | kgram -f 2 | is '0,0,0,0;0,4,0,4;0,0,0,0;0,4,0,4'
+    cat band.npy band.npy | kgram -f 2 | is '0,0,0,0;0,16,0,16;0,0,0,0;0,16,0,16'
     head -c -1 band.npy >short.npy
     fails 1 truncated kgram short.npy
 }

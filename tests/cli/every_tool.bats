@@ -1,0 +1,82 @@
+#!/usr/bin/env bats
+load common
+
+tools() {
+    for main in "$ROOT"/cmd/*.c; do basename "$main" .c; done
+}
+
+@test "help has an example, and mistakes in options are status 2" {
+    for tool in $(tools); do
+        "$tool" -h | has '^Example: '
+        "$tool" -V | has "^$tool (Mercer) "
+        fails 2 'unknown option --nonsense' "$tool" --nonsense
+        fails 2 'takes FILE' "$tool" -o
+        fails 2 'a size' "$tool" --memory lots
+    done
+}
+
+@test "every form" {
+    rows 'name,x;ann,1;bob,100000.5' >x
+    kgram -O tsv x | is $'1\t100000.5;100000.5\t10000100000.25'
+    kgram -O table x | is '       ann    bob;ann      1  1e+05;bob  1e+05  1e+10'
+    kgram --digits 2 x | is '1,1e+05;1e+05,1e+10'
+    rows '1;-2' | kgram -O libsvm -y <(rows '+1;-1') | is '1 0:1 1:1 2:-2;-1 0:2 1:-2 2:4'
+    kgram -o k.npy x
+    [[ $(wc -c <k.npy) -eq 160 ]]
+    kcompose K -O csv k.npy | cmp - <(kgram x)
+    kgram -z x | kcompose K -O csv | cmp - <(kgram x)
+    fails 2 'needs labels' kgram -O libsvm x
+    fails 2 'only a kernel' kpca -z x
+}
+
+@test "headings stay text" {
+    rows '"=cmd()","a,b";1,2' | kgram --features | is "'=cmd(),\"a,b\";1,2"
+}
+
+@test "bad input leaves output and model files as they were" {
+    echo old | tee out >model
+    for input in '1,2;3' '1,2;2,x' '' '1,2,3;4,5,6' '1,2;3,4'; do
+        fails 1 'stdin' kpca -o out -m model < <(rows "$input")
+    done
+    for form in -b -z; do
+        kgram -q $form "$DATA/iris.csv" >whole
+        fails 1 truncated kpca -o out -m model < <(head -c 1000 whole)
+    done
+    cat out model | is 'old;old'
+    [[ -z $(find . -name '.mercer*') ]]
+}
+
+@test "an output file keeps its link and mode, and a FIFO is written in place" {
+    echo old >real
+    chmod 640 real
+    ln -s real link
+    rows 2 | kgram -o link
+    is 4 <real
+    [[ -L link && $(stat -c %a real) == 640 ]]
+    mkfifo fifo
+    rows 3 | kgram -o fifo &
+    is 9 <fifo
+}
+
+@test "a full disk is an error, and a closed pipe is quiet" {
+    fails 1 'No space left' bash -c 'echo 1 | kgram >/dev/full'
+    fails 1 'No such file' kgram -o missing/file
+    seq 3000 >x
+    { kgram x 2>message || true; } | head -c 1 | has 1
+    [[ ! -s message ]]
+}
+
+@test "producers stream, and a reader refuses at its first rows what it cannot hold" {
+    seq 200000 >x
+    for form in csv npy; do
+        fails 1 '320 GB' kpca --memory 1G < <(kgram -O $form x)
+        grep -q -- -z .stderr
+        fails 1 '320 GB' kcompose K --memory 1G < <(kgram -O $form x)
+    done
+}
+
+@test "on a terminal the output is a table, and never binary" {
+    rows '1;20' >x
+    script -qec 'kgram x' /dev/null | tr -d '\r' | is ' 1   20;20  400'
+    run -2 script -qec 'kgram -b x' /dev/null
+}

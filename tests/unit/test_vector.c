@@ -1,0 +1,195 @@
+/* The vector kernels against their definitions, and what they learn from data. */
+#include "io/number.h"
+#include "reference/vector.h"
+#include "unit/support.h"
+#include "vector/width.h"
+
+#include <gsl/gsl_blas.h>
+#include <gsl/gsl_statistics_double.h>
+#include <stdio.h>
+#include <string.h>
+
+static const mc_choice choices[] = {
+    {"linear", {{"offset", 0.5}}},
+    {"poly", {{"gamma", 0.3}, {"offset", 2}, {"degree", 3}}},
+    {"poly", {{"gamma", 0.01}, {"offset", 1}, {"degree", 20}}},
+    {"gaussian", {{"sigma", 1.5}, {"offset", 1}}},
+    {"gaussian", {{"gamma", 900}}},
+    {"exponential", {{"sigma", 0.8}, {"offset", -1}}},
+    {"exponential", {{"gamma", 0.8}}},
+    {"laplacian", {{"sigma", 2}}},
+    {"laplacian", {{"gamma", 2}}},
+    {"laplacian1", {{"sigma", 20}}},
+    {"laplacian1", {{"gamma", 0.1}}},
+    {"power", {{"degree", 1}}},
+    {"power", {{"degree", 0.7}}},
+    {"log", {{"degree", 2}}},
+    {"intersection"},
+    {"chi2", {{"gamma", 0.2}}},
+    {"cosine"},
+    {"sigmoid", {{"gamma", 0.02}, {"offset", -1}}},
+    {"bilinear"},
+    {"adaptive", {{"neighbors", 3}}},
+    {"matern", {{"sigma", 2}, {"nu", 0.5}}},
+    {"matern", {{"sigma", 2}, {"nu", 1.5}}},
+    {"matern", {{"sigma", 2}, {"nu", 2.5}}},
+    {"matern", {{"sigma", 2}, {"nu", 3.2}}},
+    {"rational", {{"sigma", 2}, {"alpha", 0.7}}},
+    {"periodic", {{"sigma", 1.2}, {"period", 3}}},
+    {"anova", {{"gamma", 2}, {"degree", 2}}},
+    {"bessel", {{"gamma", 3}, {"order", 1}, {"degree", 2}}},
+    {"bessel", {{"gamma", 3}, {"order", 2.5}, {"degree", 1}}},
+    {"spline"},
+};
+
+/* Widths that leave part of a register, and one that takes two stretches of coordinates. */
+static const size_t widths[] = {1, 3, 16, 261};
+
+static double setting(const mc_choice *choice, const char *name)
+{
+    for (size_t i = 0; choice->settings[i].name != NULL; i++)
+        if (strcmp(choice->settings[i].name, name) == 0)
+            return choice->settings[i].value;
+    return 0;
+}
+
+static gsl_matrix *by_definition(const mc_vector_options *options, const gsl_matrix *rows,
+                                 const gsl_matrix *training)
+{
+    const mc_choice *choice = &options->kernel;
+    const reference_parameters given = {setting(choice, "sigma"),
+                                        setting(choice, "gamma"),
+                                        setting(choice, "degree"),
+                                        setting(choice, "offset"),
+                                        setting(choice, "nu"),
+                                        setting(choice, "alpha"),
+                                        setting(choice, "period"),
+                                        setting(choice, "order"),
+                                        (size_t)setting(choice, "neighbors"),
+                                        options->bilinear,
+                                        training};
+    gsl_matrix *matrix = mc_matrix_new(rows->size1, training->size1, context);
+    for (size_t i = 0; i < rows->size1; i++)
+        for (size_t j = 0; j < training->size1; j++)
+            mc_row(matrix, i)[j] = reference_vector_kernel(choice->name, &given, mc_row(rows, i),
+                                                           mc_row(training, j), rows->size2);
+    return matrix;
+}
+
+static mc_kernel *bind_rows(mc_kernel *training, const gsl_matrix *rows)
+{
+    MC_AUTO char *text = mc_allocate(rows->size1 * rows->size2 + 1, MC_NUMBER_SIZE, context);
+    char *end = text;
+    for (size_t i = 0; i < rows->size1 * rows->size2; i++) {
+        end = mc_number_write(end, rows->data[i], 0);
+        *end++ = (i + 1) % rows->size2 == 0 ? '\n' : ',';
+    }
+    MC_AUTO_SOURCE mc_source *source = source_of(text);
+    return mc_kernel_bind(training, source, context);
+}
+
+static void assert_defined(mc_kernel *kernel, const mc_vector_options *options,
+                           const gsl_matrix *rows, const gsl_matrix *training)
+{
+    assert_kernel_promises(kernel);
+    MC_AUTO_MATRIX gsl_matrix *actual = mc_kernel_matrix(kernel, context);
+    MC_AUTO_MATRIX gsl_matrix *expected = by_definition(options, rows, training);
+    assert_close(actual, expected, 1e-12);
+}
+
+START_TEST(each_kernel_equals_its_definition)
+{
+    for (size_t w = 0; w < MC_COUNT(widths); w++) {
+        MC_AUTO_MATRIX gsl_matrix *rows = random_matrix(27, widths[w], 0, 1);
+        MC_AUTO_MATRIX gsl_matrix *new_rows = random_matrix(7, widths[w], 0, 1);
+        MC_AUTO_MATRIX gsl_matrix *root = random_matrix(2, widths[w], -1, 1);
+        MC_AUTO_MATRIX gsl_matrix *form = mc_matrix_new(widths[w], widths[w], context);
+        gsl_blas_dgemm(CblasTrans, CblasNoTrans, 1, root, root, 0, form);
+        const mc_vector_options options = {choices[_i],
+                                           strcmp(choices[_i].name, "bilinear") == 0 ? form : NULL};
+        MC_AUTO_KERNEL mc_kernel *kernel = mc_vector_kernel(rows, &options, context);
+        assert_defined(kernel, &options, rows, rows);
+        MC_AUTO_KERNEL mc_kernel *bound = bind_rows(kernel, new_rows);
+        assert_defined(bound, &options, new_rows, rows);
+        MC_AUTO_KERNEL mc_kernel *again = bind_rows(kernel, rows);
+        assert_defined(again, &options, rows, rows);
+    }
+}
+END_TEST
+
+START_TEST(every_kernel_is_tested)
+{
+    for (mc_formula_table formula = mc_vector_formulas; *formula != NULL; formula++) {
+        bool tested = false;
+        for (size_t i = 0; i < MC_COUNT(choices); i++)
+            tested |= strcmp(choices[i].name, (*formula)->name) == 0;
+        ck_assert_msg(tested, "%s has no test", (*formula)->name);
+    }
+}
+END_TEST
+
+START_TEST(features_multiply_to_the_kernel)
+{
+    static const mc_choice finite[] = {{"linear"},
+                                       {"linear", {{"offset", 2}}},
+                                       {"cosine"},
+                                       {"bilinear"},
+                                       {"poly", {{"gamma", 0.5}, {"offset", 3}, {"degree", 4}}},
+                                       {"poly", {{"offset", 0}}}};
+    MC_AUTO_MATRIX gsl_matrix *form = matrix_of(3, 3, (double[]){2, 1, 0, 1, 2, 0, 0, 0, 0});
+    MC_AUTO_MATRIX gsl_matrix *rows = random_matrix(9, 3, -1, 1);
+    MC_AUTO_MATRIX gsl_matrix *product = mc_matrix_new(9, 9, context);
+    for (size_t i = 0; i < MC_COUNT(finite); i++) {
+        const mc_vector_options options = {finite[i],
+                                           strcmp(finite[i].name, "bilinear") == 0 ? form : NULL};
+        MC_AUTO_KERNEL mc_kernel *kernel = mc_vector_kernel(rows, &options, context);
+        MC_AUTO_FEATURES mc_features map = {0};
+        assert_ok(mc_kernel_features(kernel, &map, context));
+        for (size_t j = 1; j < map.names.count; j++)
+            ck_assert_str_lt(map.names.text[j - 1], map.names.text[j]);
+        gsl_blas_dgemm(CblasNoTrans, CblasTrans, 1, map.values, map.values, 0, product);
+        MC_AUTO_MATRIX gsl_matrix *matrix = mc_kernel_matrix(kernel, context);
+        assert_close(product, matrix, 1e-13);
+    }
+}
+END_TEST
+
+START_TEST(the_median_distance_is_exact)
+{
+    static const size_t sizes[] = {2, 3, 40, 501, 600};
+    MC_AUTO_MATRIX gsl_matrix *rows = random_matrix(sizes[_i], 2, 0, 9);
+    for (size_t i = 0; _i == 4 && i < 2 * rows->size1; i++)
+        rows->data[i] = floor(rows->data[i]);
+    MC_AUTO double *distances = mc_allocate(rows->size1 * rows->size1, sizeof *distances, context);
+    size_t count = 0;
+    for (size_t i = 0; i < rows->size1; i++)
+        for (size_t j = 0; j < i; j++) {
+            distances[count] = hypot(mc_row(rows, i)[0] - mc_row(rows, j)[0],
+                                     mc_row(rows, i)[1] - mc_row(rows, j)[1]);
+            count += distances[count] > 0;
+        }
+    double median = 0;
+    assert_ok(mc_median_distance(rows, MC_SQUARES, &median, context));
+    ck_assert_double_eq_tol(median, gsl_stats_median(distances, 1, count), 1e-14);
+}
+END_TEST
+
+START_TEST(a_matrix_is_checked_like_a_file)
+{
+    MC_AUTO_MATRIX gsl_matrix *rows = matrix_of(2, 2, (double[]){1, NAN, -3, 4});
+    ck_assert_ptr_null(mc_vector_kernel(rows, &(mc_vector_options){0}, context));
+    assert_contains(context->message, "matrix:1:2");
+    const mc_vector_options histogram = {{"chi2"}, .missing = MC_MISSING_ZERO};
+    ck_assert_ptr_null(mc_vector_kernel(rows, &histogram, context));
+    assert_contains(context->message, "matrix:2:1");
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, each_kernel_equals_its_definition, 0, MC_COUNT(choices));
+    tcase_add_test(tests, every_kernel_is_tested);
+    tcase_add_test(tests, features_multiply_to_the_kernel);
+    tcase_add_loop_test(tests, the_median_distance_is_exact, 0, 5);
+    tcase_add_test(tests, a_matrix_is_checked_like_a_file);
+}
