@@ -10,7 +10,7 @@
 void add_tests(TCase *tests);
 
 /* A fresh context and a seeded generator for each test, and the notes given so far. */
-#pragma GCC diagnostic ignored "-Wshadow" /* inline functions of lib/ have a context of their own */
+#pragma GCC diagnostic ignored "-Wshadow" /* by the parameters of inline functions in lib/ */
 extern mc_context *context;
 extern gsl_rng *generator;
 extern char notes[];
