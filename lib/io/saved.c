@@ -140,12 +140,11 @@ mc_status mc_decoder_read(mc_decoder *decoder, mc_source *source, mc_saved_kind 
     return MC_OK;
 }
 
-bool mc_expect(mc_decoder *decoder, bool condition)
+void mc_call_damaged(mc_decoder *decoder)
 {
-    if (decoder->status == MC_OK && !condition)
+    if (decoder->status == MC_OK)
         decoder->status = mc_fail_at(decoder->context, (mc_place){.file = decoder->name},
                                      "the file is damaged: its parts do not fit together");
-    return decoder->status == MC_OK;
 }
 
 void mc_unknown_name(mc_decoder *decoder, const char *name)

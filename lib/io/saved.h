@@ -56,7 +56,13 @@ mc_status mc_decoder_read(mc_decoder *decoder, mc_source *source, mc_saved_kind 
 
 /* Calls the file damaged unless the condition holds. True if nothing has failed so far. A checksum
  * proves nothing about who wrote a file, so a loader checks every size and index with this. */
-bool mc_expect(mc_decoder *decoder, bool condition);
+void mc_call_damaged(mc_decoder *decoder);
+static inline bool mc_expect(mc_decoder *decoder, bool condition)
+{
+    if (!condition)
+        mc_call_damaged(decoder);
+    return condition && decoder->status == MC_OK;
+}
 
 /* Fails because the file names a kernel or method that this version does not have. */
 void mc_unknown_name(mc_decoder *decoder, const char *name);

@@ -32,7 +32,7 @@ START_TEST(labels_come_back_as_written)
     ck_assert_uint_eq(labels->classes.count, 2);
     ck_assert_str_eq(labels->classes.text[0], files[_i].lower);
     ck_assert_str_eq(labels->classes.text[1], files[_i].higher);
-    ck_assert_mem_eq(labels->class_of, ((size_t[]){1, 0, 1}), 3 * sizeof(size_t));
+    ck_assert(labels->class_of[0] == 1 && labels->class_of[1] == 0 && labels->class_of[2] == 1);
     mc_labels_free(labels);
 }
 END_TEST
