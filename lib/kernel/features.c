@@ -1,4 +1,5 @@
-/* Explicit feature maps, as tables with their columns in sorted order. */
+#include "kernel/features.h"
+
 #include "kernel/type.h"
 
 #include <stdlib.h>
@@ -18,6 +19,46 @@ mc_status mc_check_feature_count(double items, double features, mc_context *cont
                    "the feature table is too large: the limits are %d features and %d cells; "
                    "use fewer items or smaller features",
                    MC_MAX_FEATURES, MC_MAX_FEATURE_CELLS);
+}
+
+void mc_feature_list_clear(mc_feature_list *list)
+{
+    mc_interner_clear(&list->names);
+    free(MC_TAKE(list->cells));
+}
+
+mc_status mc_feature_add(mc_feature_list *list, size_t item, const char *name, size_t length,
+                         double weight, mc_context *context)
+{
+    uint32_t feature = 0;
+    MC_TRY(mc_intern(&list->names, name, length, &feature, context));
+    MC_TRY(mc_check_feature_count((double)list->items, (double)list->names.count, context));
+    if (list->names.size > MC_MAX_FEATURE_TEXT)
+        return mc_fail(context, MC_BAD_DATA,
+                       "the feature table is too large: its names take more than the limit of %s",
+                       mc_format_size(MC_MAX_FEATURE_TEXT).text);
+    const size_t cells = list->names.count * list->items;
+    MC_TRY(mc_reserve(&list->cells, &list->capacity, cells, sizeof *list->cells, context));
+    memset(list->cells + list->used, 0, (cells - list->used) * sizeof *list->cells);
+    list->used = cells;
+    list->cells[feature * list->items + item] += weight;
+    return MC_OK;
+}
+
+mc_status mc_feature_list_finish(const mc_feature_list *list, mc_features *features,
+                                 mc_context *context)
+{
+    features->values = mc_matrix_new(list->items, list->names.count, context);
+    if (features->values == NULL)
+        return MC_NO_MEMORY;
+    for (uint32_t j = 0; j < list->names.count; j++) {
+        size_t length = 0;
+        const char *name = mc_interned(&list->names, j, &length);
+        MC_TRY(mc_names_add(&features->names, name, length, context));
+        for (size_t i = 0; i < list->items; i++)
+            mc_row(features->values, i)[j] = list->cells[j * list->items + i];
+    }
+    return MC_OK;
 }
 
 typedef struct {

@@ -47,6 +47,12 @@ typedef struct {
 
     const mc_item_reader *reader; /* for a leaf that stands for an input */
 
+    /* Sets the state of a new training leaf to copies of some of this training leaf's items, and of
+     * all that it has learnt, so that it has the same values for them and for any new item. Models
+     * keep only the items that they need in this way. */
+    mc_status (*pick)(mc_kernel *picked, const mc_kernel *kernel, mc_index items,
+                      mc_context *context);
+
     /* When load runs, every field of the kernel but its state is set, and its operands and its
      * training kernel are loaded. It reports failure through the decoder. */
     void (*save)(const mc_kernel *kernel, mc_encoder *encoder);
@@ -127,8 +133,5 @@ double *mc_gather(const double *values, mc_index index, mc_context *context);
 /* The rows' k(x,x) as a column, from the given function on all threads. The caller frees it. */
 gsl_matrix *mc_gather_diagonal(const mc_kernel *kernel, mc_diagonal_function diagonal,
                                mc_context *context);
-
-/* Refuses a feature table of this shape if it is past the stated limit. */
-mc_status mc_check_feature_count(double items, double features, mc_context *context);
 
 #endif

@@ -1,5 +1,6 @@
 /* x'Bz, for a positive semi-definite matrix B. */
 #include "base/array.h"
+#include "kernel/features.h"
 #include "kernel/symmetry.h"
 #include "linalg/symmetric.h"
 #include "vector/kinds.h"

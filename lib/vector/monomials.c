@@ -1,5 +1,7 @@
 #include "vector/monomials.h"
 
+#include "kernel/features.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 

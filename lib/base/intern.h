@@ -1,0 +1,33 @@
+/* Numbers for distinct runs of bytes: 0, 1, 2, ... in the order in which they first come. */
+#ifndef MERCER_BASE_INTERN_H
+#define MERCER_BASE_INTERN_H
+
+#include "base/memory.h"
+
+#include <stdint.h>
+
+/* All zeros is an empty one. */
+typedef struct {
+    size_t count;
+    char *bytes; /* the keys, one after another */
+    size_t size, capacity;
+    size_t *ends;
+    size_t ends_capacity;
+    struct mc_intern_slot *slots;
+    size_t slot_count;
+} mc_interner;
+
+#define MC_AUTO_INTERNER MC_CLEANUP(mc_interner_clear)
+void mc_interner_clear(mc_interner *interner);
+
+/* Gives the key's number, which is the count so far if the key is new. */
+mc_status mc_intern(mc_interner *interner, const void *key, size_t size, uint32_t *number,
+                    mc_context *context);
+
+/* The same for a key that may be absent, which is then not added. Threads may call it at once. */
+bool mc_intern_find(const mc_interner *interner, const void *key, size_t size, uint32_t *number);
+
+/* The key with a number. It has no final NUL and no alignment, and moves when another is added. */
+const char *mc_interned(const mc_interner *interner, uint32_t number, size_t *size);
+
+#endif

@@ -1,0 +1,74 @@
+/* The leaf for strings, and the description that each of its kernels gives. */
+#ifndef MERCER_STRING_STRINGS_H
+#define MERCER_STRING_STRINGS_H
+
+#include "kernel/features.h"
+#include "kernel/formula.h"
+#include "kernel/type.h"
+#include "mercer/string.h"
+
+/* Strings as sequences of symbols, which are numbers from 0. An item is one strand, or two if the
+ * reverse complement counts too; its feature vector is the sum of its strands'. */
+typedef struct {
+    size_t count;
+    size_t strands;
+    size_t *starts; /* of strand s of item i, at [i * strands + s], and then the end of the last */
+    uint32_t *symbols;
+    size_t symbol_count; /* every symbol is below it */
+} mc_strings;
+
+typedef struct {
+    const uint32_t *symbols;
+    size_t length;
+} mc_strand;
+
+static inline mc_strand mc_strand_of(const mc_strings *strings, size_t item, size_t strand)
+{
+    const size_t *start = strings->starts + item * strings->strands + strand;
+    return (mc_strand){strings->symbols + start[0], start[1] - start[0]};
+}
+
+typedef struct mc_string_kind mc_string_kind;
+
+/* A leaf's state. A bound leaf has the first three members only. It numbers symbols as its training
+ * leaf does, and those that training lacks after them. */
+typedef struct {
+    mc_strings strings;
+    mc_interner symbols; /* the text of each; in a bound leaf, of those that training lacks */
+    void *index;         /* what the kind's prepare made */
+
+    const mc_string_kind *kind;
+    double parameters[MC_MAX_PARAMETERS];
+    size_t alphabet_size; /* symbols below it are the alphabet: as given, or all of training's */
+    mc_unit unit;
+    bool fold_case, reverse_complement, fasta, header;
+    size_t field;
+} mc_string_leaf;
+
+/* Each function is the one of mc_kernel_type, and takes the leaf: kernel->state is the rows'
+ * mc_string_leaf, and mc_column_state(kernel) the training leaf's, which has the parameters. */
+struct mc_string_kind {
+    mc_formula formula;
+    /* Sets the leaf's index and the kernel's cost, or refuses work past a limit. Any training leaf
+     * is prepared first. */
+    mc_status (*prepare)(mc_kernel *kernel, mc_context *context);
+    void (*free_index)(void *index);
+    mc_fill_function fill, fill_scaled; /* the scaled ones may be NULL */
+    mc_diagonal_function diagonal, diagonal_scaled;
+    /* Adds every feature of the kernel's own items, with mc_string_feature_add. */
+    mc_status (*features)(const mc_kernel *kernel, mc_feature_list *list, mc_context *context);
+    bool takes_alphabet;
+};
+
+extern const mc_kernel_type mc_string_type;
+extern const mc_formula *const mc_string_formulas[];
+
+extern const mc_string_kind mc_spectrum, mc_blended, mc_mismatch;
+extern const mc_string_kind mc_all_subsequences, mc_subsequences, mc_gapped;
+extern const mc_string_kind mc_weighted_degree;
+
+/* Adds to the feature that is named by the text of some of this leaf's symbols. */
+mc_status mc_string_feature_add(const mc_kernel *kernel, mc_feature_list *list, size_t item,
+                                mc_strand feature, double weight, mc_context *context);
+
+#endif
