@@ -14,6 +14,16 @@ void mc_columns_clear(mc_columns *columns)
     *columns = (mc_columns){0};
 }
 
+mc_status mc_columns_copy(mc_columns *copy, const mc_columns *columns, mc_context *context)
+{
+    *copy = *columns;
+    copy->headings = (mc_names){0};
+    copy->positions = mc_duplicate(columns->positions, columns->count, sizeof(size_t), context);
+    if (copy->positions == NULL)
+        return MC_NO_MEMORY;
+    return mc_names_add_all(&copy->headings, &columns->headings, context);
+}
+
 void mc_put_columns(mc_encoder *encoder, const mc_columns *columns)
 {
     mc_put_size(encoder, columns->file_width);

@@ -35,6 +35,7 @@ typedef struct {
 } mc_columns;
 
 void mc_columns_clear(mc_columns *columns);
+mc_status mc_columns_copy(mc_columns *copy, const mc_columns *columns, mc_context *context);
 void mc_put_columns(mc_encoder *encoder, const mc_columns *columns);
 void mc_get_columns(mc_decoder *decoder, mc_columns *columns);
 

@@ -3,6 +3,7 @@
 #include "kernel/type.h"
 
 #include <stdio.h>
+#include <string.h>
 
 /* Wide tiles suit kernels that work a row at a time, and tall ones those that reuse a column. */
 enum { TILE_ROWS = 48, TILE_COLUMNS = 2048 };
@@ -124,5 +125,13 @@ double *mc_gather(const double *values, mc_index index, mc_context *context)
     double *chosen = mc_allocate_raw(index.count, sizeof *chosen, context);
     for (size_t i = 0; chosen != NULL && i < index.count; i++)
         chosen[i] = values[mc_at(index, i)];
+    return chosen;
+}
+
+gsl_matrix *mc_gather_rows(const gsl_matrix *matrix, mc_index index, mc_context *context)
+{
+    gsl_matrix *chosen = mc_matrix_new(index.count, matrix->size2, context);
+    for (size_t i = 0; chosen != NULL && i < index.count; i++)
+        memcpy(mc_row(chosen, i), mc_row(matrix, mc_at(index, i)), matrix->size2 * sizeof(double));
     return chosen;
 }

@@ -50,6 +50,13 @@ mc_status mc_kernel_fill_all(const mc_kernel *kernel, mc_index rows, mc_index co
 /* All the rows' k(x,x), as one column. The caller frees it. */
 gsl_matrix *mc_kernel_self_values(mc_kernel *kernel, mc_context *context);
 
+/* False if new items need all the training items, as under centring or in a stored matrix. */
+bool mc_kernel_can_pick(const mc_kernel *kernel);
+
+/* A training kernel on just some of this one's items, which gives the same values for them and for
+ * any new item. */
+mc_kernel *mc_kernel_pick(const mc_kernel *kernel, mc_index items, mc_context *context);
+
 /* An explicit feature map: a row for each item, a column for each name. */
 typedef struct {
     mc_names names;

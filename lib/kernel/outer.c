@@ -65,6 +65,14 @@ static mc_kernel *next_items(void *reader, size_t limit, mc_context *context)
     return MC_TAKE(leaf);
 }
 
+static mc_status pick(mc_kernel *picked, const mc_kernel *kernel, mc_index items,
+                      mc_context *context)
+{
+    outer *self = picked->state;
+    self->f = mc_gather_rows(((const outer *)kernel->state)->f, items, context);
+    return self->f != NULL ? MC_OK : MC_NO_MEMORY;
+}
+
 static void save(const mc_kernel *kernel, mc_encoder *encoder)
 {
     mc_put_matrix(encoder, ((const outer *)kernel->state)->f);
@@ -88,6 +96,7 @@ const mc_kernel_type mc_outer_type = {
     .fill = fill,
     .diagonal = diagonal,
     .reader = &(const mc_item_reader){open_items, next_items, mc_row_reader_close},
+    .pick = pick,
     .save = save,
     .load = load,
     .clear = clear,

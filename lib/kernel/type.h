@@ -53,6 +53,9 @@ typedef struct {
     mc_status (*pick)(mc_kernel *picked, const mc_kernel *kernel, mc_index items,
                       mc_context *context);
 
+    /* True if new items need every training item, so that none may be left out. */
+    bool (*needs_all_items)(const mc_kernel *kernel);
+
     /* When load runs, every field of the kernel but its state is set, and its operands and its
      * training kernel are loaded. It reports failure through the decoder. */
     void (*save)(const mc_kernel *kernel, mc_encoder *encoder);
@@ -126,6 +129,9 @@ static inline void *mc_column_state(const mc_kernel *kernel)
 {
     return kernel->training != NULL ? kernel->training->state : kernel->state;
 }
+
+/* Copies of the chosen rows of a matrix. The caller frees them. */
+gsl_matrix *mc_gather_rows(const gsl_matrix *matrix, mc_index index, mc_context *context);
 
 /* The chosen members of an array, side by side. The caller frees them. */
 double *mc_gather(const double *values, mc_index index, mc_context *context);

@@ -79,5 +79,6 @@ const mc_vector_kind mc_adaptive = {
     .learn = learn,
     .derive = derive,
     .fill = fill,
+    .needs_all_rows = true,
     .cost = 4,
 };

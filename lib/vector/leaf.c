@@ -2,6 +2,8 @@
 #include "kernel/row_reader.h"
 #include "vector/scaling.h"
 
+#include <string.h>
+
 /* The measures of this many entries are still in the first cache when they are shaped. */
 enum { CACHED_ENTRIES = 3072, LEAST_STRETCH = 256 };
 
@@ -96,6 +98,32 @@ static mc_kernel *next_rows(void *reader, size_t limit, mc_context *context)
     return MC_TAKE(kernel);
 }
 
+static bool copy_if_present(gsl_matrix **copy, const gsl_matrix *matrix, mc_context *context)
+{
+    *copy = matrix != NULL ? mc_matrix_copy(matrix, context) : NULL;
+    return matrix == NULL || *copy != NULL;
+}
+
+static mc_status pick(mc_kernel *picked, const mc_kernel *kernel, mc_index items,
+                      mc_context *context)
+{
+    const mc_vector_leaf *leaf = kernel->state;
+    mc_vector_leaf *copy = picked->state;
+    *copy = (mc_vector_leaf){.kind = leaf->kind, .header = leaf->header, .libsvm = leaf->libsvm};
+    memcpy(copy->parameters, leaf->parameters, sizeof copy->parameters);
+    copy->rows = mc_gather_rows(leaf->rows, items, context);
+    if (copy->rows == NULL || !copy_if_present(&copy->bilinear, leaf->bilinear, context) ||
+        !copy_if_present(&copy->fillers, leaf->fillers, context) ||
+        !copy_if_present(&copy->scaling, leaf->scaling, context))
+        return MC_NO_MEMORY;
+    return mc_columns_copy(&copy->columns, &leaf->columns, context);
+}
+
+static bool needs_all_items(const mc_kernel *kernel)
+{
+    return ((const mc_vector_leaf *)kernel->state)->kind->needs_all_rows;
+}
+
 static void save(const mc_kernel *kernel, mc_encoder *encoder)
 {
     const mc_vector_leaf *leaf = kernel->state;
@@ -169,6 +197,8 @@ const mc_kernel_type mc_vector_type = {
     .overflow_remedy = "scale the columns, as kgram -S does",
     .features = features,
     .reader = &(const mc_item_reader){open_rows, next_rows, mc_row_reader_close},
+    .pick = pick,
+    .needs_all_items = needs_all_items,
     .save = save,
     .load = load,
     .clear = clear,

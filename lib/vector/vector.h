@@ -53,7 +53,8 @@ struct mc_vector_kind {
     const char *negative_error; /* set if the kernel is undefined for negative values */
     bool normalized;            /* the kernel is this one, normalised */
     bool takes_matrix;
-    double cost; /* rough nanoseconds an entry takes, beyond its measure */
+    bool needs_all_rows; /* to place a new row */
+    double cost;         /* rough nanoseconds an entry takes, beyond its measure */
 };
 
 extern const mc_kernel_type mc_vector_type;

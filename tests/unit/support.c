@@ -122,7 +122,8 @@ static void assert_symmetric_with_diagonal(mc_kernel *kernel, const gsl_matrix *
     }
 }
 
-static void assert_survives_saving(const mc_kernel *kernel, const gsl_matrix *whole)
+static void assert_survives_saving(const mc_kernel *kernel, const gsl_matrix *whole,
+                                   double tolerance)
 {
     MC_AUTO_ENCODER mc_encoder encoder = {.kind = MC_SAVED_KERNEL, .context = context};
     mc_put_kernel(&encoder, kernel);
@@ -131,7 +132,20 @@ static void assert_survives_saving(const mc_kernel *kernel, const gsl_matrix *wh
     MC_AUTO_KERNEL mc_kernel *loaded = mc_get_kernel(&decoder);
     assert_ok(mc_decoder_finish(&decoder));
     MC_AUTO_MATRIX gsl_matrix *again = mc_kernel_matrix(loaded, context);
-    assert_close(again, whole, 0);
+    assert_close(again, whole, tolerance);
+}
+
+static void assert_picks_match(const mc_kernel *kernel, const gsl_matrix *whole)
+{
+    size_t list[5];
+    for (size_t i = 0; i < MC_COUNT(list); i++)
+        list[i] = (whole->size1 - 1) * (MC_COUNT(list) - i) / MC_COUNT(list);
+    const mc_index items = mc_list(list, whole->size1 > MC_COUNT(list) ? MC_COUNT(list) : 1);
+    MC_AUTO_KERNEL mc_kernel *picked = mc_kernel_pick(kernel, items, context);
+    assert_made(picked);
+    MC_AUTO_MATRIX gsl_matrix *expected = mc_matrix_new(items.count, items.count, context);
+    assert_ok(mc_kernel_fill(kernel, items, items, expected, context));
+    assert_survives_saving(picked, expected, 1e-13);
 }
 
 void assert_kernel_promises(mc_kernel *kernel)
@@ -145,7 +159,9 @@ void assert_kernel_promises(mc_kernel *kernel)
     assert_tiles_match(kernel, whole);
     if (!mc_kernel_is_bound(kernel))
         assert_symmetric_with_diagonal(kernel, whole);
-    assert_survives_saving(kernel, whole);
+    if (mc_kernel_can_pick(kernel))
+        assert_picks_match(kernel, whole);
+    assert_survives_saving(kernel, whole, 0);
 }
 
 int main(void)
