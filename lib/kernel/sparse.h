@@ -1,0 +1,68 @@
+/* Products of sparse vectors of counts, for kernels that can list each item's features.
+ *
+ * The sums are of whole numbers, so they are exact, and the same in any tile and either order.
+ * An item's squared norm must be below 2^64, as it is if its counts add up to less than 2^32. */
+#ifndef MERCER_KERNEL_SPARSE_H
+#define MERCER_KERNEL_SPARSE_H
+
+#include "kernel/kernel.h"
+
+#include <stdint.h>
+
+typedef struct {
+    uint32_t feature, count;
+} mc_term;
+
+/* A vector for each item, which names each feature at most once, in any order. */
+typedef struct {
+    size_t items;
+    size_t features; /* every feature is below it */
+    size_t *starts;  /* of each item's terms, and then the end of the last */
+    mc_term *terms;
+} mc_counts;
+
+#define MC_AUTO_COUNTS MC_CLEANUP(mc_counts_clear)
+void mc_counts_clear(mc_counts *counts);
+
+/* An item's product with itself. */
+uint64_t mc_counts_square(const mc_counts *counts, size_t item);
+
+/* Sets some counts of the same items side by side: each part's features are numbered after those
+ * of the part before. It clears the parts, of which there is at least one. */
+mc_status mc_counts_join(mc_counts *joined, mc_counts *parts, size_t count, mc_context *context);
+
+/* Counts in the making, item after item. Clear the tally and the counts whatever happens. */
+typedef struct {
+    mc_counts *counts;
+    size_t used, capacity; /* of the terms */
+    uint32_t *seen;        /* how often the present item has had each feature */
+} mc_tally;
+
+#define MC_AUTO_TALLY MC_CLEANUP(mc_tally_clear)
+void mc_tally_clear(mc_tally *tally);
+
+/* Makes room for so many items, with features below a bound. Then counts->items grows from 0, and
+ * counts->features is the bound, which the caller may lower. Room for the expected number of terms
+ * is made at once. */
+mc_status mc_tally_begin(mc_tally *tally, mc_counts *counts, size_t items, size_t features,
+                         size_t expected, mc_context *context);
+
+/* Adds one occurrence of each of some features, which may repeat, to the present item. */
+mc_status mc_tally_add(mc_tally *tally, const uint32_t *features, size_t count,
+                       mc_context *context);
+void mc_tally_end_item(mc_tally *tally);
+
+/* The columns' vectors, arranged for products. It keeps nothing of the counts. */
+typedef struct mc_sparse_index mc_sparse_index;
+mc_sparse_index *mc_sparse_index_new(const mc_counts *columns, mc_context *context);
+void mc_sparse_index_free(mc_sparse_index *index);
+
+/* Rough nanoseconds that an entry takes, for rows that are like the columns. */
+double mc_sparse_cost(const mc_sparse_index *index);
+
+/* Sets a tile to the products of some of the counts' items with some of the index's. Features past
+ * those of the index add nothing. Threads may call it at once. */
+mc_status mc_sparse_multiply(const mc_counts *counts, mc_index rows, const mc_sparse_index *index,
+                             mc_index columns, gsl_matrix *tile, mc_context *context);
+
+#endif
