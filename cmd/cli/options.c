@@ -32,7 +32,7 @@ static mc_status parse_threads(const cli_option *option, const char *text, mc_co
     return MC_OK;
 }
 
-/* The generator takes 32 bits, and would treat a seed of 0 as another. */
+/* The generator takes 32 bits. */
 static mc_status parse_seed(const cli_option *option, const char *text, mc_context *context)
 {
     size_t seed = 0;
