@@ -1,0 +1,87 @@
+#include "tree/builder.h"
+
+#include "io/lines.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <utf8proc.h>
+
+void mc_builder_clear(mc_tree_builder *builder)
+{
+    free(builder->open);
+    free(builder->text);
+}
+
+mc_status mc_builder_open(mc_tree_builder *builder)
+{
+    if (builder->node_count + builder->depth >= MC_MAX_TREE_NODES)
+        return mc_fail(builder->context, MC_BAD_DATA, "the trees have more than %d nodes in all",
+                       MC_MAX_TREE_NODES);
+    MC_TRY(mc_reserve(&builder->open, &builder->open_capacity, builder->depth + 1,
+                      sizeof *builder->open, builder->context));
+    if (builder->depth > 0)
+        builder->open[builder->depth - 1].children++;
+    builder->open[builder->depth++] = (mc_tree_node){0};
+    return MC_OK;
+}
+
+mc_status mc_builder_spell(mc_tree_builder *builder, mc_span text)
+{
+    if (text.size == 0)
+        return MC_OK;
+    MC_TRY(mc_reserve(&builder->text, &builder->text_capacity, builder->text_size + text.size, 1,
+                      builder->context));
+    memcpy(builder->text + builder->text_size, text.data, text.size);
+    builder->text_size += text.size;
+    return MC_OK;
+}
+
+static mc_status number_label(mc_tree_builder *builder, mc_span text, uint32_t *label)
+{
+    const bool bound = builder->leaf != builder->training;
+    if (bound && mc_intern_find(&builder->training->labels, text.data, text.size, label))
+        return MC_OK;
+    MC_TRY(mc_intern(&builder->leaf->labels, text.data, text.size, label, builder->context));
+    if (bound)
+        *label += (uint32_t)builder->training->labels.count;
+    return MC_OK;
+}
+
+mc_status mc_builder_label(mc_tree_builder *builder)
+{
+    const mc_span text = {builder->text, builder->text_size};
+    uint32_t *label = &builder->open[builder->depth - 1].label;
+    builder->text_size = 0;
+    if (builder->training->shape)
+        return MC_OK;
+    if (mc_is_ascii(text))
+        return number_label(builder, text, label);
+    MC_AUTO utf8proc_uint8_t *composed = NULL;
+    const utf8proc_ssize_t size =
+        utf8proc_map((const utf8proc_uint8_t *)text.data, (utf8proc_ssize_t)text.size, &composed,
+                     UTF8PROC_STABLE | UTF8PROC_COMPOSE);
+    if (size < 0)
+        return mc_fail(builder->context, MC_NO_MEMORY, "out of memory");
+    return number_label(builder, (mc_span){(const char *)composed, (size_t)size}, label);
+}
+
+mc_status mc_builder_close(mc_tree_builder *builder)
+{
+    mc_trees *trees = &builder->leaf->trees;
+    MC_TRY(mc_reserve(&trees->nodes, &builder->node_capacity, builder->node_count + 1,
+                      sizeof *trees->nodes, builder->context));
+    trees->nodes[builder->node_count++] = builder->open[--builder->depth];
+    return MC_OK;
+}
+
+mc_status mc_builder_end_tree(mc_tree_builder *builder)
+{
+    mc_trees *trees = &builder->leaf->trees;
+    MC_TRY(mc_reserve(&trees->starts, &builder->start_capacity, trees->count + 2,
+                      sizeof *trees->starts, builder->context));
+    trees->starts[0] = 0;
+    trees->starts[++trees->count] = builder->node_count;
+    trees->label_count = mc_tree_label_count(builder->leaf, builder->training);
+    builder->depth = 0;
+    return MC_OK;
+}

@@ -1,0 +1,127 @@
+/* Copies of a tree leaf: of some of its trees, and in saved files. */
+#include "tree/leaf.h"
+
+#include <string.h>
+
+static size_t size_of(const mc_trees *trees, size_t tree)
+{
+    return trees->starts[tree + 1] - trees->starts[tree];
+}
+
+static mc_status pick_trees(mc_trees *picked, const mc_trees *trees, mc_index items,
+                            mc_context *context)
+{
+    *picked = (mc_trees){.count = items.count, .label_count = trees->label_count};
+    size_t *starts = picked->starts = mc_allocate(items.count + 1, sizeof *starts, context);
+    if (starts == NULL)
+        return MC_NO_MEMORY;
+    for (size_t i = 0; i < items.count; i++)
+        starts[i + 1] = starts[i] + size_of(trees, mc_at(items, i));
+    picked->nodes = mc_allocate_raw(starts[items.count], sizeof *picked->nodes, context);
+    if (picked->nodes == NULL)
+        return MC_NO_MEMORY;
+    for (size_t i = 0; i < items.count; i++)
+        memcpy(picked->nodes + starts[i], trees->nodes + trees->starts[mc_at(items, i)],
+               size_of(picked, i) * sizeof *picked->nodes);
+    return MC_OK;
+}
+
+mc_status mc_tree_pick(mc_kernel *picked, const mc_kernel *kernel, mc_index items,
+                       mc_context *context)
+{
+    const mc_tree_leaf *leaf = kernel->state;
+    mc_tree_leaf *copy = picked->state;
+    *copy = *leaf;
+    copy->labels = (mc_interner){0};
+    copy->index = NULL;
+    MC_TRY(pick_trees(&copy->trees, &leaf->trees, items, context));
+    /* Every label keeps its number, so that sums keep their order and values their bits. */
+    for (uint32_t i = 0; i < leaf->labels.count; i++) {
+        const mc_span text = mc_tree_label(kernel, i);
+        uint32_t number;
+        MC_TRY(mc_intern(&copy->labels, text.data, text.size, &number, context));
+    }
+    return MC_OK;
+}
+
+void mc_tree_save(const mc_kernel *kernel, mc_encoder *encoder)
+{
+    const mc_tree_leaf *leaf = kernel->state;
+    const mc_trees *trees = &leaf->trees;
+    if (kernel->training == NULL) {
+        mc_put_formula(encoder, &leaf->kind->formula, leaf->parameters);
+        mc_put_size(encoder, leaf->format);
+        mc_put_size(encoder, leaf->shape);
+        mc_put_size(encoder, leaf->header);
+        mc_put_size(encoder, leaf->field);
+    }
+    mc_put_size(encoder, leaf->labels.count);
+    for (uint32_t i = 0; i < leaf->labels.count; i++) {
+        size_t size;
+        const char *text = mc_interned(&leaf->labels, i, &size);
+        mc_put_size(encoder, size);
+        mc_put_array(encoder, text, size, 1);
+    }
+    mc_put_array(encoder, trees->starts, trees->count + 1, sizeof *trees->starts);
+    mc_put_array(encoder, trees->nodes, trees->starts[trees->count], sizeof *trees->nodes);
+}
+
+static void load_settings(mc_tree_leaf *leaf, mc_decoder *decoder)
+{
+    leaf->kind = (const mc_tree_kind *)mc_get_formula(decoder, mc_tree_formulas, leaf->parameters);
+    leaf->format = (mc_tree_format)mc_get_size(decoder, MC_TREES_NEWICK);
+    leaf->shape = mc_get_size(decoder, 1);
+    leaf->header = mc_get_size(decoder, 1);
+    leaf->field = mc_get_size(decoder, SIZE_MAX);
+    mc_expect(decoder, leaf->format != MC_TREES_GUESS);
+}
+
+static void load_labels(mc_interner *labels, mc_decoder *decoder)
+{
+    const size_t count = mc_get_size(decoder, MC_MAX_TREE_NODES);
+    for (size_t i = 0; i < count && decoder->status == MC_OK; i++) {
+        const size_t size = mc_get_size(decoder, SIZE_MAX);
+        MC_AUTO char *text = mc_get_array(decoder, size, 1);
+        uint32_t number = 0;
+        if (decoder->status == MC_OK)
+            decoder->status = mc_intern(labels, text, size, &number, decoder->context);
+        mc_expect(decoder, number == i);
+    }
+}
+
+static bool starts_ascend(const mc_trees *trees)
+{
+    for (size_t i = 0; i < trees->count; i++)
+        if (trees->starts[i] >= trees->starts[i + 1])
+            return false;
+    return trees->starts[0] == 0 && trees->starts[trees->count] <= MC_MAX_TREE_NODES;
+}
+
+static bool is_one_tree(const mc_trees *trees, size_t tree)
+{
+    size_t orphans = 0;
+    for (size_t i = trees->starts[tree]; i < trees->starts[tree + 1]; i++) {
+        const mc_tree_node node = trees->nodes[i];
+        if (node.label >= trees->label_count || node.children > orphans)
+            return false;
+        orphans = orphans - node.children + 1;
+    }
+    return orphans == 1;
+}
+
+void mc_tree_load(mc_kernel *kernel, mc_decoder *decoder)
+{
+    mc_tree_leaf *leaf = kernel->state;
+    mc_trees *trees = &leaf->trees;
+    if (kernel->training == NULL)
+        load_settings(leaf, decoder);
+    load_labels(&leaf->labels, decoder);
+    trees->count = kernel->rows;
+    trees->label_count = mc_tree_label_count(leaf, mc_column_state(kernel));
+    trees->starts = mc_get_array(decoder, trees->count + 1, sizeof *trees->starts);
+    if (!mc_expect(decoder, trees->starts != NULL && starts_ascend(trees)))
+        return;
+    trees->nodes = mc_get_array(decoder, trees->starts[trees->count], sizeof *trees->nodes);
+    for (size_t i = 0; i < trees->count && decoder->status == MC_OK; i++)
+        mc_expect(decoder, is_one_tree(trees, i));
+}

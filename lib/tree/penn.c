@@ -1,0 +1,76 @@
+/* Penn brackets: (LABEL CHILD ...), where a child is a tree, or a bare word for a leaf. */
+#include "tree/reader.h"
+
+static bool ends_word(int byte)
+{
+    return byte == '(' || byte == ')' || mc_is_tree_blank(byte);
+}
+
+static mc_status open_node(mc_tree_cursor *cursor, mc_tree_builder *builder)
+{
+    MC_TRY(mc_builder_open(builder));
+    MC_TRY(mc_builder_spell(builder, mc_cursor_take_until(cursor, ends_word)));
+    return mc_builder_label(builder);
+}
+
+static mc_status open_bracket(mc_tree_cursor *cursor, mc_tree_builder *builder, bool *unnamed_root)
+{
+    const mc_place place = cursor->place;
+    mc_cursor_take(cursor, 1);
+    MC_TRY(mc_cursor_skip_blanks(cursor, builder->context));
+    const int next = mc_cursor_peek(cursor);
+    if (next != '(' && next != ')')
+        return open_node(cursor, builder);
+    if (next == ')')
+        return mc_fail_at(builder->context, place,
+                          "these brackets are empty; write a bracket that is a word as -LRB- or "
+                          "-RRB-");
+    if (builder->depth > 0)
+        return mc_fail_at(builder->context, place,
+                          "an inner bracket has no label; if a tree begins here, the one on line "
+                          "%zu is not closed",
+                          cursor->start.line);
+    *unnamed_root = true;
+    return mc_builder_open(builder);
+}
+
+/* Around one tree an unnamed pair is dropped. Around several it is their root. */
+static mc_status close_root(mc_tree_builder *builder, bool unnamed)
+{
+    if (unnamed && builder->open[0].children == 1)
+        return MC_OK;
+    if (unnamed)
+        MC_TRY(mc_builder_label(builder));
+    return mc_builder_close(builder);
+}
+
+mc_status mc_penn_parse(mc_tree_cursor *cursor, mc_tree_builder *builder)
+{
+    mc_context *context = builder->context;
+    if (mc_cursor_peek(cursor) == ')')
+        return mc_fail_at(context, cursor->place, "this ')' closes no bracket");
+    if (mc_cursor_peek(cursor) != '(')
+        return mc_cursor_fail_stray(cursor, cursor->place,
+                                    "there is text outside the brackets of a Penn tree",
+                                    "remove it, or give --header or --from newick", context);
+    bool unnamed_root = false;
+    for (;;) {
+        MC_TRY(mc_cursor_skip_blanks(cursor, context));
+        switch (mc_cursor_peek(cursor)) {
+        case EOF:
+            return mc_fail_at(context, cursor->start, "this '(' is never closed");
+        case '(':
+            MC_TRY(open_bracket(cursor, builder, &unnamed_root));
+            break;
+        case ')':
+            mc_cursor_take(cursor, 1);
+            if (builder->depth == 1)
+                return close_root(builder, unnamed_root);
+            MC_TRY(mc_builder_close(builder));
+            break;
+        default:
+            MC_TRY(open_node(cursor, builder));
+            MC_TRY(mc_builder_close(builder));
+        }
+    }
+}
