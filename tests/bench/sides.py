@@ -85,6 +85,7 @@ class R:
     setup: str
     work: str
     name: str = "kernlab"
+    scale: str = "1"  # An expression: how many times larger the real job is than the work.
 
     def stages(self, answering: bool) -> list[Stage]:
         lines = [
@@ -92,7 +93,7 @@ class R:
             self.setup,
             "start <- Sys.time()",
             f"answer <- {self.work}",
-            "cat(difftime(Sys.time(), start, units='secs'), file='seconds')",
+            f"cat(difftime(Sys.time(), start, units='secs') * {self.scale}, file='seconds')",
         ]
         if answering:
             lines.append("text <- matrix(sprintf('%.17g', answer), NROW(answer))")
