@@ -7,6 +7,7 @@
 #include "mercer/kernel.h"
 #include "mercer/model.h"
 #include "mercer/pca.h"
+#include "mercer/string.h"
 #include "mercer/vector.h"
 
 #endif

@@ -58,6 +58,7 @@ struct mc_string_kind {
     /* Adds every feature of the kernel's own items, with mc_string_feature_add. */
     mc_status (*features)(const mc_kernel *kernel, mc_feature_list *list, mc_context *context);
     bool takes_alphabet;
+    bool equal_lengths; /* the reader and the loader then refuse strings of any other length */
 };
 
 extern const mc_kernel_type mc_string_type;

@@ -1,0 +1,46 @@
+/* kstring: the kernel matrix of strings. */
+#include "cli/producer.h"
+#include "string/strings.h"
+
+static mc_string_options given;
+
+static const cli_option options[] = {
+    {'k', "kernel", "NAME", cli_text, &given.kernel.name, "spectrum (default), gapped, ..."},
+    {'p', "length", "P", cli_setting, &given.kernel, "the length of the features (3)"},
+    {'l', "lambda", "L", cli_setting, &given.kernel, "the decay (0.5; 1 for blended)"},
+    {0, "mismatches", "M", cli_setting, &given.kernel, "that the mismatch kernel allows (1)"},
+    {0, "alphabet", "SYMBOLS", cli_text, &given.alphabet, "of the mismatch kernel"},
+    {0, "unit", "char|byte|word", cli_word, &given.unit, "what a string is made of"},
+    {'i', "ignore-case", NULL, cli_flag, &given.fold_case, "fold letter case"},
+    {0, "revcomp", NULL, cli_flag, &given.reverse_complement, "count the reverse complement too"},
+    {0, "fasta", NULL, cli_flag, &given.fasta, "read FASTA records, not lines"},
+    {'f', "field", "N", cli_count, &given.field, "take the N-th tab-separated field"},
+    {0, "header", NULL, cli_flag, &given.header, "skip the first line"},
+    {0},
+};
+
+static mc_kernel *read_strings(cli_session *session, const char *path)
+{
+    MC_AUTO_SOURCE mc_source *strings = cli_open(session, path);
+    return strings != NULL ? mc_string_read(strings, &given, session->context) : NULL;
+}
+
+static mc_status run(cli_session *session)
+{
+    return cli_produce(session, mc_string_formulas, read_strings);
+}
+
+int main(int argc, char **argv)
+{
+    static const cli_tool tool = {
+        .name = "kstring",
+        .arguments = "[FILE]",
+        .summary = "Write the kernel matrix of strings, one to a line.",
+        .example = "kstring -p 5 -f 2 -N < promoters.tsv | kpca",
+        .options = {options, cli_producer_options},
+        .traits = CLI_WRITES_KERNEL,
+        .most_arguments = 1,
+        .run = run,
+    };
+    return cli_main(&tool, argc, argv);
+}

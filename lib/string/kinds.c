@@ -1,0 +1,9 @@
+#include "string/strings.h"
+
+const mc_formula *const mc_string_formulas[] = {
+    &mc_all_subsequences.formula,
+    &mc_subsequences.formula,
+    &mc_gapped.formula,
+    &mc_weighted_degree.formula,
+    NULL,
+};
