@@ -1,6 +1,7 @@
 /* The course of every tool: options, outputs, the work, and the exit status. */
 #include "io/number.h"
 #include "options.h"
+#include "startup.h"
 #include "terminal.h"
 
 #include <signal.h>
@@ -8,6 +9,10 @@
 #include <string.h>
 
 enum { EXIT_USAGE = 2 };
+
+__attribute__((section(".preinit_array"),
+               used)) static void (*const before_libraries)(int, char **,
+                                                            char **) = cli_fit_address_space;
 
 /* A signal handler can be told of the session in no other way. */
 static const cli_session *volatile running;

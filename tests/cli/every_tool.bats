@@ -80,3 +80,10 @@ tools() {
     script -qec 'kgram x' /dev/null | tr -d '\r' | is ' 1   20;20  400'
     run -2 script -qec 'kgram -b x' /dev/null
 }
+
+@test "under ulimit -v a tool uses fewer threads, or says that it cannot run" {
+    [[ -z ${MERCER_SANITIZED:-} ]] || skip 'AddressSanitizer needs terabytes of address space'
+    rows '1,0;0,1' >K
+    (ulimit -v 400000 && OMP_NUM_THREADS=8 timeout 60 kpca -n 1 -e K) | about '1,1,1'
+    fails 1 'ulimit -v' bash -c 'ulimit -v 200000 && timeout 60 kpca K'
+}

@@ -1,0 +1,9 @@
+/* What has to happen before the shared libraries set themselves up. */
+#ifndef MERCER_CLI_STARTUP_H
+#define MERCER_CLI_STARTUP_H
+
+/* Under ulimit -v, starts the tool again with as many threads as fit, or ends it with a message.
+ * OpenBLAS maps its buffers as it is loaded, and spins for ever if it cannot. */
+void cli_fit_address_space(int argc, char **argv, char **environment);
+
+#endif
