@@ -13,7 +13,8 @@ enum { MOST_NAMED = 5000 };
 typedef struct {
     mc_kernel *training;
     mc_lines lines;
-    bool tab_noted, symbols_compared;
+    mc_doubts doubts;
+    bool symbols_compared;
 } reader;
 
 /* A leaf while its items are read. */
@@ -53,30 +54,15 @@ static mc_status end_item(batch *items, mc_place place, mc_context *context)
     return MC_OK;
 }
 
-static void note_other_format(reader *from, mc_passage line, mc_context *context)
-{
-    if (line.place.line == 1 && line.text.size > 0 && line.text.data[0] == '>')
-        mc_note(context, "%s looks like FASTA, but each line is read as a string; give --fasta",
-                line.place.file);
-    if (!from->tab_noted && memchr(line.text.data, '\t', line.text.size) != NULL) {
-        mc_note(context,
-                "%s:%zu: the whole line is the string, its tabs and any label included; -f N takes "
-                "one field",
-                line.place.file, line.place.line);
-        from->tab_noted = true;
-    }
-}
-
 static mc_status read_lines(batch *items, size_t limit, mc_context *context)
 {
     mc_kernel *kernel = items->kernel;
     while (kernel->rows < limit) {
         mc_passage item;
         MC_TRY(mc_lines_next(&items->from->lines, &item, context));
+        mc_note_doubts(&items->from->doubts, items->splitter.training, item, context);
         if (item.text.data == NULL)
             break;
-        if (items->from->lines.field == 0)
-            note_other_format(items->from, item, context);
         MC_TRY(mc_split(&items->splitter, item, context));
         MC_TRY(end_item(items, item.place, context));
         if (kernel->rows <= MOST_NAMED) {

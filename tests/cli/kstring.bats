@@ -1,0 +1,82 @@
+#!/usr/bin/env bats
+load common
+
+repeat() {
+    head -c "$2" /dev/zero | tr '\0' "$1"
+    echo
+}
+
+@test "spectra from the classroom" {
+    rows 'bar;bat;car;cat' >words
+    kstring -p 2 words | is '2,1,1,0;1,2,0,1;1,0,2,1;0,1,1,2'
+    kstring -p 2 --features words | is 'ar,at,ba,ca;1,0,1,0;0,1,1,0;1,0,0,1;0,1,0,1'
+    rows class | kstring -r <(rows blast) | is 1
+    rows class | kstring -p 2 -r <(rows blast) | is 2
+}
+
+@test "all subsequences, the empty one among them" {
+    rows 'bar;baa;car;cat' >words
+    kstring -k allsubseq words | is '8,6,4,2;6,12,3,3;4,3,8,4;2,3,4,8'
+    kstring -k allsubseq --features words | awk -F, 'NR == 1 { print NF }' | is 18
+}
+
+@test "published values of the gapped kernel" {
+    rows 'gone;going;galleon' | kstring -k gapped --features |
+        awk -F, 'NR == 1 { while ($(++at) != "gon" && at <= NF); next } { print $at }' |
+        about '0.125;0.0625;0.0078125'
+    rows 'car;cat' | kstring -k gapped -p 2 | about '0.140625,0.0625;0.0625,0.140625'
+    rows 'science is organized knowledge' >science
+    for p in 2 3 4 5; do
+        rows 'wisdom is organized life' | kstring -k gapped -p $p -N -r science
+    done | about '0.580;0.478;0.439;0.406' 0.001
+    for p in 1 2 3; do
+        rows cata | kstring -k gapped -p $p -r <(rows gatta)
+    done | about '1.5;0.1953125;0.015625'
+}
+
+@test "a string too short to normalise gets zeros and a note" {
+    rows 'ab;abcd' | kstring -N 2>notes | is '0,0;0,1'
+    has 'line 1 ' <notes
+}
+
+@test "long strings" {
+    repeat A 3000 | kstring | is 8988004
+    repeat A 10000002 | kstring | is 100000000000000
+    repeat A 600 >long
+    fails 1 -N kstring -k allsubseq long
+    kstring -k allsubseq -N long | is 1
+}
+
+@test "features are named by their text" {
+    rows 'ACG' | kstring -k wdegree -p 2 --features | sed -n 1p | is '1:A,1:AC,2:C,2:CG,3:G'
+    rows 'To be  to BE' | kstring --unit word -i -p 2 --features | is 'be to,to be;1,2'
+    printf 'aaaaaaaa\0\\é\n' >odd
+    kstring -p 1 --features odd | is '\\,\x00,a,é;1,1,8,1'
+    kstring -p 1 --unit byte --features odd | is '\\,\x00,\xa9,\xc3,a;1,1,1,1,8'
+    rows 'AAC' | kstring -p 2 --revcomp --features | is 'AA,AC,GT,TT;1,1,1,1'
+}
+
+@test "lines, fields and FASTA agree, and a wrong reading gets a note" {
+    printf 'class\tdna\n+\tACGTA\n-\tCGTT\n' >table
+    printf '>one x\nACG\nTA\n>two\nCGTT\n' >records
+    kstring -f 2 --header table | is '3,1;1,2'
+    kstring --fasta -O table records | is '     one  two;one    3    1;two    1    2'
+    kstring records 2>&1 | has 'note: .*--fasta'
+    kstring table 2>&1 | has 'note: table:1: .*-f N'
+    fails 1 'table:1: there is no field 3' kstring -f 3 table
+    fails 2 lambda kstring -l 0.5 table
+}
+
+@test "new strings go through a composed model as training strings did" {
+    head -n 20 "$DATA/promoters.tsv" >train
+    kstring -f 2 -N -z train >spectrum
+    kstring -f 2 -k wdegree -z train >places
+    kcompose K -O csv places | cmp - <(kstring -f 2 -k wdegree -r train train)
+    kcompose 'K1 + 0.1*K2' spectrum places | kpca -m model >scores
+    kpredict model train 2>notes | near scores 1e-9
+    [[ ! -s notes ]]
+    tr acgt ACGT <train | kpredict model 2>&1 | has 'share no feature with training.* -i'
+    fails 1 'stdin:1: the string has length 3' kpredict model <<<$'+\tacg'
+    kstring -f 2 -i -z train | kpca -m folded >scores
+    tr acgt ACGT <train | kpredict folded | near scores 1e-9
+}
