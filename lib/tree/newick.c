@@ -70,7 +70,7 @@ static mc_status spell_word(mc_tree_cursor *cursor, mc_tree_builder *builder)
 {
     const bool may_wrap = builder->depth > 1 || builder->open[0].children > 0;
     while (!ends_word(mc_cursor_peek(cursor))) {
-        MC_TRY(mc_builder_spell(builder, mc_cursor_take_until(cursor, ends_word)));
+        MC_TRY(mc_cursor_spell_word(cursor, ends_word, builder));
         if (may_wrap)
             MC_TRY(mc_cursor_skip_line_ends(cursor, builder->context));
     }

@@ -9,7 +9,7 @@ static bool ends_word(int byte)
 static mc_status open_node(mc_tree_cursor *cursor, mc_tree_builder *builder)
 {
     MC_TRY(mc_builder_open(builder));
-    MC_TRY(mc_builder_spell(builder, mc_cursor_take_until(cursor, ends_word)));
+    MC_TRY(mc_cursor_spell_word(cursor, ends_word, builder));
     return mc_builder_label(builder);
 }
 
@@ -50,9 +50,11 @@ mc_status mc_penn_parse(mc_tree_cursor *cursor, mc_tree_builder *builder)
     if (mc_cursor_peek(cursor) == ')')
         return mc_fail_at(context, cursor->place, "this ')' closes no bracket");
     if (mc_cursor_peek(cursor) != '(')
-        return mc_cursor_fail_stray(cursor, cursor->place,
-                                    "there is text outside the brackets of a Penn tree",
-                                    "remove it, or give --header or --from newick", context);
+        return mc_cursor_fail_stray(
+            cursor, cursor->place, "there is text outside the brackets of a tree",
+            cursor->lines.field > 0 ? "remove it, check -f, or give --header"
+                                    : "remove it, or give --header or --from newick",
+            context);
     bool unnamed_root = false;
     for (;;) {
         MC_TRY(mc_cursor_skip_blanks(cursor, context));

@@ -48,6 +48,20 @@ mc_span mc_cursor_take_until(mc_tree_cursor *cursor, bool (*stops)(int byte))
     return mc_cursor_take(cursor, size);
 }
 
+mc_status mc_cursor_spell_word(mc_tree_cursor *cursor, bool (*stops)(int byte),
+                               mc_tree_builder *builder)
+{
+    static const char no_break[] = "\xc2\xa0";
+    const size_t size = strlen(no_break);
+    const mc_place place = cursor->place;
+    const mc_span word = mc_cursor_take_until(cursor, stops);
+    if (word.size >= size && (memcmp(word.data, no_break, size) == 0 ||
+                              memcmp(word.data + word.size - size, no_break, size) == 0))
+        return mc_fail_at(builder->context, place,
+                          "this label begins or ends with a no-break space; use plain blanks");
+    return mc_builder_spell(builder, word);
+}
+
 void mc_cursor_mark(mc_tree_cursor *cursor)
 {
     cursor->start = cursor->place;

@@ -42,9 +42,15 @@ mc_span mc_cursor_take(mc_tree_cursor *cursor, size_t size);
 /* The same up to the end of the line, or the first byte for which the test is true. */
 mc_span mc_cursor_take_until(mc_tree_cursor *cursor, bool (*stops)(int byte));
 
+/* The same for an unquoted label, which is added to the builder's. A no-break space may be part of
+ * one, but at either end it is taken for a blank that was pasted wrongly, and is an error. */
+mc_status mc_cursor_spell_word(mc_tree_cursor *cursor, bool (*stops)(int byte),
+                               mc_tree_builder *builder);
+
 /* Notes that a tree begins here. */
 void mc_cursor_mark(mc_tree_cursor *cursor);
 
+/* At the end of the input the rest's data becomes NULL. */
 mc_status mc_cursor_next_line(mc_tree_cursor *cursor, mc_context *context);
 
 /* These two cross the ends of lines where a tree may, so EOF after them ends the tree's text. */
