@@ -40,6 +40,7 @@ endif
 CLI_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard cmd/cli/*.c))
 TOOLS := $(patsubst cmd/%.c,$(BUILD)/bin/%,$(wildcard cmd/*.c))
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/test_*.c))
+BASELINES := $(patsubst tests/bench/%.c,$(BUILD)/bench/%,$(wildcard tests/bench/*.c))
 TEST_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,tests/unit/support.c $(wildcard tests/reference/*.c))
 
 FILES = $(SOURCES) $(wildcard cmd/*.c cmd/*/*.c tests/*/*.c)
@@ -85,6 +86,11 @@ $(BUILD)/tests/%.o: INCLUDES += -Itests
 $(BUILD)/tests/unit/test_%: $(BUILD)/tests/unit/test_%.o $(TEST_OBJECTS) $(BUILD)/libmercer.a
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBS) $(shell pkg-config --libs check) -o $@
 
+# A baseline is a plain program in one file, built as most programs are.
+$(BUILD)/bench/%: tests/bench/%.c
+	@mkdir -p $(@D)
+	$(CC) -std=c11 -D_GNU_SOURCE $(C_WARNINGS) -O2 $< -lm -o $@
+
 install: $(TOOLS) $(BUILD)/libmercer.a
 	install -D -t "$(ROOT)/bin" $(TOOLS)
 	install -D -m 644 -t "$(ROOT)/lib" $(BUILD)/libmercer.a
@@ -112,8 +118,9 @@ test:
 
 bench:
 	@bash .ci/packages install build bench $(if $(filter file,$(origin PYTHON)),sklearn)
-	@+$(MAKE_ON_ALL_CORES) all
-	@$(PYTHON) -B tests/bench/main.py --bin $(BUILD)/bin --data "$(DATA)" $(CASES)
+	@+$(MAKE_ON_ALL_CORES) all $(BASELINES)
+	@PATH="$(abspath $(BUILD))/bench:$$PATH" \
+		$(PYTHON) -B tests/bench/main.py --bin $(BUILD)/bin --data "$(DATA)" $(CASES)
 
 # A *_simd.c file is checked in both of its forms.
 TIDY = xargs -r -P $(CORES) -I {} clang-tidy --quiet {} -- $(C_DIALECT) $(INCLUDES) -Itests \
