@@ -1,6 +1,7 @@
 /* The one place that knows every type of kernel, so that lib/kernel need not. */
 #include "kernel/nodes.h"
 #include "string/strings.h"
+#include "tree/trees.h"
 #include "vector/vector.h"
 
 const mc_kernel_type *const mc_kernel_types[] = {
@@ -20,5 +21,6 @@ const mc_kernel_type *const mc_kernel_types[] = {
     &mc_feature_gaussian_type,
     &mc_vector_type,
     &mc_string_type,
+    &mc_tree_type,
     NULL,
 };

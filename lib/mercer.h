@@ -8,6 +8,7 @@
 #include "mercer/model.h"
 #include "mercer/pca.h"
 #include "mercer/string.h"
+#include "mercer/tree.h"
 #include "mercer/vector.h"
 
 #endif

@@ -1,0 +1,50 @@
+/* ktree: the kernel matrix of trees. */
+#include "cli/producer.h"
+#include "tree/trees.h"
+
+static mc_tree_options given;
+
+static mc_status set_to_1(const cli_option *option, const char *text, mc_context *context)
+{
+    (void)text;
+    return cli_setting(option, "1", context);
+}
+
+static const cli_option options[] = {
+    {'k', "kernel", "NAME", cli_text, &given.kernel.name, "sst (default), subtree, partial, ..."},
+    {'l', "lambda", "L", cli_setting, &given.kernel, "the decay (1; 0.4 for partial)"},
+    {0, "mu", "MU", cli_setting, &given.kernel, "partial's decay for each node (0.4)"},
+    {0, "terminal", "T", cli_setting, &given.kernel, "partial's factor for a leaf (1)"},
+    {0, "leaves", NULL, set_to_1, &given.kernel, "count equal leaves in sst and subtree"},
+    {0, "shape", NULL, cli_flag, &given.shape, "ignore labels"},
+    {0, "from", "penn|newick", cli_word_1, &given.format, "the format (that of the first tree)"},
+    {'f', "field", "N", cli_count, &given.field, "a tree is each line's N-th tab-separated field"},
+    {0, "header", NULL, cli_flag, &given.header, "skip the first line"},
+    {0},
+};
+
+static mc_kernel *read_trees(cli_session *session, const char *path)
+{
+    MC_AUTO_SOURCE mc_source *trees = cli_open(session, path);
+    return trees != NULL ? mc_tree_read(trees, &given, session->context) : NULL;
+}
+
+static mc_status run(cli_session *session)
+{
+    return cli_produce(session, mc_tree_formulas, read_trees);
+}
+
+int main(int argc, char **argv)
+{
+    static const cli_tool tool = {
+        .name = "ktree",
+        .arguments = "[FILE]",
+        .summary = "Write the kernel matrix of trees in Penn brackets or Newick.",
+        .example = "ktree -l 0.4 -N -f 2 < parses.tsv | kpca",
+        .options = {options, cli_producer_options},
+        .traits = CLI_WRITES_KERNEL,
+        .most_arguments = 1,
+        .run = run,
+    };
+    return cli_main(&tool, argc, argv);
+}

@@ -1,0 +1,76 @@
+#!/usr/bin/env bats
+load common
+
+parses() {
+    printf '%s\t%s\n' one '(S (A x) (B y))' one '(S (A x) (B z))' two '(S (B y) (C (A x) w))' \
+        two '(C (A x) w)'
+}
+
+@test "a verb phrase with itself" {
+    echo '(VP (V brought) (NP (D a) (N cat)))' >tree
+    ktree -k corooted tree | is 10
+    ktree tree | is 17
+    ktree -k allsubtree tree | is 17
+    ktree -k subtree tree | is 5
+    ktree -k partial -l 1 --mu 1 tree | is 48
+}
+
+@test "sst counts occurrences, and allsubtree does not" {
+    echo '(S (A x) (A x))' >tree
+    ktree -k sst tree | is 8
+    ktree -k allsubtree tree | is 5
+}
+
+@test "decay below 1" {
+    echo '(S (A x) (B y))' >first
+    echo '(S (A x) (B z))' >second
+    ktree -l 0.5 -r first second | is 1.25
+    ktree -k subtree -l 0.5 -r first second | is 0.5
+    ktree -l 0.5 --leaves -r first second | is 1.75
+    echo '(A)' | ktree -k partial --terminal 5 | about 0.32
+}
+
+@test "Newick and Penn give one matrix, and --shape ignores labels" {
+    echo '((x)A,(y:1e-3)B)S; ((x)A,(z)B)S;' | ktree | is '6,3;3,6'
+    echo '(S (A x) (B y)) (T (C u) (D v))' | ktree --shape -k corooted | is '4,4;4,4'
+    echo '(a,b)' | ktree --from penn --leaves | is 1
+}
+
+@test "fields, a header, and names in a table" {
+    { printf 'class\ttree\n' && parses; } >headed
+    ktree -f 2 --header headed | cmp - <(parses | cut -f 2 | ktree)
+    echo '(A x)' | ktree -O table | has '^(A x)  *1$'
+    fails 1 '-f' ktree < <(parses)
+}
+
+@test "errors give a place, or are usage errors" {
+    fails 1 "stdin:2:1: this '(' is never closed" ktree <<<$'(A x)\n(B (C y)'
+    fails 1 'stdin:1:4:' ktree <<<$'(A \xff)'
+    fails 1 'no trees' ktree </dev/null
+    fails 2 'leaves' ktree -k partial --leaves </dev/null
+    fails 2 'lambda' ktree -l 0 </dev/null
+}
+
+@test "overflow names -N, and -N is then right" {
+    { printf '(S' && printf ' (A%d x)' {1..1100} && echo ')'; } >wide
+    fails 1 '-N' ktree wide
+    ktree -N wide | is 1
+}
+
+@test "a lazy kernel composes as its matrix does" {
+    parses >train
+    ktree -f 2 -l 0.4 -z train >lazy
+    ktree -f 2 -l 0.4 train >matrix
+    kcompose K -O csv lazy | cmp - matrix
+    kcompose 'normalize(K)' -O csv lazy | near <(ktree -f 2 -l 0.4 -N train)
+    ktree -f 2 -l 0.4 -r train -z train | kcompose K -O csv | cmp - matrix
+}
+
+@test "a model takes new trees in the form of training" {
+    parses >train
+    printf '?\t%s\n' '(S (A x) (D new))' '(C (A x) w)' >new
+    ktree -f 2 -N -z train | kpca -m lazy.model >scores
+    kpredict lazy.model train | near scores 1e-9
+    ktree -f 2 -N train | kpca -m matrix.model >/dev/null
+    kpredict lazy.model new | near <(ktree -f 2 -N -r train new | kpredict matrix.model) 1e-9
+}
