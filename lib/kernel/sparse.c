@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { BAND = 24, FEW_COLUMNS = 4 };
+enum { BAND = 24, FEW_COLUMNS = 4, AHEAD = 8 };
 
 typedef struct {
     const mc_counts *counts;
@@ -61,13 +61,11 @@ static void follow_postings(const product *job, mc_term term)
     const mc_posting *first = index->postings + index->starts[term.feature];
     const mc_posting *end = index->postings + index->starts[term.feature + 1];
     const size_t low = job->low;
+    const size_t high = job->high;
     uint64_t *sums = job->sums;
     if (low > 0)
         first = seek(first, end, low);
-    if (job->high < index->items)
-        end = seek(first, end, job->high);
-#pragma GCC unroll 4
-    for (; first < end; first++)
+    for (; first < end && first->item < high; first++)
         sums[first->item - low] += (uint64_t)term.count * first->count;
 }
 
@@ -77,6 +75,17 @@ static void follow_cell(const product *job, size_t cell, uint64_t count)
         job->sums[item - job->low] += count * mc_dense_get(job->index->dense, item, cell);
 }
 
+/* Where a feature's postings start must arrive before they can be asked for. */
+__attribute__((always_inline)) static inline void look_ahead(const mc_sparse_index *index,
+                                                             const mc_term *term)
+{
+    const size_t later = mc_min(term[2 * AHEAD].feature, index->features);
+    const size_t sooner = mc_min(term[AHEAD].feature, index->features);
+    __builtin_prefetch(index->starts + later);
+    __builtin_prefetch(index->postings + index->starts[sooner]);
+    __builtin_prefetch(index->postings + index->starts[sooner + 1]);
+}
+
 /* Adds what the band left out to a row of the tile. */
 static void finish_row(const product *job, row_plan row, double *values)
 {
@@ -84,13 +93,13 @@ static void finish_row(const product *job, row_plan row, double *values)
     if (row.packed && index->starts[index->features] == 0)
         return;
     for (const mc_term *term = row.first; term < row.end; term++) {
+        if (row.end - term > 2 * AHEAD)
+            look_ahead(index, term);
         if (term->feature >= index->features)
             continue;
-        const uint32_t cell = index->cells != NULL ? index->cells[term->feature] : 0;
-        if (cell == 0)
-            follow_postings(job, *term);
-        else if (!row.packed)
-            follow_cell(job, cell - 1, term->count);
+        follow_postings(job, *term);
+        if (!row.packed && index->cells != NULL && index->cells[term->feature] != 0)
+            follow_cell(job, index->cells[term->feature] - 1, term->count);
     }
     const mc_index columns = job->columns;
     if (row.small && columns.list == NULL)

@@ -7,7 +7,8 @@
 /* A feature that a share r of the items have costs r^2 postings an entry, or else one dense cell.
  * A posting takes about as long as a hundred cells, so the two meet at a tenth. */
 enum { DENSE_SHARE = 10, FEWEST_DENSE_ITEMS = 16 };
-static const double entry_cost = 0.5, posting_cost = 1, byte_cost = 0.008;
+static const double entry_cost = 0.5, posting_cost = 1, byte_cost = 0.012;
+static const double dense_overhead = 3; /* in postings an entry */
 
 /* Leaves the number of items with feature f in starts[f + 2], and gives the largest count. */
 static uint32_t survey(mc_sparse_index *index, const mc_counts *counts)
@@ -39,7 +40,7 @@ static mc_status choose_dense(mc_sparse_index *index, const mc_counts *counts, u
                               mc_context *context)
 {
     const size_t fewest = mc_max(FEWEST_DENSE_ITEMS, index->items / DENSE_SHARE);
-    if (postings_per_entry(index, fewest) < 1)
+    if (postings_per_entry(index, fewest) < dense_overhead)
         return MC_OK;
     uint32_t *cells = index->cells = mc_allocate(index->features, sizeof *cells, context);
     if (cells == NULL)

@@ -6,15 +6,16 @@
 enum { HEIGHT = 2, WIDTH = 4 };
 
 #ifdef MC_AVX2
+/* Compilers keep the result of this load in a register, where they would repeat a plain one. */
 MC_INLINE __m256i load(const void *vector, size_t offset)
 {
-    return _mm256_loadu_si256((const void *)((const char *)vector + offset));
+    return _mm256_lddqu_si256((const void *)((const char *)vector + offset));
 }
 
+/* No part of a sum carries into the next, so additions of any width serve. */
 MC_INLINE __m256i add_products(bool narrow, __m256i sum, __m256i x, __m256i z)
 {
-    return narrow ? _mm256_add_epi16(sum, _mm256_maddubs_epi16(x, z))
-                  : _mm256_add_epi32(sum, _mm256_madd_epi16(x, z));
+    return sum + (narrow ? _mm256_maddubs_epi16(x, z) : _mm256_madd_epi16(x, z));
 }
 
 /* The totals of four registers. */
