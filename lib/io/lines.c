@@ -23,9 +23,8 @@ static mc_status narrow_to_field(mc_passage *line, size_t field, mc_context *con
         if (tab == NULL)
             return mc_fail_at(context, (mc_place){line->place.file, line->place.line},
                               "there is no field %zu: the line %s", field,
-                              line->text.size == 0 ? "is empty"
-                              : seen == 1          ? "has no tab, and only tabs separate fields"
-                                                   : "has too few tabs");
+                              seen == 1 ? "has no tab, and only tabs separate fields"
+                                        : "has too few tabs");
         start = tab + 1;
         tab = memchr(start, '\t', (size_t)(end - start));
     }
@@ -36,11 +35,13 @@ static mc_status narrow_to_field(mc_passage *line, size_t field, mc_context *con
 
 mc_status mc_lines_next(mc_lines *lines, mc_passage *item, mc_context *context)
 {
-    MC_TRY(mc_text_line(lines->source, &item->text, context));
-    item->place = (mc_place){mc_source_name(lines->source), lines->count + 1, 1};
-    if (item->text.data == NULL)
-        return MC_OK;
-    lines->count++;
+    do {
+        MC_TRY(mc_text_line(lines->source, &item->text, context));
+        item->place = (mc_place){mc_source_name(lines->source), lines->count + 1, 1};
+        if (item->text.data == NULL)
+            return MC_OK;
+        lines->count++;
+    } while (item->text.size == 0 && lines->field > 1);
     return lines->field > 0 ? narrow_to_field(item, lines->field, context) : MC_OK;
 }
 

@@ -80,3 +80,8 @@ repeat() {
     kstring -f 2 -i -z train | kpca -m folded >scores
     tr acgt ACGT <train | kpredict folded | near scores 1e-9
 }
+
+@test "empty lines between fields are skipped, by the labels too" {
+    printf '1\t"ab\n\n2\t#b\n\n' >table
+    kstring -p 1 -f 2 -O libsvm -y table:1 table | is '1 0:1 1:3 2:1;2 0:2 1:1 2:2'
+}
