@@ -1,9 +1,8 @@
 #include "string/strings.h"
 
 const mc_formula *const mc_string_formulas[] = {
-    &mc_all_subsequences.formula,
-    &mc_subsequences.formula,
-    &mc_gapped.formula,
-    &mc_weighted_degree.formula,
-    NULL,
+    &mc_spectrum.formula,        &mc_blended.formula,
+    &mc_mismatch.formula,        &mc_all_subsequences.formula,
+    &mc_subsequences.formula,    &mc_gapped.formula,
+    &mc_weighted_degree.formula, NULL,
 };
