@@ -97,6 +97,8 @@ static mc_status write_part(listing *job, char before, fragment part, mc_context
 
 static mc_status keep(listing *job, fragment made, mc_context *context)
 {
+    if (!isfinite(made.weight))
+        return mc_fail(context, MC_BAD_DATA, "a fragment's weight overflows; use a smaller lambda");
     MC_TRY(mc_reserve(&job->fragments, &job->capacity, job->count + 1, sizeof made, context));
     job->fragments[job->count++] = made;
     return MC_OK;

@@ -27,10 +27,10 @@ typedef struct {
 static double lambda;
 static double known[MOST_NODES][MOST_NODES]; /* 0 until computed */
 
-static void require(int condition, const char *cause)
+#define require(condition, cause) ((condition) ? (void)0 : fail(cause))
+
+static _Noreturn void fail(const char *cause)
 {
-    if (condition)
-        return;
     fprintf(stderr, "plain_sst: %s\n", cause);
     exit(EXIT_FAILURE);
 }

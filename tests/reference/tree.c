@@ -86,7 +86,7 @@ static bool is_feature(const mc_tree_options *options, const reference_tree *tre
     }
     if (is(options, "partial"))
         return true;
-    if (set == 1U << root)
+    if (__builtin_popcount(set) == 1)
         return setting(options, "leaves") != 0 && children_of(tree, root) == 0;
     return root == 0 || !is(options, "corooted");
 }

@@ -184,6 +184,16 @@ START_TEST(a_large_terminal_has_features_only_if_leaves_have_their_own_labels)
 }
 END_TEST
 
+START_TEST(a_weight_that_overflows_is_refused)
+{
+    MC_AUTO_KERNEL mc_kernel *kernel =
+        kernel_of((mc_choice){"sst", {{"lambda", 1e300}}}, "(A (B (C x)))");
+    MC_AUTO_FEATURES mc_features features = {0};
+    ck_assert_int_eq(mc_kernel_features(kernel, &features, context), MC_BAD_DATA);
+    assert_contains(context->message, "overflows");
+}
+END_TEST
+
 static const char brought[] = "(VP (V brought) (NP (D a) (N cat)))";
 static const char twins[] = "(S (A x) (A x))";
 static const char near_pair[] = "(S (A x) (B y))\n(S (A x) (B z))";
@@ -321,6 +331,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, features_multiply_to_the_kernel, 0, 2 * (count - 1));
     tcase_add_test(tests, features_are_named_in_brackets);
     tcase_add_test(tests, a_large_terminal_has_features_only_if_leaves_have_their_own_labels);
+    tcase_add_test(tests, a_weight_that_overflows_is_refused);
     tcase_add_loop_test(tests, worked_examples_have_their_values, 0, MC_COUNT(examples));
     tcase_add_test(tests, many_trees_take_several_indexes);
     tcase_add_loop_test(tests, a_deep_chain_works, 0, 5);
