@@ -131,12 +131,16 @@ static mc_status sweep_side(side probing, side indexed, size_t lead, double *til
         return MC_OK;
     MC_TRY(select_trees(indexed, 0, probes.highest + lead, &others, context));
     MC_AUTO_SWEEP mc_sweep sweep = {0};
+    const mc_unit_tree *lone = &probing.forest->trees[probes.trees[0]];
+    if (probes.count == 1 && lone->count > 0)
+        sweep.index = (mc_postings){probing.forest->units + lone->first, lone->count};
     double values[MOST_REACH];
     for (size_t first = 0, count = 0; first < others.count; first += count) {
         const size_t *trees = others.trees + first;
         count = batch_size(indexed.forest, trees, others.count - first, probes.most_reach);
         MC_TRY(mc_postings_set(&sweep.index, indexed.forest, trees, count, context));
         for (size_t p = 0; p < probes.count; p++) {
+            mc_prefetch_tree(probing.forest, probes.trees[mc_min(p + 1, probes.count - 1)]);
             MC_TRY(mc_sweep_run(&sweep, probing.forest, probes.trees[p], values, context));
             for (size_t t = 0; t < count; t++)
                 if (trees[t] < probes.trees[p] + lead)

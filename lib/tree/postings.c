@@ -32,17 +32,24 @@ static mc_status reset(mc_postings *index, size_t key_count, size_t units, mc_co
                       sizeof *index->posting_of_unit, context);
 }
 
+static void open_group(mc_postings *index, uint32_t key)
+{
+    if (key >= index->key_count || index->group_of_key[key] != 0)
+        return;
+    index->groups[index->group_count] = (mc_posting_group){key};
+    index->group_of_key[key] = (uint32_t)index->group_count++;
+}
+
+/* Units that are not wanted are counted in the first group, to spare a branch. */
 static void count_tree(mc_postings *index, const mc_forest *forest, const mc_unit_tree *tree)
 {
     for (size_t u = 0; u < tree->count; u++) {
         const mc_unit *unit = &forest->units[tree->first + u];
-        uint32_t *group = &index->group_of_key[unit->key];
-        if (*group == 0) {
-            *group = (uint32_t)index->group_count++;
-            index->groups[*group] = (mc_posting_group){unit->key};
-        }
-        index->groups[*group].count++;
-        index->groups[*group].link_count += unit->arity;
+        if (index->wanted == NULL)
+            open_group(index, unit->key);
+        mc_posting_group *group = &index->groups[index->group_of_key[unit->key]];
+        group->count++;
+        group->link_count += unit->arity;
         index->most_children = mc_max(index->most_children, unit->arity);
     }
 }
@@ -52,6 +59,7 @@ static mc_status lay_out(mc_postings *index, mc_context *context)
 {
     uint32_t postings = 0;
     size_t links = 0;
+    index->groups[0] = (mc_posting_group){0};
     for (size_t g = 1; g < index->group_count; g++) {
         const mc_posting_group counted = index->groups[g];
         index->groups[g] = (mc_posting_group){counted.key, .first = postings, .first_link = links};
@@ -68,6 +76,9 @@ static void post_tree(mc_postings *index, const mc_forest *forest, const mc_unit
     for (size_t u = 0; u < tree->count; u++) {
         const mc_unit unit = forest->units[tree->first + u];
         mc_posting_group *group = &index->groups[index->group_of_key[unit.key]];
+        index->posting_of_unit[u] = MC_NO_UNIT;
+        if (group == index->groups)
+            continue;
         const uint32_t posting = group->first + group->count++;
         index->posting_of_unit[u] = posting;
         index->postings[posting] = (mc_posting){place, unit.arity, unit.count};
@@ -83,13 +94,17 @@ static void post_tree(mc_postings *index, const mc_forest *forest, const mc_unit
 mc_status mc_postings_set(mc_postings *index, const mc_forest *forest, const size_t *trees,
                           size_t count, mc_context *context)
 {
-    size_t units = 0;
+    size_t units = index->wanted_count;
     for (size_t t = 0; t < count; t++)
         units += forest->trees[trees[t]].count;
     MC_TRY(reset(index, forest->key_count, units, context));
     index->tree_count = count;
-    for (size_t t = 0; t < count; t++)
+    for (size_t u = 0; u < index->wanted_count; u++)
+        open_group(index, index->wanted[u].key);
+    for (size_t t = 0; t < count; t++) {
+        mc_prefetch_tree(forest, trees[mc_min(t + 1, count - 1)]);
         count_tree(index, forest, &forest->trees[trees[t]]);
+    }
     MC_TRY(lay_out(index, context));
     for (size_t t = 0; t < count; t++)
         post_tree(index, forest, &forest->trees[trees[t]], (uint32_t)t);

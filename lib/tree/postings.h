@@ -19,6 +19,10 @@ typedef struct {
 
 /* All zeros is an empty one. */
 typedef struct {
+    /* If this is set, only the keys of these units are indexed, which suits a lone probe. */
+    const mc_unit *wanted;
+    size_t wanted_count;
+
     size_t tree_count, most_children;
     uint32_t *group_of_key;   /* 0 for a key that no tree has */
     mc_posting_group *groups; /* the first is empty */

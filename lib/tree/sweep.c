@@ -126,8 +126,6 @@ INLINE void fill_strip(const table *cells, const mc_forest *forest, const mc_uni
                        bool wide)
 {
     put(cells, own.cell + own.count, zero, wide);
-    if (own.count == 0)
-        return;
     if (forest->recipe.rule == MC_PARTIAL)
         match_partially(cells, own, forest->links + unit->links, unit->arity, wide);
     else
@@ -139,13 +137,20 @@ INLINE mc_status lay_out(mc_sweep *sweep, const mc_forest *forest, const mc_unit
 {
     MC_TRY(mc_reserve(&sweep->strips, &sweep->strip_capacity, probe->count, sizeof *sweep->strips,
                       context));
-    size_t used = 0;
+    MC_TRY(mc_reserve(&sweep->matched, &sweep->matched_capacity, probe->count,
+                      sizeof *sweep->matched, context));
+    size_t matched = 0;
+    size_t used = 1; /* the empty strips share the first cell */
     for (size_t u = 0; u < probe->count; u++) {
         const mc_posting_group *group =
             mc_postings_find(&sweep->index, forest->units[probe->first + u].key);
-        sweep->strips[u] = (strip){used, group->first_link, group->first, group->count};
-        used += group->count + (size_t)1;
+        sweep->strips[u] =
+            (strip){group->count > 0 ? used : 0, group->first_link, group->first, group->count};
+        sweep->matched[matched] = (uint32_t)u;
+        matched += group->count > 0;
+        used += group->count + (size_t)(group->count > 0);
     }
+    sweep->matched_count = matched;
     const size_t needed = used + sweep->index.most_children;
     MC_TRY(mc_reserve(&sweep->fractions, &sweep->fraction_capacity, needed,
                       sizeof *sweep->fractions, context));
@@ -154,6 +159,7 @@ INLINE mc_status lay_out(mc_sweep *sweep, const mc_forest *forest, const mc_unit
                           context));
     const mc_tree_recipe *recipe = &forest->recipe;
     *cells = (table){&sweep->index, sweep->strips, sweep->fractions, sweep->steps, used};
+    put(cells, 0, zero, wide);
     cells->lambda = number(recipe->lambda, wide);
     cells->mu = number(recipe->mu, wide);
     cells->lambda_squared = times(cells->lambda, cells->lambda, wide);
@@ -170,7 +176,8 @@ mc_status mc_sweep_run(mc_sweep *sweep, const mc_forest *forest, size_t probe, d
     table cells = {0};
     MC_TRY(lay_out(sweep, forest, tree, &cells, false, context));
     memset(values, 0, sweep->index.tree_count * sizeof *values);
-    for (size_t u = 0; u < tree->count; u++) {
+    for (size_t m = 0; m < sweep->matched_count; m++) {
+        const size_t u = sweep->matched[m];
         const mc_unit unit = forest->units[tree->first + u];
         const strip own = cells.strips[u];
         fill_strip(&cells, forest, &unit, own, false);
@@ -200,7 +207,8 @@ mc_status mc_sweep_run_wide(mc_sweep *sweep, const mc_forest *forest, size_t pro
     MC_TRY(lay_out(sweep, forest, tree, &cells, true, context));
     mc_wide included = zero;
     mc_wide excluded = zero;
-    for (size_t u = 0; u < tree->count; u++) {
+    for (size_t m = 0; m < sweep->matched_count; m++) {
+        const size_t u = sweep->matched[m];
         const mc_unit unit = forest->units[tree->first + u];
         const strip own = cells.strips[u];
         fill_strip(&cells, forest, &unit, own, true);
@@ -219,6 +227,7 @@ void mc_sweep_clear(mc_sweep *sweep)
 {
     mc_postings_clear(&sweep->index);
     free(sweep->strips);
+    free(sweep->matched);
     free(sweep->fractions);
     free(sweep->steps);
 }

@@ -9,6 +9,8 @@
 typedef struct {
     mc_postings index;
     struct mc_sweep_strip *strips;
+    uint32_t *matched; /* the probe's units that have any posting */
+    size_t matched_count, matched_capacity;
     double *fractions;
     int64_t *steps;
     size_t strip_capacity, fraction_capacity, step_capacity;

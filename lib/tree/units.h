@@ -44,6 +44,15 @@ typedef struct {
     size_t key_count; /* every key is below it */
 } mc_forest;
 
+/* Trees that are asked for in no order are seldom in the cache. */
+static inline void mc_prefetch_tree(const mc_forest *forest, size_t item)
+{
+    enum { LINE = 64 };
+    const mc_unit_tree *tree = &forest->trees[item];
+    for (size_t u = 0; u < tree->count; u += LINE / sizeof(mc_unit))
+        __builtin_prefetch(&forest->units[tree->first + u]);
+}
+
 void mc_forest_free(void *forest);
 
 /* Sets the leaf's index, but for the trees' own values, and the kernel's cost. */
