@@ -25,7 +25,7 @@ static mc_status write_batch(void *data, mc_kernel *batch, mc_context *context)
 {
     const output *out = data;
     const mc_form form = out->session->style.form;
-    MC_AUTO_MATRIX gsl_matrix *scores = mc_model_scores(out->model, batch, context);
+    MC_AUTO_MATRIX gsl_matrix *scores = mc_model_evaluate(out->model, MC_SCORES, batch, context);
     if (scores == NULL)
         return context->status;
     if (form == MC_TABLE)

@@ -1,5 +1,6 @@
-/* The one place that knows every type of kernel, so that lib/kernel need not. */
+/* The one place that knows every type of kernel and every method that a saved file may name. */
 #include "kernel/nodes.h"
+#include "method/methods.h"
 #include "string/strings.h"
 #include "tree/trees.h"
 #include "vector/vector.h"
@@ -10,6 +11,11 @@ const mc_kernel_type *const mc_kernel_types[] = {
     &mc_sum_type, &mc_product_type, &mc_scale_type, &mc_divide_type, &mc_shift_type,
     &mc_power_type, &mc_exp_type, &mc_normalize_type, &mc_center_type, &mc_feature_gaussian_type,
     &mc_vector_type, &mc_string_type, &mc_tree_type,
+    NULL,
+};
+
+const mc_method *const mc_methods[] = {
+    &mc_pca_method,
     NULL,
 };
 /* clang-format on */

@@ -112,6 +112,22 @@ gsl_matrix *mc_matrix_copy(const gsl_matrix *matrix, mc_context *context)
     return copy;
 }
 
+void mc_growing_clear(mc_growing_matrix *matrix)
+{
+    free(MC_TAKE(matrix->values));
+}
+
+mc_status mc_growing_append(mc_growing_matrix *matrix, const gsl_matrix *band, mc_context *context)
+{
+    matrix->columns = band->size2;
+    MC_TRY(mc_reserve(&matrix->values, &matrix->capacity,
+                      (matrix->rows + band->size1) * band->size2, sizeof(double), context));
+    for (size_t i = 0; i < band->size1; i++)
+        memcpy(matrix->values + matrix->rows++ * band->size2, mc_row(band, i),
+               band->size2 * sizeof(double));
+    return MC_OK;
+}
+
 mc_size_text mc_format_size(double bytes)
 {
     static const char *const units[] = {"bytes", "kB", "MB", "GB", "TB", "PB"};

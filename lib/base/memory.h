@@ -41,6 +41,16 @@ gsl_matrix *mc_matrix_copy(const gsl_matrix *matrix, mc_context *context);
 /* Wraps an array from malloc as a matrix, which owns it from then on, even on failure. */
 gsl_matrix *mc_matrix_adopt(double *values, size_t rows, size_t columns, mc_context *context);
 
+/* A matrix that grows by bands of rows. All zeros is an empty one. */
+typedef struct {
+    double *values;
+    size_t rows, columns, capacity;
+} mc_growing_matrix;
+
+#define MC_AUTO_GROWING MC_CLEANUP(mc_growing_clear)
+void mc_growing_clear(mc_growing_matrix *matrix);
+mc_status mc_growing_append(mc_growing_matrix *matrix, const gsl_matrix *band, mc_context *context);
+
 static inline double *mc_row(const gsl_matrix *matrix, size_t row)
 {
     return matrix->data + row * matrix->tda;

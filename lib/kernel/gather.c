@@ -135,3 +135,11 @@ gsl_matrix *mc_gather_rows(const gsl_matrix *matrix, mc_index index, mc_context 
         memcpy(mc_row(chosen, i), mc_row(matrix, mc_at(index, i)), matrix->size2 * sizeof(double));
     return chosen;
 }
+
+size_t *mc_index_list(mc_index index, mc_context *context)
+{
+    size_t *list = mc_allocate_raw(index.count, sizeof *list, context);
+    for (size_t i = 0; list != NULL && i < index.count; i++)
+        list[i] = mc_at(index, i);
+    return list;
+}

@@ -4,7 +4,7 @@
 
 #include "base/names.h"
 #include "linalg/sign.h"
-#include "method/model.h"
+#include "method/methods.h"
 #include "method/spectrum.h"
 
 #include <gsl/gsl_blas.h>
@@ -18,6 +18,8 @@ static const double negligible = 1e-5;
 static const double share_slack = 1e-12;
 
 enum { FIRST_GUESS = 16 };
+
+const mc_method mc_pca_method = {"pca"};
 
 static mc_status check_options(const mc_pca_options *options, size_t items, mc_context *context)
 {
@@ -124,7 +126,8 @@ static mc_status set_scores(mc_pca *pca, const mc_gram *gram, mc_spectrum *spect
                             const mc_pca_options *options, mc_context *context)
 {
     pca->scores = mc_matrix_new(gram->size, pca->components, context);
-    pca->model = mc_model_new(MC_METHOD_PCA, gram->kernel, pca->components, context);
+    pca->model = mc_model_new(&mc_pca_method, gram->kernel, mc_range(0, gram->size),
+                              pca->components, context);
     if (pca->scores == NULL || pca->model == NULL)
         return context->status;
     gsl_matrix_set_zero(pca->scores);

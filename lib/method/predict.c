@@ -1,52 +1,83 @@
 #include "method/predict.h"
 
-#include "base/parallel.h"
+#include "base/array.h"
+#include "kernel/bands.h"
 #include "kernel/bind.h"
 
-#include <gsl/gsl_blas.h>
-#include <stdlib.h>
-#include <string.h>
-
-enum { BAND = 48, STRETCH = 1024 };
-
-typedef struct {
-    const mc_model *model;
-    const mc_kernel *kernel;
-    gsl_matrix *scores;
-} scoring;
-
-static mc_status score_band(void *data, size_t step, size_t worker, mc_context *context)
+gsl_matrix *mc_linear_scores(const mc_model *model, mc_kernel *kernel, mc_context *context)
 {
-    (void)worker;
-    const scoring *job = data;
-    const gsl_matrix *weights = job->model->weights;
-    const mc_index rows = mc_slice(mc_range(0, job->scores->size1), step * BAND, BAND);
-    gsl_matrix scores = mc_part(job->scores, rows.first, 0, rows.count, weights->size2);
-    MC_AUTO double *room = mc_allocate_raw(rows.count * STRETCH, sizeof *room, context);
-    if (room == NULL)
-        return MC_NO_MEMORY;
-    for (size_t i = 0; i < rows.count; i++)
-        memcpy(mc_row(&scores, i), job->model->offsets->data, weights->size2 * sizeof(double));
-    for (size_t j = 0; j < weights->size1; j += STRETCH) {
-        const mc_index columns = mc_slice(mc_range(0, weights->size1), j, STRETCH);
-        const gsl_matrix part = mc_part(weights, j, 0, columns.count, weights->size2);
-        gsl_matrix tile = mc_view(room, rows.count, columns.count);
-        MC_TRY(mc_kernel_fill(job->kernel, rows, columns, &tile, context));
-        gsl_blas_dgemm(CblasNoTrans, CblasNoTrans, 1, &tile, &part, 1, &scores);
+    gsl_matrix *scores = mc_kernel_times(kernel, mc_model_support(model), model->weights, context);
+    for (size_t i = 0; scores != NULL && i < scores->size1; i++)
+        for (size_t j = 0; j < scores->size2; j++)
+            mc_row(scores, i)[j] += model->offsets->data[j];
+    return scores;
+}
+
+static mc_status classify_by_largest(const mc_model *model, const gsl_matrix *scores,
+                                     double *answers, mc_context *context)
+{
+    (void)model;
+    (void)context;
+    for (size_t i = 0; i < scores->size1; i++) {
+        const double *row = mc_row(scores, i);
+        size_t best = scores->size2 == 1 && row[0] > 0;
+        for (size_t j = 1; j < scores->size2; j++)
+            best = row[j] > row[best] ? j : best;
+        answers[i] = (double)best;
     }
     return MC_OK;
 }
 
-gsl_matrix *mc_model_scores(const mc_model *model, mc_kernel *kernel, mc_context *context)
+static gsl_matrix *classify(const mc_model *model, const gsl_matrix *scores, mc_context *context)
 {
-    const size_t rows = mc_kernel_rows(kernel);
-    MC_AUTO_MATRIX gsl_matrix *scores = mc_matrix_new(rows, model->weights->size2, context);
-    scoring job = {model, kernel, scores};
-    const mc_loop loop = {"predicting", mc_parts(rows, BAND), score_band, .data = &job};
-    if (scores == NULL || mc_kernel_prepare(kernel, context) != MC_OK ||
-        mc_parallel(&loop, context) != MC_OK)
+    const mc_method *method = model->method;
+    MC_AUTO_MATRIX gsl_matrix *answers = mc_matrix_new(scores->size1, 1, context);
+    if (answers == NULL || (method->classify != NULL ? method->classify : classify_by_largest)(
+                               model, scores, answers->data, context) != MC_OK)
         return NULL;
-    return MC_TAKE(scores);
+    return MC_TAKE(answers);
+}
+
+mc_status mc_model_check_result(const mc_model *model, mc_result result, mc_context *context)
+{
+    if (result == MC_PROBABILITIES && model->method->probabilities == NULL)
+        return mc_fail(
+            context, MC_BAD_USAGE,
+            "a model of %s gives no probabilities; ksvm --probability makes one that does",
+            model->method->name);
+    if (result == MC_VARIANCES && model->method->variances == NULL)
+        return mc_fail(context, MC_BAD_USAGE,
+                       "a model of %s gives no variance; kridge makes one that does",
+                       model->method->name);
+    return MC_OK;
+}
+
+static mc_status check_scores(const gsl_matrix *scores, mc_context *context)
+{
+    for (size_t i = 0; i < scores->size1; i++)
+        if (mc_array_first_nonfinite(mc_row(scores, i), scores->size2) < scores->size2)
+            return mc_fail(context, MC_BAD_DATA,
+                           "an item's score overflows a double; scale the kernel");
+    return MC_OK;
+}
+
+gsl_matrix *mc_model_evaluate(const mc_model *model, mc_result result, mc_kernel *kernel,
+                              mc_context *context)
+{
+    const mc_method *method = model->method;
+    if (mc_model_check_result(model, result, context) != MC_OK ||
+        mc_kernel_prepare(kernel, context) != MC_OK)
+        return NULL;
+    if (result == MC_VARIANCES)
+        return method->variances(model, kernel, context);
+    MC_AUTO_MATRIX gsl_matrix *scores =
+        (method->scores != NULL ? method->scores : mc_linear_scores)(model, kernel, context);
+    if (scores == NULL || check_scores(scores, context) != MC_OK)
+        return NULL;
+    if (result == MC_PROBABILITIES)
+        return method->probabilities(model, scores, context);
+    return result == MC_ANSWERS && model->classes.count > 0 ? classify(model, scores, context)
+                                                            : MC_TAKE(scores);
 }
 
 mc_status mc_model_stream(const mc_model *model, mc_source *const *sources, size_t count,
@@ -64,40 +95,25 @@ mc_status mc_model_stream(const mc_model *model, mc_source *const *sources, size
     }
 }
 
-void mc_growing_clear(mc_growing_matrix *matrix)
-{
-    free(MC_TAKE(matrix->values));
-}
-
-mc_status mc_growing_append(mc_growing_matrix *matrix, const gsl_matrix *band, mc_context *context)
-{
-    matrix->columns = band->size2;
-    MC_TRY(mc_reserve(&matrix->values, &matrix->capacity,
-                      (matrix->rows + band->size1) * band->size2, sizeof(double), context));
-    for (size_t i = 0; i < band->size1; i++)
-        memcpy(matrix->values + matrix->rows++ * band->size2, mc_row(band, i),
-               band->size2 * sizeof(double));
-    return MC_OK;
-}
-
 typedef struct {
     const mc_model *model;
-    mc_growing_matrix *scores;
+    mc_result result;
+    mc_growing_matrix *rows;
 } collecting;
 
 static mc_status collect(void *data, mc_kernel *batch, mc_context *context)
 {
     const collecting *job = data;
-    MC_AUTO_MATRIX gsl_matrix *scores = mc_model_scores(job->model, batch, context);
-    return scores != NULL ? mc_growing_append(job->scores, scores, context) : context->status;
+    MC_AUTO_MATRIX gsl_matrix *rows = mc_model_evaluate(job->model, job->result, batch, context);
+    return rows != NULL ? mc_growing_append(job->rows, rows, context) : context->status;
 }
 
-gsl_matrix *mc_model_apply(const mc_model *model, mc_source *const *sources, size_t count,
-                           mc_context *context)
+gsl_matrix *mc_model_apply(const mc_model *model, mc_result result, mc_source *const *sources,
+                           size_t count, mc_context *context)
 {
-    MC_AUTO_GROWING mc_growing_matrix scores = {0};
-    collecting job = {model, &scores};
+    MC_AUTO_GROWING mc_growing_matrix all = {0};
+    collecting job = {model, result, &all};
     if (mc_model_stream(model, sources, count, collect, &job, context) != MC_OK)
         return NULL;
-    return mc_matrix_adopt(MC_TAKE(scores.values), scores.rows, scores.columns, context);
+    return mc_matrix_adopt(MC_TAKE(all.values), all.rows, all.columns, context);
 }
