@@ -2,7 +2,9 @@
 #include "cli/cli.h"
 #include "kernel/expression.h"
 #include "kernel/operand.h"
+#include "method/align.h"
 
+static bool align;
 static cli_list trainings;
 static cli_list diagonals;
 
@@ -10,6 +12,7 @@ static const cli_option options[] = {
     {'r', "train", "KERNEL", cli_texts, &trainings,
      "for new-by-training files: each one's training kernel"},
     {'d', "diagonal", "FILE", cli_texts, &diagonals, "and each one's k(x,x) of the new items"},
+    {0, "align", NULL, cli_flag, &align, "no expression: learn the weights of a sum from -y"},
     {0},
 };
 
@@ -48,9 +51,33 @@ static mc_kernel *read_operand(cli_session *session, const char *path, size_t pl
                      : mc_kernel_read_operand(&sources, form, session->context);
 }
 
-static mc_status run(cli_session *session)
+static mc_status learn_sum(cli_session *session)
 {
     mc_context *context = session->context;
+    if (session->labels == NULL || trainings.count > 0 || diagonals.count > 0)
+        return mc_fail(context, MC_BAD_USAGE,
+                       "--align needs -y LABELS, and takes neither -r nor -d");
+    MC_CLEANUP(release_operands) operand_list operands = {.count = session->argument_count};
+    for (size_t i = 0; i < operands.count; i++) {
+        mc_form form = MC_CSV;
+        operands.kernels[i] = cli_read_kernel(session, cli_argument(session, i), &form);
+        if (operands.kernels[i] == NULL)
+            return context->status;
+        if (i == 0 || form == MC_LAZY)
+            cli_follow_form(session, form);
+    }
+    MC_AUTO_LABELS mc_labels *labels =
+        cli_read_labels(session, mc_kernel_rows(operands.kernels[0]));
+    MC_AUTO_KERNEL mc_kernel *sum =
+        labels != NULL ? mc_kernel_align(operands.kernels, operands.count, labels, context) : NULL;
+    return sum != NULL ? cli_write_kernel(session, sum) : context->status;
+}
+
+static mc_status evaluate(cli_session *session)
+{
+    mc_context *context = session->context;
+    if (session->labels != NULL && session->style.form != MC_LIBSVM)
+        return mc_fail(context, MC_BAD_USAGE, "-y is of use here only with --align or -O libsvm");
     const size_t files = mc_max(session->argument_count - 1, 1);
     if ((trainings.count != 0 && trainings.count != files) ||
         (diagonals.count != 0 && diagonals.count != files))
@@ -76,6 +103,11 @@ static mc_status run(cli_session *session)
     return result != NULL ? cli_write_kernel(session, result) : context->status;
 }
 
+static mc_status run(cli_session *session)
+{
+    return align ? learn_sum(session) : evaluate(session);
+}
+
 int main(int argc, char **argv)
 {
     static const cli_tool tool = {
@@ -86,9 +118,9 @@ int main(int argc, char **argv)
             "I, normalize(A), center(A), exp(A), gaussian(A, sigma) and outer(Kn).",
         .example = "kcompose '0.3*K1 + 0.7*normalize(K2)' a.csv b.csv",
         .options = {options},
-        .traits = CLI_WRITES_KERNEL,
+        .traits = CLI_WRITES_KERNEL | CLI_TAKES_LABELS,
         .least_arguments = 1,
-        .most_arguments = 1 + CLI_MAX_LIST,
+        .most_arguments = CLI_MAX_LIST,
         .is_argument = mc_is_negated_expression,
         .run = run,
     };

@@ -29,11 +29,6 @@ mc_kernel *cli_read_kernel(cli_session *session, const char *path, mc_form *form
     return source != NULL ? mc_kernel_read(source, form, session->context) : NULL;
 }
 
-void cli_free_labels_variable(mc_labels **variable)
-{
-    mc_labels_free(*variable);
-}
-
 mc_labels *cli_read_labels(cli_session *session, size_t count)
 {
     const char *given = session->labels;

@@ -7,6 +7,12 @@
 
 #define MC_AUTO_NAMES MC_CLEANUP(mc_names_clear)
 
+#define MC_AUTO_LABELS MC_CLEANUP(mc_free_labels_variable)
+static inline void mc_free_labels_variable(mc_labels **variable)
+{
+    mc_labels_free(*variable);
+}
+
 /* Appends a copy of length bytes of text. */
 mc_status mc_names_add(mc_names *names, const char *text, size_t length, mc_context *context);
 mc_status mc_names_add_format(mc_names *names, mc_context *context, const char *format, ...)

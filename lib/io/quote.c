@@ -6,16 +6,13 @@
 #include <string.h>
 #include <utf8proc.h>
 
-static bool needs_quotes(const char *text, size_t length, char separator)
-{
-    return length == 0 || text[0] == '#' || text[0] == ' ' || text[length - 1] == ' ' ||
-           strpbrk(text, "\"\r\n\t;") != NULL || strchr(text, separator) != NULL;
-}
-
-mc_status mc_write_cell(mc_sink *sink, const char *text, char separator, mc_context *context)
+/* Quotes the text if it has any of the given characters, or the separator, or would look blank. */
+static mc_status write_quoted(mc_sink *sink, const char *text, const char *special, char separator,
+                              mc_context *context)
 {
     const size_t length = strlen(text);
-    if (!needs_quotes(text, length, separator))
+    if (length > 0 && text[0] != ' ' && text[length - 1] != ' ' && strpbrk(text, special) == NULL &&
+        strchr(text, separator) == NULL)
         return mc_sink_write(sink, text, length, context);
     const size_t room = 2 * length + 2;
     MC_AUTO char *quoted = mc_allocate_raw(room, 1, context);
@@ -24,18 +21,24 @@ mc_status mc_write_cell(mc_sink *sink, const char *text, char separator, mc_cont
     return mc_sink_write(sink, quoted, csv_write(quoted, room, text, length), context);
 }
 
+mc_status mc_write_cell(mc_sink *sink, const char *text, char separator, mc_context *context)
+{
+    return write_quoted(sink, text, separator == '\t' ? "\r\n" : "\"\r\n", separator, context);
+}
+
 mc_status mc_write_heading(mc_sink *sink, const char *text, char separator, mc_context *context)
 {
     const size_t length = strlen(text);
+    static const char confusing[] = "\"\r\n\t;#";
     double number;
     if (length < 2 || strchr("=+-@\t\r", text[0]) == NULL || mc_number_parse(text, length, &number))
-        return mc_write_cell(sink, text, separator, context);
+        return write_quoted(sink, text, confusing, separator, context);
     MC_AUTO char *guarded = mc_allocate_raw(length + 2, 1, context);
     if (guarded == NULL)
         return MC_NO_MEMORY;
     guarded[0] = '\'';
     memcpy(guarded + 1, text, length + 1);
-    return mc_write_cell(sink, guarded, separator, context);
+    return write_quoted(sink, guarded, confusing, separator, context);
 }
 
 mc_shown mc_show(const char *text)

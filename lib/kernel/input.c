@@ -1,4 +1,4 @@
-/* The node that marks an operand of an expression, and changes none of its values. */
+/* The nodes that only mark their operand, and change none of its values. */
 #include "kernel/nodes.h"
 
 static mc_status fill(const mc_kernel *node, mc_index rows, mc_index columns, gsl_matrix *tile,
@@ -32,3 +32,5 @@ const mc_kernel_type mc_input_type = {
     .fill_scaled = fill_scaled,
     .diagonal_scaled = diagonal_scaled,
 };
+
+const mc_kernel_type mc_aligned_type = {"aligned", 1, .fill = fill, .diagonal = diagonal};

@@ -27,6 +27,12 @@ static inline mc_index mc_slice(mc_index index, size_t from, size_t count)
 /* The members of an index, as an array that the caller frees. */
 size_t *mc_index_list(mc_index index, mc_context *context);
 
+/* Copies of the chosen rows of a matrix. The caller frees them. */
+gsl_matrix *mc_gather_rows(const gsl_matrix *matrix, mc_index index, mc_context *context);
+
+/* The chosen members of an array, side by side. The caller frees them. */
+double *mc_gather(const double *values, mc_index index, mc_context *context);
+
 bool mc_kernel_is_bound(const mc_kernel *kernel);
 
 /* The kernel of the columns' items with themselves, which is borrowed. */
@@ -53,11 +59,18 @@ mc_status mc_kernel_fill_all(const mc_kernel *kernel, mc_index rows, mc_index co
 /* All the rows' k(x,x), as one column. The caller frees it. */
 gsl_matrix *mc_kernel_self_values(mc_kernel *kernel, mc_context *context);
 
+/* True if kcompose --align had a hand in the kernel. */
+bool mc_kernel_has_seen_labels(const mc_kernel *kernel);
+
+/* The number, from 1 as in its file, of an input column that holds these values, one for each item
+ * of a training kernel; or 0 if there is none. */
+size_t mc_kernel_find_column(const mc_kernel *kernel, const double *values);
+
 /* A view of some items of a training kernel, for folds and parts; it cannot be saved. */
 mc_kernel *mc_kernel_select(mc_kernel *kernel, mc_index items, mc_context *context);
 
 /* Some other items of the same kernel as new items, bound to such a view. */
-mc_kernel *mc_kernel_select_new(mc_kernel *view, mc_index items, mc_context *context);
+mc_kernel *mc_kernel_select_new(mc_kernel *training, mc_index items, mc_context *context);
 
 /* False if new items need all the training items, as under centring or in a stored matrix. */
 bool mc_kernel_can_pick(const mc_kernel *kernel);

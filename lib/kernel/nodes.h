@@ -18,6 +18,9 @@ extern const mc_kernel_type mc_feature_gaussian_type;
  * which is the order in which a model asks for new items. */
 extern const mc_kernel_type mc_input_type;
 
+/* Passes on a sum whose weights were learnt from labels. */
+extern const mc_kernel_type mc_aligned_type;
+
 /* Leaves: 1 between an item and itself; f(x) f(z); a stored matrix. */
 extern const mc_kernel_type mc_identity_type, mc_outer_type, mc_stored_type;
 

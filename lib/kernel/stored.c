@@ -142,3 +142,19 @@ const gsl_matrix *mc_kernel_stored(const mc_kernel *kernel)
 {
     return kernel->type == &mc_stored_type ? ((const mc_stored *)kernel->state)->values : NULL;
 }
+
+mc_status mc_stored_take_diagonal(mc_kernel *kernel, const gsl_matrix *column, size_t first,
+                                  mc_context *context)
+{
+    if (kernel->type != &mc_stored_type)
+        return mc_fail(context, MC_BAD_USAGE,
+                       "-d is only for a model that was trained on a matrix");
+    if (column->size2 != 1 || first + kernel->rows > column->size1)
+        return mc_fail(context, MC_BAD_DATA,
+                       "-d is %zu x %zu, but it needs one value a line for each new item",
+                       column->size1, column->size2);
+    mc_stored *self = kernel->state;
+    gsl_matrix_free(self->diagonal);
+    self->diagonal = mc_gather_rows(column, mc_range(first, kernel->rows), context);
+    return self->diagonal != NULL ? MC_OK : MC_NO_MEMORY;
+}

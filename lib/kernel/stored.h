@@ -17,6 +17,10 @@ mc_kernel *mc_stored_new(gsl_matrix *values, mc_kernel *training, mc_context *co
 mc_kernel *mc_stored_rows(const mc_kernel *kernel, mc_index rows, mc_kernel *training,
                           mc_context *context);
 
+/* Gives a bound stored matrix its k(x,x), which a column holds from the given row on. */
+mc_status mc_stored_take_diagonal(mc_kernel *kernel, const gsl_matrix *column, size_t first,
+                                  mc_context *context);
+
 /* True if a row sums to 0, to within the given share of its entries' sizes plus the noise. */
 bool mc_row_is_centered(const double *row, size_t count, double share, double noise);
 

@@ -56,6 +56,9 @@ typedef struct {
     /* True if new items need every training item, so that none may be left out. */
     bool (*needs_all_items)(const mc_kernel *kernel);
 
+    /* For a leaf on columns of numbers: see mc_kernel_find_column. */
+    size_t (*find_column)(const mc_kernel *kernel, const double *values);
+
     /* When load runs, every field of the kernel but its state is set, and its operands and its
      * training kernel are loaded. It reports failure through the decoder. */
     void (*save)(const mc_kernel *kernel, mc_encoder *encoder);
@@ -129,12 +132,6 @@ static inline void *mc_column_state(const mc_kernel *kernel)
 {
     return kernel->training != NULL ? kernel->training->state : kernel->state;
 }
-
-/* Copies of the chosen rows of a matrix. The caller frees them. */
-gsl_matrix *mc_gather_rows(const gsl_matrix *matrix, mc_index index, mc_context *context);
-
-/* The chosen members of an array, side by side. The caller frees them. */
-double *mc_gather(const double *values, mc_index index, mc_context *context);
 
 /* The rows' k(x,x) as a column, from the given function on all threads. The caller frees it. */
 gsl_matrix *mc_gather_diagonal(const mc_kernel *kernel, mc_diagonal_function diagonal,

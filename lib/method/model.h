@@ -26,6 +26,8 @@ typedef struct {
      * weights have a row for each item of the support, and that the offsets are one row with as
      * many columns as there are headings, if there are any. By default it is mc_model_is_linear. */
     bool (*is_consistent)(const mc_model *model);
+
+    bool unsupervised; /* its scores are coordinates, which no label could prove right */
 } mc_method;
 
 /* Every method that a saved file may name, ended by NULL. It is defined in lib/catalog.c. */

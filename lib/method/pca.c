@@ -19,7 +19,7 @@ static const double share_slack = 1e-12;
 
 enum { FIRST_GUESS = 16 };
 
-const mc_method mc_pca_method = {"pca"};
+const mc_method mc_pca_method = {"pca", .unsupervised = true};
 
 static mc_status check_options(const mc_pca_options *options, size_t items, mc_context *context)
 {

@@ -16,6 +16,9 @@ typedef struct {
     bool side_by_side;
 } mc_folding;
 
+/* Fails unless every fold can have an item, of each class. mc_for_folds checks this too. */
+mc_status mc_check_folding(const mc_folding *folding, mc_context *context);
+
 /* Deals the items out by the context's seed, and runs each fold. */
 mc_status mc_for_folds(const mc_folding *folding, mc_fold_function run, void *data,
                        mc_context *context);

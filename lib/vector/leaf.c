@@ -124,6 +124,22 @@ static bool needs_all_items(const mc_kernel *kernel)
     return ((const mc_vector_leaf *)kernel->state)->kind->needs_all_rows;
 }
 
+static size_t find_column(const mc_kernel *kernel, const double *values)
+{
+    const mc_vector_leaf *leaf = kernel->state;
+    for (size_t j = 0; j < leaf->rows->size2; j++) {
+        size_t i = 0;
+        bool varies = false;
+        for (; i < kernel->rows &&
+               mc_row(leaf->rows, i)[j] == mc_scale_value(leaf->scaling, j, values[i]);
+             i++)
+            varies |= mc_row(leaf->rows, i)[j] != mc_row(leaf->rows, 0)[j];
+        if (i == kernel->rows && varies)
+            return leaf->columns.positions[j] + 1;
+    }
+    return 0;
+}
+
 static void save(const mc_kernel *kernel, mc_encoder *encoder)
 {
     const mc_vector_leaf *leaf = kernel->state;
@@ -199,6 +215,7 @@ const mc_kernel_type mc_vector_type = {
     .reader = &(const mc_item_reader){open_rows, next_rows, mc_row_reader_close},
     .pick = pick,
     .needs_all_items = needs_all_items,
+    .find_column = find_column,
     .save = save,
     .load = load,
     .clear = clear,

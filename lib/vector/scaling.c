@@ -38,16 +38,19 @@ static void fill_gaps(const gsl_matrix *fillers, gsl_matrix *rows)
 }
 
 /* A column that sparse training rows lack was constant there. */
+double mc_scale_value(const gsl_matrix *scaling, size_t column, double value)
+{
+    if (scaling == NULL)
+        return value;
+    const double deviation = column < scaling->size2 ? mc_row(scaling, 1)[column] : 0;
+    return deviation > 0 ? (value - mc_row(scaling, 0)[column]) / deviation : 0;
+}
+
 static void standardize_rows(const gsl_matrix *scaling, gsl_matrix *rows)
 {
-    const double *means = mc_row(scaling, 0);
-    const double *deviations = mc_row(scaling, 1);
-    for (size_t i = 0; i < rows->size1; i++) {
-        double *row = mc_row(rows, i);
+    for (size_t i = 0; i < rows->size1; i++)
         for (size_t j = 0; j < rows->size2; j++)
-            row[j] =
-                j < scaling->size2 && deviations[j] > 0 ? (row[j] - means[j]) / deviations[j] : 0;
-    }
+            mc_row(rows, i)[j] = mc_scale_value(scaling, j, mc_row(rows, i)[j]);
 }
 
 static mc_status learn_fillers(mc_vector_leaf *training, mc_missing missing, mc_context *context)

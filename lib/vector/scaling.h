@@ -10,4 +10,7 @@ mc_status mc_learn_scaling(mc_vector_leaf *training, mc_missing missing, bool st
 
 void mc_apply_scaling(const mc_vector_leaf *training, gsl_matrix *rows);
 
+/* A value of a column, standardised by a leaf's scaling unless that is NULL. */
+double mc_scale_value(const gsl_matrix *scaling, size_t column, double value);
+
 #endif

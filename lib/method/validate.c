@@ -1,0 +1,183 @@
+/* Checking labels, and scoring a method against them. */
+#include "method/validate.h"
+
+#include "io/number.h"
+#include "method/predict.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static mc_status require_numbers(const mc_labels *labels, mc_context *context)
+{
+    for (size_t i = 0; labels->values == NULL && i < labels->count; i++) {
+        const char *text = labels->classes.text[labels->class_of[i]];
+        double value;
+        if (!mc_number_parse(text, strlen(text), &value) || !isfinite(value))
+            return mc_fail(context, MC_BAD_DATA,
+                           "regression needs numbers as targets, but that of item %zu is '%.60s'",
+                           i + 1, text);
+    }
+    return labels->values != NULL
+               ? MC_OK
+               : mc_fail(context, MC_BAD_DATA, "regression needs numbers as targets");
+}
+
+mc_status mc_check_labels(const mc_kernel *kernel, const mc_labels *labels, bool classifies,
+                          mc_context *context)
+{
+    if (mc_kernel_is_bound(kernel))
+        return mc_fail(context, MC_BAD_DATA,
+                       "a kernel of the training items with themselves is needed");
+    if (labels->count != mc_kernel_rows(kernel))
+        return mc_fail(context, MC_BAD_DATA, "there are %zu labels for %zu items", labels->count,
+                       mc_kernel_rows(kernel));
+    if (classifies && labels->classes.count < 2)
+        return mc_fail(
+            context, MC_BAD_DATA,
+            "every item is of the one class '%.60s', but at least two classes are needed",
+            labels->classes.text[0]);
+    if (!classifies)
+        MC_TRY(require_numbers(labels, context));
+    const size_t column =
+        labels->values != NULL ? mc_kernel_find_column(kernel, labels->values) : 0;
+    if (column > 0)
+        return mc_fail(
+            context, MC_BAD_DATA,
+            "the target equals column %zu of the kernel's input, so the answer leaks into "
+            "the kernel; leave it out with kgram -x %zu",
+            column, column);
+    return MC_OK;
+}
+
+mc_labels *mc_labels_select(const mc_labels *labels, mc_index items, mc_context *context)
+{
+    MC_AUTO_LABELS mc_labels *chosen = mc_allocate(1, sizeof *chosen, context);
+    if (chosen == NULL || mc_names_add_all(&chosen->classes, &labels->classes, context) != MC_OK)
+        return NULL;
+    chosen->count = items.count;
+    chosen->class_of = mc_index_list(items, context);
+    chosen->values = labels->values != NULL ? mc_gather(labels->values, items, context) : NULL;
+    if (chosen->class_of == NULL || (labels->values != NULL && chosen->values == NULL))
+        return NULL;
+    for (size_t i = 0; i < items.count; i++)
+        chosen->class_of[i] = labels->class_of[chosen->class_of[i]];
+    return MC_TAKE(chosen);
+}
+
+/* Labels from another file may spell a number differently, as 1 for +1. */
+static bool is_same_label(const char *a, const char *b)
+{
+    double first;
+    double second;
+    return strcmp(a, b) == 0 || (mc_number_parse(a, strlen(a), &first) &&
+                                 mc_number_parse(b, strlen(b), &second) && first == second);
+}
+
+static double accuracy(const mc_model *model, const gsl_matrix *answers, const mc_labels *labels)
+{
+    size_t right = 0;
+    for (size_t i = 0; i < labels->count; i++)
+        right += is_same_label(model->classes.text[(size_t)mc_row(answers, i)[0]],
+                               labels->classes.text[labels->class_of[i]]);
+    return (double)right / (double)labels->count;
+}
+
+mc_status mc_score_answers(const mc_model *model, const gsl_matrix *answers,
+                           const mc_labels *labels, double *score, mc_context *context)
+{
+    if (model->classes.count > 0) {
+        *score = accuracy(model, answers, labels);
+        return MC_OK;
+    }
+    MC_TRY(require_numbers(labels, context));
+    long double squares = 0;
+    for (size_t i = 0; labels->values != NULL && i < labels->count; i++) {
+        const long double error = (long double)mc_row(answers, i)[0] - labels->values[i];
+        squares += error * error;
+    }
+    *score = (double)sqrtl(squares / (long double)labels->count);
+    return MC_OK;
+}
+
+size_t mc_best_score(const double *scores, size_t count, bool higher_is_better)
+{
+    size_t best = 0;
+    for (size_t i = 1; i < count; i++)
+        if (higher_is_better ? scores[i] > scores[best] : scores[i] < scores[best])
+            best = i;
+    return best;
+}
+
+typedef struct {
+    mc_kernel *kernel;
+    const mc_labels *labels;
+    const mc_learner *learner;
+    const double *values;
+    gsl_matrix *answers; /* a row for each value, a column for each item */
+} validation;
+
+typedef struct {
+    mc_model **models;
+    size_t count;
+} model_list;
+
+static void clear_models(model_list *list)
+{
+    for (size_t i = 0; list->models != NULL && i < list->count; i++)
+        mc_model_free(list->models[i]);
+    free(list->models);
+}
+
+static mc_status validate_fold(void *data, size_t fold, mc_index training, mc_index held_out,
+                               mc_context *context)
+{
+    (void)fold;
+    const validation *job = data;
+    const size_t count = job->answers->size1;
+    MC_AUTO_KERNEL mc_kernel *known = mc_kernel_select(job->kernel, training, context);
+    MC_AUTO_KERNEL mc_kernel *unknown =
+        known != NULL ? mc_kernel_select_new(known, held_out, context) : NULL;
+    MC_AUTO_LABELS mc_labels *labels = mc_labels_select(job->labels, training, context);
+    MC_CLEANUP(clear_models)
+    model_list fitted = {mc_allocate(count, sizeof(mc_model *), context), count};
+    if (unknown == NULL || labels == NULL || fitted.models == NULL)
+        return MC_NO_MEMORY;
+    MC_TRY(job->learner->fit(job->learner->options, known, labels, job->values, count,
+                             fitted.models, context));
+    for (size_t v = 0; v < count; v++) {
+        MC_AUTO_MATRIX gsl_matrix *answers =
+            mc_model_evaluate(fitted.models[v], MC_ANSWERS, unknown, context);
+        if (answers == NULL)
+            return context->status;
+        for (size_t i = 0; i < held_out.count; i++)
+            mc_row(job->answers, v)[mc_at(held_out, i)] = mc_row(answers, i)[0];
+    }
+    return MC_OK;
+}
+
+mc_status mc_cross_validate(mc_kernel *kernel, const mc_labels *labels, const mc_learner *learner,
+                            size_t folds, const double *values, size_t count, double *scores,
+                            mc_context *context)
+{
+    MC_TRY(mc_check_labels(kernel, labels, learner->classifies, context));
+    const mc_folding folding = {labels->count, folds, learner->classifies ? labels : NULL,
+                                learner->side_by_side};
+    MC_TRY(mc_check_folding(&folding, context));
+    size_t held = 0;
+    MC_AUTO_KERNEL mc_kernel *source = mc_kernel_for_folds(kernel, &held, context);
+    MC_AUTO_MATRIX gsl_matrix *answers = mc_matrix_new(count, labels->count, context);
+    if (source == NULL || answers == NULL)
+        return context->status;
+    validation job = {source, labels, learner, values, answers};
+    context->memory -= held;
+    const mc_status status = mc_for_folds(&folding, validate_fold, &job, context);
+    context->memory += held;
+    MC_TRY(status);
+    const mc_model like = {.classes = learner->classifies ? labels->classes : (mc_names){0}};
+    for (size_t v = 0; v < count; v++) {
+        const gsl_matrix column = mc_view(mc_row(answers, v), labels->count, 1);
+        MC_TRY(mc_score_answers(&like, &column, labels, &scores[v], context));
+    }
+    return MC_OK;
+}
