@@ -83,3 +83,14 @@ load common
     fails 1 'run kgram first' kcenter "$DATA/iris.csv"
     fails 1 '2 columns expected' kcenter -r <(rows '1,2;2,4') < <(rows '1,2,3')
 }
+
+@test "learnt weights go to the kernel that knows the labels, with a warning of the leak" {
+    rows 'a;a;b;b' >labels
+    rows '1;1;0;0' | kgram >good
+    rows '1;0;1;0' | kgram >useless
+    kcompose --align -y labels useless good 2>notes | near good
+    has 'K2 has the weight 1,' <notes
+    has 'too optimistic' <notes
+    fails 1 'no kernel is aligned' kcompose --align -y labels useless
+    fails 2 'needs -y' kcompose --align good
+}
