@@ -26,6 +26,17 @@ class Table:
 
 
 @dataclass(frozen=True)
+class Files:
+    """Files of the data folder, under their own names."""
+
+    names: tuple[str, ...]
+
+    def write(self, data: Path, folder: Path) -> None:
+        for name in self.names:
+            (folder / name).write_bytes((data / name).read_bytes())
+
+
+@dataclass(frozen=True)
 class Target:
     """Each speed is the least ratio of the peer's time to that of our whole pipeline."""
 
@@ -49,3 +60,15 @@ class Case:
     referee: Side | None = None
     # Only a case with a target is timed. Target() sets no bar.
     target: Target | None = None
+    # The least share of the answers, such as classes, that must be within the tolerance.
+    share: float = 1
+
+
+@dataclass(frozen=True)
+class Score:
+    """A task without a peer, whose answer is one number, such as an accuracy."""
+
+    name: str
+    input: Input
+    ours: Side
+    least: float

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from case import Case, Target
+from case import Case, Score, Target
 from sides import Failure, Matrix, Side, Timing, answer, peak_megabytes, time_once
 
 BAND_ROWS = 500
@@ -44,6 +44,26 @@ def answers_agree(case: Case, tolerance: float, folder: Path) -> bool:
     agree = error <= tolerance
     print(f"    answer        {text}; target {tolerance:g}: {'met' if agree else 'MISSED'}")
     return agree
+
+
+def enough_agree(case: Case, tolerance: float, folder: Path) -> bool:
+    ours, theirs = answer(case.ours, folder), answer(case.peer, folder)
+    if ours.shape != theirs.shape:
+        raise Failure(f"the answers have shapes {ours.shape} and {theirs.shape}")
+    share = float(np.mean(np.abs(ours - theirs) <= tolerance * np.abs(theirs).max()))
+    agree = share >= case.share
+    print(
+        f"    answer        {share:.2%} within {tolerance:g} of {case.peer.name}; "
+        f"target {case.share:.1%}: {'met' if agree else 'MISSED'}"
+    )
+    return agree
+
+
+def scores_enough(case: Score, folder: Path) -> bool:
+    score = float(answer(case.ours, folder)[-1, -1])
+    met = score >= case.least
+    print(f"    score         {score:.4f}; target {case.least:g}: {'met' if met else 'MISSED'}")
+    return met
 
 
 def take_turn(side: Side, folder: Path) -> list[Timing]:

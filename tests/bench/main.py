@@ -13,8 +13,8 @@ from collections import Counter
 from enum import Enum
 from pathlib import Path
 
-from case import Case
-from judge import answers_agree, meets_target
+from case import Case, Score
+from judge import answers_agree, enough_agree, meets_target, scores_enough
 from sides import Failure
 
 
@@ -25,12 +25,12 @@ class Outcome(Enum):
     SKIPPED = "skipped"
 
 
-def all_cases() -> list[Case]:
+def all_cases() -> list[Case | Score]:
     families = sorted(Path(__file__).parent.glob("cases_*.py"))
     return [case for family in families for case in importlib.import_module(family.stem).CASES]
 
 
-def run_case(case: Case, data: Path, turns: int, folder: Path) -> Outcome:
+def run_case(case: Case | Score, data: Path, turns: int, folder: Path) -> Outcome:
     print(case.name, flush=True)
     try:
         case.input.write(data, folder)
@@ -38,7 +38,10 @@ def run_case(case: Case, data: Path, turns: int, folder: Path) -> Outcome:
         print(f"    skipped: there is no {error.filename}; name its folder with DATA=")
         return Outcome.SKIPPED
     try:
-        if case.tolerance is not None and not answers_agree(case, case.tolerance, folder):
+        if isinstance(case, Score):
+            return Outcome.MET if scores_enough(case, folder) else Outcome.FAILED
+        agree = answers_agree if case.share == 1 else enough_agree
+        if case.tolerance is not None and not agree(case, case.tolerance, folder):
             return Outcome.FAILED
         if case.target and not meets_target(case, case.target, turns, folder):
             return Outcome.MISSED

@@ -58,6 +58,17 @@ class Pipeline:
 
 
 @dataclass(frozen=True)
+class Script:
+    """Lines of bash, which stop at the first failure. Its memory is that of its largest process."""
+
+    lines: str
+    name: str = "mercer"
+
+    def stages(self, answering: bool) -> list[Stage]:
+        return [Stage(["bash", "-e", "-o", "pipefail", "-c", self.lines])]
+
+
+@dataclass(frozen=True)
 class Python:
     """Statements that prepare, then an expression: the work that is timed, and the answer."""
 
