@@ -101,7 +101,7 @@ static mc_status run(cli_session *session)
     MC_AUTO_MODEL mc_model *model = saved != NULL ? mc_model_read(saved, context) : NULL;
     if (model == NULL)
         return context->status;
-    MC_TRY(mc_model_check_result(model, wanted, context));
+    MC_TRY(mc_model_prepare(model, wanted, context));
     if (session->labels != NULL && (wanted != MC_ANSWERS || model->method->unsupervised))
         return mc_fail(context, MC_BAD_USAGE,
                        "-y scores predicted labels or values, and these are neither");

@@ -5,6 +5,7 @@
 #include "base/parallel.h"
 #include "method/gram_simd.h"
 
+#include <gsl/gsl_blas.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,7 +13,7 @@
 /* A tile stays in the cache between being computed and being used. */
 enum { BAND_ROWS = 32, TILE_COLUMNS = 32 * BAND_ROWS };
 
-enum { LEAST_SHARES = 16, ENTRIES_WORTH_A_SHARE = 1 << 18 };
+enum { LEAST_SHARES = 16, ENTRIES_WORTH_A_SHARE = 1 << 18, VECTORS_WORTH_GEMM = 6 };
 
 static mc_index band_rows(const mc_gram *gram, size_t band)
 {
@@ -64,6 +65,25 @@ static void add_tile(const gsl_matrix *tile, mc_index rows, size_t column, const
     }
 }
 
+/* The same for a block of vectors, in rows. */
+static void add_tile_to_block(const gsl_matrix *tile, mc_index rows, size_t column,
+                              const gsl_matrix *vectors, gsl_matrix *products)
+{
+    const size_t count = vectors->size1, before = mc_min(tile->size2, rows.first - column);
+    if (count < VECTORS_WORTH_GEMM) {
+        for (size_t v = 0; v < count; v++)
+            add_tile(tile, rows, column, mc_row(vectors, v), mc_row(products, v));
+        return;
+    }
+    const gsl_matrix across = mc_part(vectors, 0, column, count, tile->size2);
+    gsl_matrix own = mc_part(products, 0, rows.first, count, rows.count);
+    gsl_blas_dgemm(CblasNoTrans, CblasTrans, 1, &across, tile, 1, &own);
+    const gsl_matrix down = mc_part(vectors, 0, rows.first, count, rows.count);
+    const gsl_matrix below = mc_part(tile, 0, 0, rows.count, before);
+    gsl_matrix mirrored = mc_part(products, 0, column, count, before);
+    gsl_blas_dgemm(CblasNoTrans, CblasNoTrans, 1, &down, &below, 1, &mirrored);
+}
+
 static void survey_tile(const pass *job, const gsl_matrix *tile, size_t band, size_t column)
 {
     for (size_t i = 0; i < tile->size1; i++) {
@@ -85,6 +105,7 @@ static mc_status add_band(const pass *job, size_t band, size_t share, size_t wor
     const bool first_pass = job->diagonal != NULL;
     const bool ready = mc_kernel_stored(kernel) != NULL || (kept.data != NULL && !first_pass);
     const size_t width = ready && count == 1 && !first_pass ? kept.size2 : TILE_COLUMNS;
+    gsl_matrix sums = mc_part(job->sums, share * count, 0, count, job->gram->size);
     for (size_t j = 0; j < kept.size2; j += width) {
         const mc_index columns = mc_slice(mc_range(0, kept.size2), j, width);
         gsl_matrix tile = kept.data != NULL
@@ -94,8 +115,7 @@ static mc_status add_band(const pass *job, size_t band, size_t share, size_t wor
             MC_TRY(mc_kernel_fill(kernel, rows, columns, &tile, context));
         if (first_pass)
             survey_tile(job, &tile, band, j);
-        for (size_t v = 0; v < count; v++)
-            add_tile(&tile, rows, j, mc_row(job->vectors, v), mc_row(job->sums, share * count + v));
+        add_tile_to_block(&tile, rows, j, job->vectors, &sums);
     }
     return MC_OK;
 }
@@ -110,12 +130,17 @@ static mc_status add_share(void *data, size_t share, size_t worker, mc_context *
     return MC_OK;
 }
 
+size_t mc_gram_copies(const mc_context *context)
+{
+    return mc_max(LEAST_SHARES, 2 * context->threads);
+}
+
 static mc_status run_pass(pass *job, gsl_matrix *products, mc_context *context)
 {
     const size_t size = job->gram->size, count = job->vectors->size1;
     const bool first_pass = job->diagonal != NULL;
     const double cost = first_pass ? mc_kernel_cost(job->gram->kernel) : 1;
-    job->shares = (size_t)fmin((double)mc_max(LEAST_SHARES, 2 * context->threads),
+    job->shares = (size_t)fmin((double)mc_gram_copies(context),
                                1 + cost * (double)(size * size) / ENTRIES_WORTH_A_SHARE);
     MC_AUTO_MATRIX gsl_matrix *sums = mc_matrix_new(job->shares * count, size, context);
     MC_AUTO_MATRIX gsl_matrix *scratch =
@@ -200,6 +225,23 @@ static mc_status make_room(mc_gram *gram, double spare_bytes, mc_context *contex
         gram->held_bands++;
     gram->held = mc_allocate_raw(entries_before(gram->held_bands), sizeof(double), context);
     return gram->held != NULL ? MC_OK : context->status;
+}
+
+void mc_gram_spare(mc_gram *gram, double spare_bytes, const mc_context *context)
+{
+    const double held_bytes = (double)entries_before(gram->held_bands) * sizeof(double);
+    if (held_bytes + spare_bytes > (double)context->memory) {
+        free(MC_TAKE(gram->held));
+        gram->held_bands = 0;
+    }
+}
+
+double mc_gram_recomputing_cost(const mc_gram *gram)
+{
+    if (mc_kernel_stored(gram->kernel) != NULL)
+        return 0;
+    const double all = (double)entries_before(mc_parts(gram->size, BAND_ROWS));
+    return mc_kernel_cost(gram->kernel) * (1 - (double)entries_before(gram->held_bands) / all);
 }
 
 /* The first pass fills the held bands, and finds the means as the product with 1/n. */

@@ -33,7 +33,17 @@ void mc_gram_free(mc_gram *gram);
 mc_status mc_gram_multiply(const mc_gram *gram, const gsl_matrix *vectors, gsl_matrix *products,
                            mc_context *context);
 
-/* The same for the eigensolver. It borrows the operator. */
+/* How many copies of its vectors a product may make. */
+size_t mc_gram_copies(const mc_context *context);
+
+/* Rough nanoseconds that a product spends on computing the kernel, for each entry of the triangle.
+ */
+double mc_gram_recomputing_cost(const mc_gram *gram);
+
+/* Lets go of what is held, unless spare_bytes of the budget are free beside it. */
+void mc_gram_spare(mc_gram *gram, double spare_bytes, const mc_context *context);
+
+/* The product with one vector, for the eigensolver. It borrows the operator. */
 mc_operator mc_gram_operator(mc_gram *gram);
 
 /* Writes the operator into the lower triangle of a matrix, and scratch into the rest. */

@@ -15,6 +15,7 @@ void mc_model_free(mc_model *model)
     mc_names_clear(&model->classes);
     for (size_t i = 0; i < MC_MODEL_EXTRAS; i++)
         gsl_matrix_free(model->extras[i]);
+    gsl_matrix_free(model->prepared);
     free(model);
 }
 

@@ -22,6 +22,10 @@ typedef struct {
                                  mc_context *context);
     gsl_matrix *(*variances)(const mc_model *model, mc_kernel *kernel, mc_context *context);
 
+    /* May set *prepared to work that all batches share for such a result. See mc_model_prepare. */
+    mc_status (*prepare)(const mc_model *model, mc_result result, gsl_matrix **prepared,
+                         mc_context *context);
+
     /* Checks all that these functions rely on in a loaded model. It is already known that the
      * weights have a row for each item of the support, and that the offsets are one row with as
      * many columns as there are headings, if there are any. By default it is mc_model_is_linear. */
@@ -46,6 +50,7 @@ struct mc_model {
     mc_names headings;                   /* of the scores; may be empty */
     mc_names classes;                    /* of a classifier */
     gsl_matrix *extras[MC_MODEL_EXTRAS]; /* whatever else the method needs; each may be NULL */
+    gsl_matrix *prepared;                /* by the method, or NULL; it is not saved */
 };
 
 #define MC_AUTO_MODEL MC_CLEANUP(mc_free_model_variable)

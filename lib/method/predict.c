@@ -52,6 +52,14 @@ mc_status mc_model_check_result(const mc_model *model, mc_result result, mc_cont
     return MC_OK;
 }
 
+mc_status mc_model_prepare(mc_model *model, mc_result result, mc_context *context)
+{
+    MC_TRY(mc_model_check_result(model, result, context));
+    if (model->prepared != NULL || model->method->prepare == NULL)
+        return MC_OK;
+    return model->method->prepare(model, result, &model->prepared, context);
+}
+
 static mc_status check_scores(const gsl_matrix *scores, mc_context *context)
 {
     for (size_t i = 0; i < scores->size1; i++)
@@ -112,7 +120,11 @@ gsl_matrix *mc_model_apply(const mc_model *model, mc_result result, mc_source *c
                            size_t count, mc_context *context)
 {
     MC_AUTO_GROWING mc_growing_matrix all = {0};
-    collecting job = {model, result, &all};
+    mc_model ready = *model; /* it borrows all but what is prepared here */
+    if (mc_model_prepare(&ready, result, context) != MC_OK)
+        return NULL;
+    MC_AUTO_MATRIX gsl_matrix *prepared = model->prepared == NULL ? ready.prepared : NULL;
+    collecting job = {&ready, result, &all};
     if (mc_model_stream(model, sources, count, collect, &job, context) != MC_OK)
         return NULL;
     return mc_matrix_adopt(MC_TAKE(all.values), all.rows, all.columns, context);

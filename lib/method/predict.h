@@ -12,6 +12,9 @@ gsl_matrix *mc_model_evaluate(const mc_model *model, mc_result result, mc_kernel
 /* Fails unless the model's method gives such a result. */
 mc_status mc_model_check_result(const mc_model *model, mc_result result, mc_context *context);
 
+/* The same check, then the work that mc_model_evaluate would otherwise repeat for each batch. */
+mc_status mc_model_prepare(mc_model *model, mc_result result, mc_context *context);
+
 /* The default scores of a method. */
 gsl_matrix *mc_linear_scores(const mc_model *model, mc_kernel *kernel, mc_context *context);
 

@@ -1,0 +1,82 @@
+/* kridge: kernel ridge regression, least-squares classification and smoothing. */
+#include "cli/learner.h"
+#include "io/number.h"
+#include "method/ridge.h"
+
+static mc_ridge_options settings;
+static cli_numbers lambdas;
+static bool leave_one_out;
+
+static const cli_option options[] = {
+    {'l', "lambda", "L[,L...]", cli_number_list, &lambdas,
+     "the penalty (1); a list needs --loo or -v"},
+    {0, "no-intercept", NULL, cli_flag, &settings.no_intercept, "fit no constant term"},
+    {0, "classify", NULL, cli_flag, &settings.classify, "take labels that are numbers as classes"},
+    {0, "smooth", NULL, cli_flag, &settings.smooth,
+     "Nadaraya-Watson: the mean of the labels, weighted by the kernel"},
+    {0, "loo", NULL, cli_flag, &leave_one_out,
+     "write value,score for each lambda, by exact leave-one-out"},
+    {0}};
+
+static mc_status check_options(const cli_session *session)
+{
+    if (leave_one_out && cli_folds() > 0)
+        return mc_fail(session->context, MC_BAD_USAGE, "--loo and -v both validate; give one");
+    if (settings.smooth && (lambdas.count > 0 || settings.no_intercept))
+        return mc_fail(session->context, MC_BAD_USAGE,
+                       "--smooth has no lambda and no intercept; leave out %s",
+                       lambdas.count > 0 ? "-l" : "--no-intercept");
+    return cli_check_values(session, &lambdas, leave_one_out || cli_folds() > 0);
+}
+
+static mc_status run_leave_one_out(cli_session *session, mc_kernel *kernel, const mc_labels *labels)
+{
+    mc_context *context = session->context;
+    double scores[CLI_MAX_LIST];
+    MC_TRY(mc_ridge_leave_one_out(kernel, labels, &settings, lambdas.values, lambdas.count, scores,
+                                  context));
+    if (session->model != NULL) {
+        const double best = lambdas.values[mc_best_score(scores, lambdas.count, settings.classify)];
+        MC_AUTO_MODEL mc_model *model = mc_ridge_fit(kernel, labels, &settings, best, context);
+        if (model == NULL)
+            return context->status;
+        MC_TRY(cli_save_model(session, model));
+        if (lambdas.count > 1)
+            mc_note(context, "the model is fitted with the best value, %s",
+                    mc_format_number(best, 0).text);
+    }
+    return cli_write_scores(session, &lambdas, scores);
+}
+
+static mc_status run(cli_session *session)
+{
+    mc_context *context = session->context;
+    MC_TRY(check_options(session));
+    if (lambdas.count == 0)
+        lambdas.values[lambdas.count++] = settings.smooth ? 0 : 1;
+    MC_AUTO_KERNEL mc_kernel *kernel = cli_read_kernel(session, cli_argument(session, 0), NULL);
+    CLI_AUTO_LABELS mc_labels *labels =
+        kernel != NULL ? cli_read_labels(session, mc_kernel_rows(kernel)) : NULL;
+    if (labels == NULL)
+        return context->status;
+    MC_TRY(mc_ridge_choose_task(labels, &settings, context));
+    if (leave_one_out)
+        return run_leave_one_out(session, kernel, labels);
+    const mc_learner learner = mc_ridge_learner(&settings);
+    return cli_learn(session, kernel, labels, &learner, &lambdas, MC_ANSWERS);
+}
+
+int main(int argc, char **argv)
+{
+    static const cli_tool tool = {
+        .name = "kridge",
+        .arguments = "-y LABELS [KERNEL]",
+        .summary =
+            "Fits labels by kernel ridge regression, and writes the fitted values or classes.",
+        .example = "kgram -z -k rbf iris.csv | kridge -y iris.csv --loo -l 0.01,0.1,1",
+        .options = {options, cli_validation_options},
+        .traits = CLI_TAKES_LABELS | CLI_SAVES_MODEL,
+        .most_arguments = 1,
+        .run = run};
+    return cli_main(&tool, argc, argv);
+}
