@@ -1,0 +1,107 @@
+/* ksvm: support vector machines. */
+#include "cli/learner.h"
+#include "method/predict.h"
+#include "method/svm.h"
+
+#include <math.h>
+
+static mc_svm_options settings;
+static cli_numbers costs, nus;
+static double epsilon = NAN;
+
+static const cli_option options[] = {
+    {'t', "type", "c|nu|svr|nusvr|oneclass", cli_word, &settings.type, "the kind of machine (c)"},
+    {'C', "cost", "C,...", cli_number_list, &costs, "the cost of an error (1)"},
+    {0, "nu", "NU,...", cli_number_list, &nus, "the least share of support vectors (0.5)"},
+    {0, "epsilon", "E", cli_number, &epsilon, "the error that is free in svr (0.1)"},
+    {0, "tolerance", "T", cli_number, &settings.tolerance, "when the solver stops (0.001)"},
+    {0, "balanced", NULL, cli_flag, &settings.balanced, "give small classes a higher cost"},
+    {0, "one-vs-rest", NULL, cli_flag, &settings.one_vs_rest,
+     "a machine for each class, not for each pair"},
+    {0, "probability", NULL, cli_flag, &settings.probability,
+     "let the model give class probabilities"},
+    {0}};
+
+static mc_status check_uses(const cli_session *session)
+{
+    static const char *const names[] = {"c", "nu", "svr", "nusvr", "oneclass"};
+    const mc_svm_type type = settings.type;
+    const struct {
+        const char *option;
+        bool given, used;
+    } uses[] = {{"-C", costs.count > 0, mc_svm_has_cost(type)},
+                {"--nu", nus.count > 0, mc_svm_has_nu(type)},
+                {"list in --nu", nus.count > 1, type == MC_SVM_NU},
+                {"--epsilon", !isnan(epsilon), type == MC_SVM_SVR},
+                {"--balanced", settings.balanced, type == MC_SVM_C},
+                {"--one-vs-rest", settings.one_vs_rest, mc_svm_classifies(type)},
+                {"--probability", settings.probability, mc_svm_classifies(type)},
+                {"-y", session->labels != NULL, type != MC_SVM_ONE_CLASS},
+                {"-v", cli_folds() > 0, type != MC_SVM_ONE_CLASS}};
+    for (size_t i = 0; i < MC_COUNT(uses); i++)
+        if (uses[i].given && !uses[i].used)
+            return mc_fail(session->context, MC_BAD_USAGE,
+                           "type %s takes no %s; leave it out, or choose another type with -t",
+                           names[type], uses[i].option);
+    return MC_OK;
+}
+
+/* Completes the settings, and gives the values to choose among. */
+static const cli_numbers *settle(void)
+{
+    if (costs.count == 0)
+        costs.values[costs.count++] = settings.cost;
+    if (nus.count == 0)
+        nus.values[nus.count++] = settings.nu;
+    settings.nu = nus.values[0];
+    if (!isnan(epsilon))
+        settings.epsilon = epsilon;
+    return mc_svm_has_cost(settings.type) ? &costs : &nus;
+}
+
+static mc_status learn_one_class(cli_session *session, mc_kernel *kernel)
+{
+    mc_context *context = session->context;
+    MC_AUTO_MODEL mc_model *model = mc_svm_fit(kernel, NULL, &settings, context);
+    if (model == NULL)
+        return context->status;
+    MC_TRY(cli_save_model(session, model));
+    MC_AUTO_MATRIX gsl_matrix *answers = mc_model_evaluate(model, MC_ANSWERS, kernel, context);
+    if (answers == NULL)
+        return context->status;
+    return cli_write_result(session, model, MC_ANSWERS, answers, mc_kernel_names(kernel));
+}
+
+static mc_status run(cli_session *session)
+{
+    mc_context *context = session->context;
+    MC_TRY(check_uses(session));
+    const cli_numbers *values = settle();
+    MC_TRY(mc_svm_check(&settings, values->values, values->count, context));
+    MC_TRY(cli_check_values(session, values, cli_folds() > 0));
+    MC_AUTO_KERNEL mc_kernel *kernel = cli_read_kernel(session, cli_argument(session, 0), NULL);
+    if (kernel == NULL)
+        return context->status;
+    if (settings.type == MC_SVM_ONE_CLASS)
+        return learn_one_class(session, kernel);
+    CLI_AUTO_LABELS mc_labels *labels = cli_read_labels(session, mc_kernel_rows(kernel));
+    if (labels == NULL)
+        return context->status;
+    const mc_learner learner = mc_svm_learner(&settings);
+    return cli_learn(session, kernel, labels, &learner, values, MC_ANSWERS);
+}
+
+int main(int argc, char **argv)
+{
+    static const cli_tool tool = {
+        .name = "ksvm",
+        .arguments = "[KERNEL]",
+        .summary = "Trains a support vector machine and writes its answers for the items.",
+        .example = "kgram -k gaussian -z iris.csv | ksvm -y iris.csv -v 5 -C 0.1,1,10",
+        .options = {options, cli_validation_options},
+        .traits = CLI_TAKES_LABELS | CLI_SAVES_MODEL,
+        .most_arguments = 1,
+        .run = run};
+    settings = mc_svm_defaults();
+    return cli_main(&tool, argc, argv);
+}

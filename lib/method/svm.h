@@ -1,0 +1,35 @@
+/* Support vector machines, as cross-validation and the tool see them. */
+#ifndef MERCER_METHOD_SVM_H
+#define MERCER_METHOD_SVM_H
+
+#include "mercer/svm.h"
+#include "method/validate.h"
+
+static inline bool mc_svm_classifies(mc_svm_type type)
+{
+    return type == MC_SVM_C || type == MC_SVM_NU;
+}
+
+static inline bool mc_svm_regresses(mc_svm_type type)
+{
+    return type == MC_SVM_SVR || type == MC_SVM_NU_SVR;
+}
+
+static inline bool mc_svm_has_cost(mc_svm_type type)
+{
+    return type != MC_SVM_NU && type != MC_SVM_ONE_CLASS;
+}
+
+static inline bool mc_svm_has_nu(mc_svm_type type)
+{
+    return type != MC_SVM_C && type != MC_SVM_SVR;
+}
+
+/* Fails unless the options are in range, with each value as the cost, or as nu if there is none. */
+mc_status mc_svm_check(const mc_svm_options *options, const double *values, size_t count,
+                       mc_context *context);
+
+/* Its values are those of mc_svm_check. It borrows the options. */
+mc_learner mc_svm_learner(const mc_svm_options *options);
+
+#endif

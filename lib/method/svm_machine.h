@@ -1,0 +1,39 @@
+/* One machine: the dual problem of each type, as the solver takes it (Chang and Lin 2011). */
+#ifndef MERCER_METHOD_SVM_MACHINE_H
+#define MERCER_METHOD_SVM_MACHINE_H
+
+#include "method/smo.h"
+#include "method/svm.h"
+
+typedef struct {
+    double target; /* a value to regress on; else 1 or -1 */
+    double share;  /* of the cost; 0 leaves the item out */
+} mc_example;
+
+/* Its decision value is (K dual.weights + offset) x gain. */
+typedef struct {
+    const mc_svm_options *options;
+    mc_example *examples; /* for each place in the rows */
+    mc_smo dual;
+    double offset, gain;
+    double last_cost; /* of a solution to start from, or 0 */
+    bool no_margin;   /* set if nu was too small to part the classes */
+} mc_machine;
+
+#define MC_AUTO_MACHINE MC_CLEANUP(mc_machine_clear)
+void mc_machine_clear(mc_machine *machine);
+
+/* Makes room for the items of some open rows; then set the examples. Clear it even on failure. */
+mc_status mc_machine_init(mc_machine *machine, const mc_svm_options *options, mc_cache *rows,
+                          mc_context *context);
+
+/* Solves for a cost, or for nu if the type has no cost. It starts from the last solution if it can;
+ * set last_cost to 0 after changing the examples. */
+mc_status mc_machine_train(mc_machine *machine, double value, mc_context *context);
+
+static inline double mc_machine_decision(const mc_machine *machine, size_t place)
+{
+    return (machine->dual.product[place] + machine->offset) * machine->gain;
+}
+
+#endif
