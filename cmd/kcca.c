@@ -1,0 +1,94 @@
+/* kcca: canonical correlations between two kernels of the same items. */
+#include "cli/learner.h"
+#include "mercer/cca.h"
+
+#include <math.h>
+
+static size_t pairs = 1;
+static bool correlations;
+static cli_numbers lambdas;
+
+static const cli_option options[] = {
+    {'n', "components", "N", cli_count, &pairs, "how many pairs of variates (1)"},
+    {'e', "correlations", NULL, cli_flag, &correlations,
+     "write their correlations instead, one a line"},
+    {'l', "lambda", "LIST", cli_number_list, &lambdas,
+     "added to each view's scatter (0.01 of its trace)"},
+    {0}};
+
+/* Makes a choice of each lambda, or one of the defaults, whose geometric mean then stands for it.
+ */
+static mc_status list_choices(mc_kernel *const views[2], mc_cca_options *choices,
+                              mc_context *context)
+{
+    for (size_t i = 0; i < lambdas.count; i++)
+        choices[i] = (mc_cca_options){pairs, {lambdas.values[i], lambdas.values[i]}};
+    if (lambdas.count > 0)
+        return MC_OK;
+    choices->pairs = pairs;
+    MC_TRY(mc_cca_default_lambdas(views, choices->lambda, context));
+    mc_note(context, "lambda is %g for view 1 and %g for view 2, 0.01 of each trace; -l sets it",
+            choices->lambda[0], choices->lambda[1]);
+    lambdas.values[lambdas.count++] = sqrt(choices->lambda[0]) * sqrt(choices->lambda[1]);
+    return MC_OK;
+}
+
+static mc_status write_results(cli_session *session, const mc_cca *cca)
+{
+    MC_TRY(cli_save_model(session, cca->model));
+    if (cli_folds() > 0)
+        return MC_OK;
+    if (correlations)
+        return cli_write_matrix(session, cca->correlations, NULL, NULL);
+    return cli_write_matrix(session, cca->variates, mc_kernel_names(cca->model->kernel),
+                            &cca->model->headings);
+}
+
+static mc_status fit(cli_session *session, mc_kernel *const views[2], const mc_cca_options *choice)
+{
+    mc_cca *cca = mc_cca_fit(views, choice, session->context);
+    const mc_status status = cca != NULL ? write_results(session, cca) : session->context->status;
+    mc_cca_free(cca);
+    return status;
+}
+
+static mc_status analyse(cli_session *session, mc_kernel *const views[2])
+{
+    mc_cca_options choices[CLI_MAX_LIST];
+    double scores[CLI_MAX_LIST];
+    MC_TRY(list_choices(views, choices, session->context));
+    if (cli_folds() == 0)
+        return fit(session, views, choices);
+    MC_TRY(mc_cca_validate(views, choices, lambdas.count, cli_folds(), scores, session->context));
+    if (session->model != NULL)
+        MC_TRY(fit(session, views, &choices[mc_best_score(scores, lambdas.count, true)]));
+    return cli_write_scores(session, &lambdas, scores);
+}
+
+static mc_status run(cli_session *session)
+{
+    mc_context *context = session->context;
+    MC_TRY(cli_check_values(session, &lambdas, cli_folds() > 0));
+    if (correlations && cli_folds() > 0)
+        return mc_fail(context, MC_BAD_USAGE, "-e and -v both choose the output; give one");
+    MC_AUTO_KERNEL mc_kernel *first = cli_read_kernel(session, cli_argument(session, 0), NULL);
+    if (first == NULL)
+        return context->status;
+    MC_AUTO_KERNEL mc_kernel *second = cli_read_kernel(session, cli_argument(session, 1), NULL);
+    return second != NULL ? analyse(session, (mc_kernel *[]){first, second}) : context->status;
+}
+
+int main(int argc, char **argv)
+{
+    static const cli_tool tool = {
+        .name = "kcca",
+        .arguments = "K1 K2",
+        .summary = "Writes the most correlated variates of two kernels of the same items.",
+        .example = "kcca -e <(kgram -k rbf -f 1,2 iris.csv) <(kgram -k rbf -f 3,4 iris.csv)",
+        .options = {options, cli_validation_options},
+        .traits = CLI_SAVES_MODEL,
+        .least_arguments = 2,
+        .most_arguments = 2,
+        .run = run};
+    return cli_main(&tool, argc, argv);
+}

@@ -1,0 +1,55 @@
+"""With the linear kernel and almost no regularisation, kfda is LDA and kcca is classical CCA."""
+
+from case import Case, Table
+from sides import Pipeline, Python, R
+from tables import PYTHON_X, R_X
+
+LDA_SETUP = f"""
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+{PYTHON_X}
+y = np.loadtxt('x.csv', delimiter=',', skiprows=1, usecols=-1, dtype=str)"""
+
+
+def discriminants(data: str, rows: int | None = None) -> Case:
+    return Case(
+        f"agreement: kfda and scikit-learn's LDA, {data}",
+        Table(data, rows),
+        Pipeline("kgram -z -S x.csv | kfda -y x.csv -l 1e-9"),
+        Python(LDA_SETUP, "LinearDiscriminantAnalysis().fit(X, y).transform(X)"),
+        tolerance=1e-8,
+        up_to_sign=True,
+    )
+
+
+def canonical(data: str, split: int, columns: int) -> list[Case]:
+    """The views are the columns up to split, and the rest. cancor's variates have length 1."""
+    views = f"<(kgram -z -S -f 1-{split} x.csv) <(kgram -z -S -f {split + 1}-{columns} x.csv)"
+    ours = f"kcca -l 1e-9 -n {split} {views}"
+    setup = f"{R_X}; A <- scale(X[, 1:{split}]); B <- scale(X[, -(1:{split})]); f <- cancor(A, B)"
+    return [
+        Case(
+            f"agreement: kcca and the correlations of R's cancor, {data}",
+            Table(data),
+            Pipeline(f"bash -c '{ours} -e'"),
+            R(setup, "f$cor", "R"),
+            tolerance=1e-8,
+        ),
+        Case(
+            f"agreement: kcca and the variates of R's cancor, {data}",
+            Table(data),
+            Pipeline(f"bash -c '{ours}'"),
+            R(setup, f"sqrt(nrow(X)) * cbind(A %*% f$xcoef, B %*% f$ycoef[, 1:{split}])", "R"),
+            tolerance=1e-8,
+            up_to_sign=True,
+        ),
+    ]
+
+
+CASES = [
+    discriminants("iris.csv"),
+    discriminants("wine.csv"),
+    discriminants("digits.csv"),
+    discriminants("letter.csv", 5000),
+    *canonical("wine.csv", 5, 13),
+    *canonical("diabetes.csv", 4, 10),
+]
