@@ -164,6 +164,29 @@ START_TEST(iteration_matches_the_factor)
 }
 END_TEST
 
+/* One lambda is easy for iteration, and the other hard. */
+START_TEST(a_large_fit_meets_its_equations)
+{
+    enum { SIZE = MC_RIDGE_SMALL + 1 };
+    const double lambdas[] = {1000, 0};
+    const mc_ridge_options options = {0};
+    MC_AUTO_KERNEL mc_kernel *kernel = random_kernel(MINUS_DISTANCE, SIZE);
+    AUTO_LABELS mc_labels *labels = some_labels(SIZE, 0);
+    mc_model *models[2] = {0};
+    assert_ok(
+        mc_ridge_learner(&options).fit(&options, kernel, labels, lambdas, 2, models, context));
+    for (size_t k = 0; k < 2; k++) {
+        MC_AUTO_MODEL mc_model *model = models[k];
+        MC_AUTO_MATRIX gsl_matrix *fitted = mc_model_evaluate(model, MC_ANSWERS, kernel, context);
+        for (size_t i = 0; i < SIZE; i++)
+            ck_assert_double_eq_tol(fitted->data[i] + lambdas[k] * model->weights->data[i],
+                                    labels->values[i], 1e-8);
+        ck_assert_int_eq(mc_model_prepare(model, MC_VARIANCES, context), MC_BAD_DATA);
+        assert_contains(context->message, "only up to 2000 items");
+    }
+}
+END_TEST
+
 START_TEST(hopeless_systems_name_their_cause)
 {
     enum { SIZE = 120 };
@@ -227,6 +250,7 @@ void add_tests(TCase *tests)
                         MC_COUNT(cases));
     tcase_add_loop_test(tests, left_out_accuracy_matches_refitting, 2, 5);
     tcase_add_loop_test(tests, iteration_matches_the_factor, 0, 2 * MC_COUNT(cases));
+    tcase_add_test(tests, a_large_fit_meets_its_equations);
     tcase_add_loop_test(tests, hopeless_systems_name_their_cause, 0, 4);
     tcase_add_loop_test(tests, pivots_leave_the_trace_that_they_report, 0, 4);
 }
