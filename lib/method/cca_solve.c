@@ -17,6 +17,11 @@ void mc_cca_solution_clear(mc_cca_solution *solution)
     *solution = (mc_cca_solution){0};
 }
 
+static size_t count_axes(const mc_cca_moments *moments, const mc_cca_options *options)
+{
+    return mc_min(options->pairs, mc_min(moments->cross->size1, moments->cross->size2));
+}
+
 static mc_status find_axes(const mc_cca_moments *moments, const mc_cca_options *options,
                            mc_singular *axes, mc_context *context)
 {
@@ -33,8 +38,7 @@ static mc_status find_axes(const mc_cca_moments *moments, const mc_cca_options *
         return MC_NO_MEMORY;
     gsl_blas_dtrsm(CblasLeft, CblasLower, CblasNoTrans, CblasNonUnit, 1, first, cross);
     gsl_blas_dtrsm(CblasRight, CblasLower, CblasTrans, CblasNonUnit, 1, second, cross);
-    const size_t count = mc_min(options->pairs, mc_min(cross->size1, cross->size2));
-    MC_TRY(mc_singular_find(cross, count, axes, context));
+    MC_TRY(mc_singular_find(cross, count_axes(moments, options), axes, context));
     gsl_blas_dtrsm(CblasRight, CblasLower, CblasNoTrans, CblasNonUnit, 1, first, axes->left);
     gsl_blas_dtrsm(CblasRight, CblasLower, CblasNoTrans, CblasNonUnit, 1, second, axes->right);
     return MC_OK;
@@ -79,7 +83,8 @@ mc_status mc_cca_solve(const mc_cca_moments *moments, const mc_cca_options *opti
                        mc_cca_solution *solution, mc_context *context)
 {
     MC_AUTO_SINGULAR mc_singular axes = {0};
-    MC_TRY(find_axes(moments, options, &axes, context));
+    if (find_axes(moments, options, &axes, context) != MC_OK || axes.values == NULL)
+        return context->status;
     solution->directions[0] = mc_matrix_new(options->pairs, moments->cross->size1, context);
     solution->directions[1] = mc_matrix_new(options->pairs, moments->cross->size2, context);
     solution->correlations = mc_matrix_new(options->pairs, 1, context);
@@ -89,7 +94,7 @@ mc_status mc_cca_solve(const mc_cca_moments *moments, const mc_cca_options *opti
     gsl_matrix_set_zero(solution->directions[0]);
     gsl_matrix_set_zero(solution->directions[1]);
     gsl_matrix_set_zero(solution->correlations);
-    while (solution->found < axes.left->size1 && add_pair(moments, &axes, solution))
+    while (solution->found < count_axes(moments, options) && add_pair(moments, &axes, solution))
         solution->found++;
     return MC_OK;
 }

@@ -10,11 +10,12 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 y = np.loadtxt('x.csv', delimiter=',', skiprows=1, usecols=-1, dtype=str)"""
 
 
-def discriminants(data: str, rows: int | None = None) -> Case:
+def discriminants(data: str, columns: int, rows: int | None = None) -> Case:
+    """scikit-learn leaves out the null columns, which we write as zeros."""
     return Case(
         f"agreement: kfda and scikit-learn's LDA, {data}",
         Table(data, rows),
-        Pipeline("kgram -z -S x.csv | kfda -y x.csv -l 1e-9"),
+        Pipeline(f"kgram -z -S x.csv | kfda -y x.csv -l 1e-9 | cut -d, -f1-{columns}"),
         Python(LDA_SETUP, "LinearDiscriminantAnalysis().fit(X, y).transform(X)"),
         tolerance=1e-8,
         up_to_sign=True,
@@ -46,10 +47,10 @@ def canonical(data: str, split: int, columns: int) -> list[Case]:
 
 
 CASES = [
-    discriminants("iris.csv"),
-    discriminants("wine.csv"),
-    discriminants("digits.csv"),
-    discriminants("letter.csv", 5000),
+    discriminants("iris.csv", 2),
+    discriminants("wine.csv", 2),
+    discriminants("digits.csv", 9),
+    discriminants("letter.csv", 16, 5000),
     *canonical("wine.csv", 5, 13),
     *canonical("diabetes.csv", 4, 10),
 ]
