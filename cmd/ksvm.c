@@ -1,6 +1,5 @@
 /* ksvm: support vector machines. */
 #include "cli/learner.h"
-#include "method/predict.h"
 #include "method/svm.h"
 
 #include <math.h>
@@ -53,22 +52,21 @@ static const cli_numbers *settle(void)
         costs.values[costs.count++] = settings.cost;
     if (nus.count == 0)
         nus.values[nus.count++] = settings.nu;
+    settings.cost = costs.values[0];
     settings.nu = nus.values[0];
     if (!isnan(epsilon))
         settings.epsilon = epsilon;
     return mc_svm_has_cost(settings.type) ? &costs : &nus;
 }
 
-static mc_status learn_one_class(cli_session *session, mc_kernel *kernel)
+static mc_status learn(cli_session *session, mc_kernel *kernel, const mc_labels *labels)
 {
-    mc_context *context = session->context;
-    MC_AUTO_MODEL mc_model *model = mc_svm_fit(kernel, NULL, &settings, context);
-    if (model == NULL)
-        return context->status;
-    MC_TRY(cli_save_model(session, model));
-    MC_AUTO_MATRIX gsl_matrix *answers = mc_model_evaluate(model, MC_ANSWERS, kernel, context);
+    MC_AUTO_MODEL mc_model *model = NULL;
+    MC_AUTO_MATRIX gsl_matrix *answers =
+        mc_svm_fit_and_answer(kernel, labels, &settings, &model, session->context);
     if (answers == NULL)
-        return context->status;
+        return session->context->status;
+    MC_TRY(cli_save_model(session, model));
     return cli_write_result(session, model, MC_ANSWERS, answers, mc_kernel_names(kernel));
 }
 
@@ -83,10 +81,12 @@ static mc_status run(cli_session *session)
     if (kernel == NULL)
         return context->status;
     if (settings.type == MC_SVM_ONE_CLASS)
-        return learn_one_class(session, kernel);
+        return learn(session, kernel, NULL);
     CLI_AUTO_LABELS mc_labels *labels = cli_read_labels(session, mc_kernel_rows(kernel));
     if (labels == NULL)
         return context->status;
+    if (cli_folds() == 0)
+        return learn(session, kernel, labels);
     const mc_learner learner = mc_svm_learner(&settings);
     return cli_learn(session, kernel, labels, &learner, values, MC_ANSWERS);
 }

@@ -5,6 +5,7 @@
 
 #include <stdint.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define NOWHERE SIZE_MAX
 
@@ -35,7 +36,8 @@ void mc_cache_clear(mc_cache *rows)
 
 static bool needs_no_copy(const mc_cache *rows)
 {
-    return rows->whole != NULL && rows->whole->size1 == rows->items.count;
+    return rows->whole != NULL && rows->items.list == NULL &&
+           rows->whole->size1 == rows->items.count;
 }
 
 static mc_status allocate(mc_cache *rows, mc_context *context)
@@ -121,9 +123,24 @@ static mc_status compute(const mc_cache *rows, size_t place, mc_index columns, d
     const size_t parts = mc_max(1, mc_min(context->threads, (size_t)worth));
     computing job = {rows->kernel, mc_slice(rows->items, place, 1), columns,
                      mc_parts(columns.count, parts), values};
+    if (parts == 1)
+        return compute_stretch(&job, 0, 0, context);
     return mc_parallel(
         &(mc_loop){NULL, mc_parts(columns.count, job.stretch), compute_stretch, .data = &job},
         context);
+}
+
+static mc_status compute_whole(const mc_cache *rows, size_t place, double *values,
+                               mc_context *context)
+{
+    if (rows->blocks[0] == NULL)
+        return compute(rows, place, rows->items, values, context);
+    const size_t starts[] = {0, rows->blocks[0]->size1};
+    const size_t own = place >= starts[1], other = 1 - own;
+    memcpy(values + starts[own], mc_row(rows->blocks[own], place - starts[own]),
+           rows->blocks[own]->size2 * sizeof *values);
+    const mc_index across = mc_slice(rows->items, starts[other], rows->blocks[other]->size1);
+    return across.count > 0 ? compute(rows, place, across, values + starts[other], context) : MC_OK;
 }
 
 static mc_status compute_in_focus(const mc_cache *rows, size_t place, double *values,
@@ -162,7 +179,7 @@ static mc_status load(mc_cache *rows, size_t place, mc_context *context)
     rows->slots[slot] = (mc_row_slot){.place = place, .narrow = full && rows->focus_count > 0};
     rows->slot_of[place] = slot;
     return rows->slots[slot].narrow ? compute_in_focus(rows, place, values, context)
-                                    : compute(rows, place, rows->items, values, context);
+                                    : compute_whole(rows, place, values, context);
 }
 
 const double *mc_cache_row(mc_cache *rows, size_t place, mc_context *context)

@@ -17,6 +17,9 @@ typedef struct {
     const gsl_matrix *whole; /* all its entries, or NULL */
     size_t budget;           /* bytes; two rows are kept whatever it says */
 
+    /* If the items are two sets, one after the other, each set's own entries may be given. */
+    const gsl_matrix *blocks[2];
+
     mc_index items;
     double *diagonal;
     double scale; /* the largest size on the diagonal, or 1 if that is 0 */
@@ -33,7 +36,7 @@ typedef struct {
 /* True if a kernel is so much slower in lone rows that it pays to compute all of them at once. */
 bool mc_is_costly(const mc_kernel *kernel);
 
-/* The items, at least one, are in increasing order and are borrowed. */
+/* The items, at least one, are borrowed. */
 mc_status mc_cache_open(mc_cache *rows, mc_index items, mc_context *context);
 void mc_cache_clear(mc_cache *rows);
 

@@ -1,15 +1,8 @@
-/* Trains all the machines of a model, for each value of its parameter. */
-#include "base/parallel.h"
-#include "base/random.h"
-#include "method/svm_model.h"
-#include "method/svm_plan.h"
-#include "method/svm_probability.h"
+/* Support vector machines: the checks before training, and the ways in. */
+#include "method/predict.h"
+#include "method/svm_train.h"
 
-#include <gsl/gsl_randist.h>
 #include <math.h>
-#include <stdatomic.h>
-
-static const char TASK[] = "training";
 
 mc_svm_options mc_svm_defaults(void)
 {
@@ -53,148 +46,31 @@ static mc_status check_feasible(const mc_svm_plan *plan, double nu, mc_context *
                    nu, plan->labels->classes.text[smallest], few, all, floor(most * 1e6) / 1e6);
 }
 
-typedef struct {
-    const mc_svm_plan *plan;
-    const double *values;
-    size_t count;
-    mc_model **models;
-    mc_cache *rows; /* for each worker */
-    atomic_bool indefinite, no_margin;
-} training;
-
-static mc_example example_of(const mc_svm_plan *plan, size_t machine, size_t item)
+static mc_status fit(const mc_svm_options *options, mc_kernel *kernel, const mc_labels *labels,
+                     mc_training job, mc_context *context)
 {
-    const mc_svm_options *options = plan->options;
-    if (!mc_svm_classifies(options->type))
-        return (mc_example){mc_svm_regresses(options->type) ? plan->labels->values[item] : 1, 1};
-    const size_t class = plan->labels->class_of[item], chosen = plan->sides[machine].positive;
-    mc_example example = {class == chosen ? 1 : -1, 1};
-    if (options->balanced && options->type == MC_SVM_C) {
-        /* Against the rest, the two sides are the classes that are balanced. */
-        const size_t peers = plan->votes || class == chosen
-                                 ? mc_class_size(plan, class)
-                                 : plan->items - mc_class_size(plan, chosen);
-        example.share = (double)plan->items / (double)((plan->votes ? plan->classes : 2) * peers);
+    MC_TRY(mc_svm_check(options, job.values, job.count, context));
+    MC_AUTO_PLAN mc_svm_plan plan = {0};
+    MC_TRY(mc_svm_plan_init(&plan, options, labels, mc_kernel_rows(kernel), context));
+    for (size_t v = 0; v < job.count; v++) {
+        if (options->type == MC_SVM_NU)
+            MC_TRY(check_feasible(&plan, job.values[v], context));
+        job.models[v] = mc_svm_plan_draft(&plan, kernel, context);
+        if (job.models[v] == NULL)
+            return context->status;
     }
-    return example;
-}
-
-static void record(const mc_svm_plan *plan, size_t number, const mc_machine *machine,
-                   mc_model *model)
-{
-    const mc_index items = machine->dual.rows->items;
-    const mc_sides sides = plan->sides[number];
-    const size_t columns[] = {
-        plan->votes ? mc_weight_column(sides.negative, sides.positive) : number,
-        plan->votes ? mc_weight_column(sides.positive, sides.negative) : number};
-    for (size_t i = 0; i < items.count; i++)
-        if (machine->dual.weights[i] != 0)
-            mc_row(model->weights, mc_at(items, i))[columns[machine->examples[i].target > 0]] =
-                machine->dual.weights[i] * machine->gain;
-    model->offsets->data[number] = machine->offset * machine->gain;
-}
-
-static mc_status calibrate(const mc_machine *machine, double value, double *row,
-                           mc_context *context)
-{
-    const size_t count = machine->dual.rows->items.count;
-    MC_AUTO_RANDOM gsl_rng *generator = mc_random_new(context);
-    MC_AUTO size_t *order = mc_index_list(mc_range(0, count), context);
-    if (generator == NULL || order == NULL)
-        return MC_NO_MEMORY;
-    gsl_ran_shuffle(generator, order, count, sizeof *order);
-    mc_sigmoid sigmoid;
-    MC_TRY(mc_machine_calibrate(machine, value, order, &sigmoid, context));
-    row[0] = sigmoid.slope;
-    row[1] = sigmoid.shift;
+    MC_TRY(mc_svm_train(&plan, &job, kernel, context));
+    for (size_t v = 0; v < job.count; v++)
+        MC_TRY(mc_svm_plan_finish(&plan, job.models[v], context));
     return MC_OK;
 }
 
-static mc_status train_machine(void *data, size_t number, size_t worker, mc_context *context)
-{
-    training *job = data;
-    const mc_svm_plan *plan = job->plan;
-    MC_AUTO size_t *items = mc_allocate_raw(plan->items, sizeof *items, context);
-    if (items == NULL)
-        return MC_NO_MEMORY;
-    const size_t count = mc_svm_plan_items(plan, number, items);
-    if (count == 0)
-        return MC_OK;
-    MC_TRY(mc_cache_open(&job->rows[worker], mc_list(items, count), context));
-    MC_AUTO_MACHINE mc_machine machine = {0};
-    MC_TRY(mc_machine_init(&machine, plan->options, &job->rows[worker], context));
-    machine.dual.task = plan->machines == 1 ? TASK : NULL;
-    for (size_t i = 0; i < count; i++)
-        machine.examples[i] = example_of(plan, number, items[i]);
-    for (size_t v = 0; v < job->count; v++) {
-        MC_TRY(mc_machine_train(&machine, job->values[v], context));
-        record(plan, number, &machine, job->models[v]);
-        const gsl_matrix *sigmoids = job->models[v]->extras[MC_SVM_SIGMOIDS];
-        if (sigmoids != NULL)
-            MC_TRY(calibrate(&machine, job->values[v], mc_row(sigmoids, number), context));
-    }
-    if (machine.dual.indefinite)
-        job->indefinite = true;
-    if (machine.no_margin)
-        job->no_margin = true;
-    return MC_OK;
-}
-
-/* A costly kernel is computed once for all machines, if that leaves a third of the budget. */
-static mc_status train_machines(training *job, mc_kernel *kernel, mc_context *context)
-{
-    const size_t items = job->plan->items, machines = job->plan->machines;
-    const size_t workers = mc_min(context->threads, machines);
-    const double bytes = (double)items * (double)items * sizeof(double);
-    const bool holds = mc_kernel_stored(kernel) == NULL && mc_is_costly(kernel) &&
-                       1.5 * bytes <= (double)context->memory;
-    MC_AUTO_MATRIX gsl_matrix *held = holds ? mc_kernel_matrix(kernel, context) : NULL;
-    MC_AUTO mc_cache *rows = mc_allocate(workers, sizeof *rows, context);
-    if (rows == NULL || (holds && held == NULL))
-        return context->status;
-    for (size_t w = 0; w < workers; w++)
-        rows[w] = (mc_cache){.kernel = kernel,
-                             .whole = holds ? held : mc_kernel_stored(kernel),
-                             .budget = (context->memory - (holds ? (size_t)bytes : 0)) / workers};
-    job->rows = rows;
-    const mc_status status = mc_parallel(
-        &(mc_loop){machines > 1 ? TASK : NULL, machines, train_machine, .data = job}, context);
-    for (size_t w = 0; w < workers; w++)
-        mc_cache_clear(&rows[w]);
-    return status;
-}
-
-static void give_notes(const training *job, const mc_context *context)
-{
-    if (job->indefinite)
-        mc_note(context, "the kernel is indefinite, so the solution may not be the best one; "
-                         "change its parameters, or use kcheck --repair");
-    if (job->no_margin)
-        mc_note(context, "at this nu the margin between two classes is within the tolerance of 0, "
-                         "so their machine is unreliable; raise --nu");
-}
-
-static mc_status fit_values(const void *settings, mc_kernel *kernel, const mc_labels *labels,
+static mc_status fit_values(const void *options, mc_kernel *kernel, const mc_labels *labels,
                             const double *values, size_t count, mc_model **models,
                             mc_context *context)
 {
-    const mc_svm_options *options = settings;
-    MC_TRY(mc_svm_check(options, values, count, context));
-    MC_AUTO_PLAN mc_svm_plan plan = {0};
-    MC_TRY(mc_svm_plan_init(&plan, options, labels, mc_kernel_rows(kernel), context));
-    for (size_t v = 0; v < count; v++) {
-        if (options->type == MC_SVM_NU)
-            MC_TRY(check_feasible(&plan, values[v], context));
-        models[v] = mc_svm_plan_draft(&plan, kernel, context);
-        if (models[v] == NULL)
-            return context->status;
-    }
-    training job = {&plan, values, count, .models = models};
-    MC_TRY(train_machines(&job, kernel, context));
-    for (size_t v = 0; v < count; v++)
-        MC_TRY(mc_svm_plan_finish(&plan, models[v], context));
-    give_notes(&job, context);
-    return MC_OK;
+    return fit(options, kernel, labels,
+               (mc_training){.values = values, .count = count, .models = models}, context);
 }
 
 mc_learner mc_svm_learner(const mc_svm_options *options)
@@ -217,13 +93,62 @@ static mc_status check_inputs(const mc_kernel *kernel, const mc_labels *labels, 
     return mc_check_labels(kernel, labels, mc_svm_classifies(type), context);
 }
 
-mc_model *mc_svm_fit(mc_kernel *kernel, const mc_labels *labels, const mc_svm_options *options,
-                     mc_context *context)
+static mc_model *fit_one(mc_kernel *kernel, const mc_labels *labels, const mc_svm_options *options,
+                         atomic_bool *doubtful, mc_context *context)
 {
     const double value = mc_svm_has_cost(options->type) ? options->cost : options->nu;
     MC_AUTO_MODEL mc_model *model = NULL;
+    const mc_training job = {.values = &value, .count = 1, .models = &model, .doubtful = doubtful};
     if (check_inputs(kernel, labels, options->type, context) != MC_OK ||
-        fit_values(options, kernel, labels, &value, 1, &model, context) != MC_OK)
+        fit(options, kernel, labels, job, context) != MC_OK)
         return NULL;
     return MC_TAKE(model);
+}
+
+mc_model *mc_svm_fit(mc_kernel *kernel, const mc_labels *labels, const mc_svm_options *options,
+                     mc_context *context)
+{
+    return fit_one(kernel, labels, options, NULL, context);
+}
+
+/* An item that every machine puts on its own side gets its own class, so only the others need the
+ * kernel again. */
+static gsl_matrix *classify_doubtful(const mc_model *model, const mc_labels *labels,
+                                     const atomic_bool *doubtful, mc_context *context)
+{
+    MC_AUTO_MATRIX gsl_matrix *answers = mc_matrix_new(labels->count, 1, context);
+    MC_AUTO size_t *items = mc_allocate(labels->count, sizeof *items, context);
+    MC_AUTO_KERNEL mc_kernel *all =
+        mc_kernel_select(model->kernel, mc_range(0, labels->count), context);
+    if (answers == NULL || items == NULL || all == NULL)
+        return NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < labels->count; i++) {
+        answers->data[i] = (double)labels->class_of[i];
+        if (doubtful[i])
+            items[count++] = i;
+    }
+    if (count == 0)
+        return MC_TAKE(answers);
+    MC_AUTO_KERNEL mc_kernel *some = mc_kernel_select_new(all, mc_list(items, count), context);
+    MC_AUTO_MATRIX gsl_matrix *found =
+        some != NULL ? mc_model_evaluate(model, MC_ANSWERS, some, context) : NULL;
+    if (found == NULL)
+        return NULL;
+    for (size_t i = 0; i < count; i++)
+        answers->data[items[i]] = mc_row(found, i)[0];
+    return MC_TAKE(answers);
+}
+
+gsl_matrix *mc_svm_fit_and_answer(mc_kernel *kernel, const mc_labels *labels,
+                                  const mc_svm_options *options, mc_model **model,
+                                  mc_context *context)
+{
+    MC_AUTO atomic_bool *doubtful = mc_allocate(mc_kernel_rows(kernel), sizeof *doubtful, context);
+    *model = doubtful != NULL ? fit_one(kernel, labels, options, doubtful, context) : NULL;
+    if (*model == NULL)
+        return NULL;
+    return mc_svm_classifies(options->type)
+               ? classify_doubtful(*model, labels, doubtful, context)
+               : mc_model_evaluate(*model, MC_ANSWERS, kernel, context);
 }

@@ -29,6 +29,12 @@ static inline bool mc_svm_has_nu(mc_svm_type type)
 mc_status mc_svm_check(const mc_svm_options *options, const double *values, size_t count,
                        mc_context *context);
 
+/* Sets the model of mc_svm_fit, and gives its MC_ANSWERS for the training items. The caller frees
+ * both, and the model even on failure. */
+gsl_matrix *mc_svm_fit_and_answer(mc_kernel *kernel, const mc_labels *labels,
+                                  const mc_svm_options *options, mc_model **model,
+                                  mc_context *context);
+
 /* Its values are those of mc_svm_check. It borrows the options. */
 mc_learner mc_svm_learner(const mc_svm_options *options);
 

@@ -66,21 +66,15 @@ mc_status mc_svm_plan_init(mc_svm_plan *plan, const mc_svm_options *options,
     return MC_OK;
 }
 
-size_t mc_svm_plan_items(const mc_svm_plan *plan, size_t machine, size_t *items)
+mc_index mc_svm_plan_items(const mc_svm_plan *plan, size_t machine, size_t *room)
 {
-    if (!plan->votes) {
-        for (size_t i = 0; i < plan->items; i++)
-            items[i] = i;
-        return plan->items;
-    }
-    const mc_sides sides = plan->sides[machine];
-    size_t a = plan->starts[sides.negative], b = plan->starts[sides.positive], count = 0;
-    const size_t a_end = plan->starts[sides.negative + 1], b_end = plan->starts[sides.positive + 1];
-    while (a < a_end || b < b_end) {
-        const bool a_first = b == b_end || (a < a_end && plan->members[a] < plan->members[b]);
-        items[count++] = plan->members[a_first ? a++ : b++];
-    }
-    return count;
+    if (!plan->votes || plan->classes == 2)
+        return mc_range(0, plan->items);
+    const mc_index first = mc_class_members(plan, plan->sides[machine].negative);
+    const mc_index second = mc_class_members(plan, plan->sides[machine].positive);
+    memcpy(room, first.list, first.count * sizeof *room);
+    memcpy(room + first.count, second.list, second.count * sizeof *room);
+    return mc_list(room, first.count + second.count);
 }
 
 static mc_status set_zeros(gsl_matrix **matrix, size_t rows, size_t columns, mc_context *context)

@@ -32,8 +32,13 @@ static inline size_t mc_class_size(const mc_svm_plan *plan, size_t class)
     return plan->starts[class + 1] - plan->starts[class];
 }
 
-/* Sets the items of a machine in increasing order, and returns their count. */
-size_t mc_svm_plan_items(const mc_svm_plan *plan, size_t machine, size_t *items);
+static inline mc_index mc_class_members(const mc_svm_plan *plan, size_t class)
+{
+    return mc_list(plan->members + plan->starts[class], mc_class_size(plan, class));
+}
+
+/* The items of a machine: all in order, or else its two classes in turn, listed in the room. */
+mc_index mc_svm_plan_items(const mc_svm_plan *plan, size_t machine, size_t *room);
 
 /* A model of zeros with weights for every item, for the machines to fill in. */
 mc_model *mc_svm_plan_draft(const mc_svm_plan *plan, mc_kernel *kernel, mc_context *context);

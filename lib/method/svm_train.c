@@ -1,0 +1,152 @@
+#include "method/svm_train.h"
+
+#include "base/parallel.h"
+#include "base/random.h"
+#include "method/svm_model.h"
+#include "method/svm_probability.h"
+#include "method/svm_shared.h"
+
+#include <gsl/gsl_randist.h>
+
+static const char TASK[] = "training";
+
+typedef struct {
+    const mc_svm_plan *plan;
+    const mc_training *wanted;
+    mc_cache *rows; /* for each worker */
+    const gsl_matrix *blocks;
+    atomic_bool indefinite, no_margin;
+} training;
+
+static mc_example example_of(const mc_svm_plan *plan, size_t machine, size_t item)
+{
+    const mc_svm_options *options = plan->options;
+    if (!mc_svm_classifies(options->type))
+        return (mc_example){mc_svm_regresses(options->type) ? plan->labels->values[item] : 1, 1};
+    const size_t class = plan->labels->class_of[item], chosen = plan->sides[machine].positive;
+    mc_example example = {class == chosen ? 1 : -1, 1};
+    if (options->balanced && options->type == MC_SVM_C) {
+        /* Against the rest, the two sides are the classes that are balanced. */
+        const size_t peers = plan->votes || class == chosen
+                                 ? mc_class_size(plan, class)
+                                 : plan->items - mc_class_size(plan, chosen);
+        example.share = (double)plan->items / (double)((plan->votes ? plan->classes : 2) * peers);
+    }
+    return example;
+}
+
+static void record(const mc_svm_plan *plan, size_t number, const mc_machine *machine,
+                   mc_model *model)
+{
+    const mc_index items = machine->dual.rows->items;
+    const mc_sides sides = plan->sides[number];
+    const size_t columns[] = {
+        plan->votes ? mc_weight_column(sides.negative, sides.positive) : number,
+        plan->votes ? mc_weight_column(sides.positive, sides.negative) : number};
+    for (size_t i = 0; i < items.count; i++)
+        if (machine->dual.weights[i] != 0)
+            mc_row(model->weights, mc_at(items, i))[columns[machine->examples[i].target > 0]] =
+                machine->dual.weights[i] * machine->gain;
+    model->offsets->data[number] = machine->offset * machine->gain;
+}
+
+/* The solver has the decision values at hand. The slack is far more than their rounding errors. */
+static void mark_doubtful(const mc_machine *machine, atomic_bool *doubtful)
+{
+    const mc_index items = machine->dual.rows->items;
+    for (size_t i = 0; i < items.count; i++)
+        if (machine->examples[i].target * mc_machine_decision(machine, i) < 0.01)
+            doubtful[mc_at(items, i)] = true;
+}
+
+static mc_status calibrate(const mc_machine *machine, double value, double *row,
+                           mc_context *context)
+{
+    const size_t count = machine->dual.rows->items.count;
+    MC_AUTO_RANDOM gsl_rng *generator = mc_random_new(context);
+    MC_AUTO size_t *order = mc_index_list(mc_range(0, count), context);
+    if (generator == NULL || order == NULL)
+        return MC_NO_MEMORY;
+    gsl_ran_shuffle(generator, order, count, sizeof *order);
+    mc_sigmoid sigmoid;
+    MC_TRY(mc_machine_calibrate(machine, value, order, &sigmoid, context));
+    row[0] = sigmoid.slope;
+    row[1] = sigmoid.shift;
+    return MC_OK;
+}
+
+static mc_status train_machine(void *data, size_t number, size_t worker, mc_context *context)
+{
+    training *job = data;
+    const mc_svm_plan *plan = job->plan;
+    MC_AUTO size_t *room = mc_allocate_raw(plan->items, sizeof *room, context);
+    if (room == NULL)
+        return MC_NO_MEMORY;
+    const mc_index items = mc_svm_plan_items(plan, number, room);
+    if (items.count == 0)
+        return MC_OK;
+    mc_cache *rows = &job->rows[worker];
+    if (job->blocks != NULL) {
+        rows->blocks[0] = &job->blocks[plan->sides[number].negative];
+        rows->blocks[1] = &job->blocks[plan->sides[number].positive];
+    }
+    MC_TRY(mc_cache_open(rows, items, context));
+    MC_AUTO_MACHINE mc_machine machine = {0};
+    MC_TRY(mc_machine_init(&machine, plan->options, rows, context));
+    machine.dual.task = plan->machines == 1 ? TASK : NULL;
+    for (size_t i = 0; i < items.count; i++)
+        machine.examples[i] = example_of(plan, number, mc_at(items, i));
+    for (size_t v = 0; v < job->wanted->count; v++) {
+        MC_TRY(mc_machine_train(&machine, job->wanted->values[v], context));
+        record(plan, number, &machine, job->wanted->models[v]);
+        const gsl_matrix *sigmoids = job->wanted->models[v]->extras[MC_SVM_SIGMOIDS];
+        if (sigmoids != NULL)
+            MC_TRY(calibrate(&machine, job->wanted->values[v], mc_row(sigmoids, number), context));
+    }
+    if (job->wanted->doubtful != NULL)
+        mark_doubtful(&machine, job->wanted->doubtful);
+    if (machine.dual.indefinite)
+        job->indefinite = true;
+    if (machine.no_margin)
+        job->no_margin = true;
+    return MC_OK;
+}
+
+static mc_status train_machines(training *job, mc_kernel *kernel, mc_context *context)
+{
+    const size_t machines = job->plan->machines, workers = mc_min(context->threads, machines);
+    MC_AUTO_SHARED mc_shared_entries shared = {0};
+    MC_TRY(mc_share_entries(&shared, job->plan, kernel, context));
+    MC_AUTO mc_cache *rows = mc_allocate(workers, sizeof *rows, context);
+    if (rows == NULL)
+        return MC_NO_MEMORY;
+    for (size_t w = 0; w < workers; w++)
+        rows[w] =
+            (mc_cache){kernel, shared.whole, .budget = (context->memory - shared.bytes) / workers};
+    job->blocks = shared.blocks;
+    job->rows = rows;
+    const mc_status status = mc_parallel(
+        &(mc_loop){machines > 1 ? TASK : NULL, machines, train_machine, .data = job}, context);
+    for (size_t w = 0; w < workers; w++)
+        mc_cache_clear(&rows[w]);
+    return status;
+}
+
+static void give_notes(const training *job, const mc_context *context)
+{
+    if (job->indefinite)
+        mc_note(context, "the kernel is indefinite, so the solution may not be the best one; "
+                         "change its parameters, or use kcheck --repair");
+    if (job->no_margin)
+        mc_note(context, "at this nu the margin between two classes is within the tolerance of 0, "
+                         "so their machine is unreliable; raise --nu");
+}
+
+mc_status mc_svm_train(const mc_svm_plan *plan, const mc_training *wanted, mc_kernel *kernel,
+                       mc_context *context)
+{
+    training job = {.plan = plan, .wanted = wanted};
+    MC_TRY(train_machines(&job, kernel, context));
+    give_notes(&job, context);
+    return MC_OK;
+}

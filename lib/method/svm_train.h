@@ -1,0 +1,19 @@
+/* Trains all the machines of a plan, for each value of the parameter. */
+#ifndef MERCER_METHOD_SVM_TRAIN_H
+#define MERCER_METHOD_SVM_TRAIN_H
+
+#include "method/svm_plan.h"
+
+#include <stdatomic.h>
+
+typedef struct {
+    const double *values;
+    size_t count;
+    mc_model **models;     /* a draft for each value */
+    atomic_bool *doubtful; /* if not NULL, set for each item not clearly on its side of a machine */
+} mc_training;
+
+mc_status mc_svm_train(const mc_svm_plan *plan, const mc_training *wanted, mc_kernel *kernel,
+                       mc_context *context);
+
+#endif
