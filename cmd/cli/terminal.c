@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -27,9 +28,16 @@ void cli_say(cli_terminal *terminal, const char *kind, const char *text)
     fprintf(stderr, "%s: %s%s\n", terminal->tool, kind, text);
 }
 
+/* Each fold or batch may give the same note, which is shown once. */
 static void show_note(void *listener, const char *text)
 {
-    cli_say(listener, "note: ", text);
+    cli_terminal *terminal = listener;
+    for (size_t i = 0; i < CLI_REMEMBERED_NOTES; i++)
+        if (strcmp(terminal->notes[i], text) == 0)
+            return;
+    snprintf(terminal->notes[terminal->note_count++ % CLI_REMEMBERED_NOTES], MC_MESSAGE_SIZE, "%s",
+             text);
+    cli_say(terminal, "note: ", text);
 }
 
 static void draw(cli_terminal *terminal, double fraction, double now)

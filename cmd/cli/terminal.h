@@ -6,11 +6,15 @@
 
 #include <stdbool.h>
 
+enum { CLI_REMEMBERED_NOTES = 8 };
+
 typedef struct {
     const char *tool;
     const char *task;
     double busy_since, task_since, drawn_at; /* seconds; busy_since is 0 before any task */
     bool drawn;
+    char notes[CLI_REMEMBERED_NOTES][MC_MESSAGE_SIZE]; /* the latest */
+    size_t note_count;
 } cli_terminal;
 
 /* Has the context's notes and progress shown. The terminal must outlive that use. */

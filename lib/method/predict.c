@@ -43,7 +43,7 @@ mc_status mc_model_check_result(const mc_model *model, mc_result result, mc_cont
     if (result == MC_PROBABILITIES && model->method->probabilities == NULL)
         return mc_fail(
             context, MC_BAD_USAGE,
-            "a model of %s gives no probabilities; ksvm --probability makes one that does",
+            "a model of %s gives no probabilities; kfda and ksvm --probability make ones that do",
             model->method->name);
     if (result == MC_VARIANCES && model->method->variances == NULL)
         return mc_fail(context, MC_BAD_USAGE,
