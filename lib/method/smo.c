@@ -12,6 +12,10 @@
  * the variables that were set aside are looked at again. */
 enum { ROUND = 100, PATIENCE = 4 };
 
+/* The bounds on work, which ksvm(1) states. */
+enum { MOST_STEPS = 10000000, MOST_STEPS_EACH = 100 };
+static const double MOST_VISITS = 3e9, MOST_PASSES = 1000;
+
 static const double FLAT = 1e-12, CLEARLY_NEGATIVE = 1e-5;
 
 typedef struct {
@@ -19,7 +23,7 @@ typedef struct {
     mc_smo_set sets[MC_SMO_GROUPS];
     double *sums; /* scratch, for each place */
     size_t steps;
-    double visits; /* to variables, since all were in play */
+    double visits; /* to variables, by all steps */
 } solver;
 
 static void set_freedom(mc_smo_set *set, size_t t, const mc_smo_variable *variable)
@@ -71,7 +75,6 @@ static mc_status restore(solver *state, mc_context *context)
 {
     const mc_smo *problem = state->problem;
     MC_TRY(update_product(state, context));
-    state->visits = 0;
     for (size_t g = 0; g < MC_SMO_GROUPS; g++)
         state->sets[g].count = 0;
     for (size_t v = 0; v < problem->count; v++) {
@@ -168,21 +171,28 @@ static mc_status take_step(solver *state, mc_context *context)
     return MC_OK;
 }
 
+static bool is_exhausted(const solver *state)
+{
+    const size_t count = state->problem->count;
+    return state->steps >= mc_max(MOST_STEPS, MOST_STEPS_EACH * count) ||
+           state->visits >= fmax(MOST_VISITS, MOST_PASSES * (double)count * (double)count);
+}
+
 /* Works on ever fewer variables, until those meet the goal or the others are due for a look. */
 static mc_status descend(solver *state, double goal, mc_context *context)
 {
     const mc_smo *problem = state->problem;
-    const size_t limit = mc_max(MC_SMO_STEPS, MC_SMO_STEPS_EACH * problem->count);
-    const double patience = PATIENCE * (double)problem->count * (double)problem->count;
+    const double patience =
+        state->visits + PATIENCE * (double)problem->count * (double)problem->count;
     const double first = violation(state);
     double least = first;
     while (violation(state) >= goal && state->visits < patience) {
-        if (state->steps >= limit)
+        if (is_exhausted(state))
             return mc_fail(context, MC_BAD_DATA,
                            "the solver does not converge in %zu steps, as the problem is badly "
                            "conditioned; scale the data (kgram -S or -N), lower -C or raise "
                            "--tolerance",
-                           limit);
+                           state->steps);
         for (size_t i = 0; i < ROUND && violation(state) >= goal; i++)
             MC_TRY(take_step(state, context));
         shrink(state);

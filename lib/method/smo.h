@@ -8,7 +8,7 @@
 
 #include "method/smo_rows.h"
 
-enum { MC_SMO_GROUPS = 2, MC_SMO_STEPS = 10000000, MC_SMO_STEPS_EACH = 100 };
+enum { MC_SMO_GROUPS = 2 };
 
 typedef struct {
     size_t place; /* of its item in the rows */
@@ -30,7 +30,7 @@ typedef struct {
     bool indefinite;              /* set if the kernel clearly curves the wrong way */
 } mc_smo;
 
-/* Fails after MC_SMO_STEPS steps, or MC_SMO_STEPS_EACH for each variable if that is more. */
+/* Fails if it reaches a bound on its work. */
 mc_status mc_smo_solve(mc_smo *problem, mc_context *context);
 
 #endif

@@ -122,7 +122,7 @@ static mc_status compute(const mc_cache *rows, size_t place, mc_index columns, d
     const double worth = (double)columns.count * mc_kernel_cost(rows->kernel) / WORTH_A_THREAD;
     const size_t parts = mc_max(1, mc_min(context->threads, (size_t)worth));
     computing job = {rows->kernel, mc_slice(rows->items, place, 1), columns,
-                     mc_parts(columns.count, parts), values};
+                     mc_max(1, mc_parts(columns.count, parts)), values};
     if (parts == 1)
         return compute_stretch(&job, 0, 0, context);
     return mc_parallel(
