@@ -28,7 +28,7 @@ static const cli_option options[] = {
 
 static mc_status find_alignment(cli_session *session, mc_kernel *kernel, double *alignment)
 {
-    CLI_AUTO_LABELS mc_labels *labels = cli_read_labels(session, mc_kernel_rows(kernel));
+    MC_AUTO_LABELS mc_labels *labels = cli_read_labels(session, mc_kernel_rows(kernel));
     if (labels == NULL)
         return session->context->status;
     MC_AUTO_MATRIX gsl_matrix *cosines = mc_alignments(&kernel, 1, labels, NULL, session->context);

@@ -15,7 +15,7 @@ static mc_status run(cli_session *session)
     MC_AUTO_KERNEL mc_kernel *kernel = cli_read_kernel(session, cli_argument(session, 0), NULL);
     if (kernel == NULL)
         return context->status;
-    CLI_AUTO_LABELS mc_labels *labels = cli_read_labels(session, mc_kernel_rows(kernel));
+    MC_AUTO_LABELS mc_labels *labels = cli_read_labels(session, mc_kernel_rows(kernel));
     if (labels == NULL)
         return context->status;
     if (lambdas.count == 0) {

@@ -55,7 +55,7 @@ static mc_status run(cli_session *session)
     if (lambdas.count == 0)
         lambdas.values[lambdas.count++] = settings.smooth ? 0 : 1;
     MC_AUTO_KERNEL mc_kernel *kernel = cli_read_kernel(session, cli_argument(session, 0), NULL);
-    CLI_AUTO_LABELS mc_labels *labels =
+    MC_AUTO_LABELS mc_labels *labels =
         kernel != NULL ? cli_read_labels(session, mc_kernel_rows(kernel)) : NULL;
     if (labels == NULL)
         return context->status;

@@ -82,7 +82,7 @@ static mc_status run(cli_session *session)
         return context->status;
     if (settings.type == MC_SVM_ONE_CLASS)
         return learn(session, kernel, NULL);
-    CLI_AUTO_LABELS mc_labels *labels = cli_read_labels(session, mc_kernel_rows(kernel));
+    MC_AUTO_LABELS mc_labels *labels = cli_read_labels(session, mc_kernel_rows(kernel));
     if (labels == NULL)
         return context->status;
     if (cli_folds() == 0)

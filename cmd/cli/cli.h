@@ -87,8 +87,6 @@ mc_source *cli_open(cli_session *session, const char *path);
 /* Reads a training kernel. If form is not NULL it receives the form found. */
 mc_kernel *cli_read_kernel(cli_session *session, const char *path, mc_form *form);
 
-#define CLI_AUTO_LABELS MC_AUTO_LABELS
-
 /* Reads the labels that -y names, which is then required. */
 mc_labels *cli_read_labels(cli_session *session, size_t count);
 

@@ -67,7 +67,7 @@ mc_status cli_write_matrix(cli_session *session, const gsl_matrix *matrix,
 
 mc_status cli_write_kernel_rows(cli_session *session, mc_kernel *kernel, mc_index rows)
 {
-    CLI_AUTO_LABELS mc_labels *labels = NULL;
+    MC_AUTO_LABELS mc_labels *labels = NULL;
     mc_style style = session->style;
     if (style.form == MC_LIBSVM) {
         labels = cli_read_labels(session, mc_kernel_rows(kernel));

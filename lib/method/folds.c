@@ -117,7 +117,7 @@ mc_kernel *mc_kernel_for_folds(mc_kernel *kernel, size_t *held, mc_context *cont
     if (mc_kernel_prepare(kernel, context) != MC_OK)
         return NULL;
     /* Fetching scattered entries of a large matrix takes as long as computing cheap ones. */
-    const bool worth_holding = size * size <= (1 << 25) || mc_kernel_cost(kernel) > 10;
+    const bool worth_holding = mc_kernel_cost(kernel) > 10;
     if (mc_kernel_stored(kernel) != NULL || !worth_holding ||
         size * size > context->memory / 2 / sizeof(double))
         return mc_kernel_retain(kernel);

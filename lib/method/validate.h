@@ -23,7 +23,7 @@ mc_status mc_check_folding(const mc_folding *folding, mc_context *context);
 mc_status mc_for_folds(const mc_folding *folding, mc_fold_function run, void *data,
                        mc_context *context);
 
-/* The training kernel to cut folds from: a stored copy if that fits well within the budget, so that
+/* The training kernel to cut folds from: a stored copy if it is costly and that fits well, so that
  * no entry is computed twice, and else the kernel itself. *held receives the bytes of the copy. It
  * refuses a kernel that has seen the labels. */
 mc_kernel *mc_kernel_for_folds(mc_kernel *kernel, size_t *held, mc_context *context);

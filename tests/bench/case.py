@@ -43,7 +43,7 @@ class Target:
     speed: float | None = None  # against the peer's work alone
     process_speed: float | None = None  # against its whole process
     megabytes: float | None = None
-    less_memory: bool = False
+    memory_share: float | None = None  # of the peer's, which ours must stay under
 
 
 @dataclass(frozen=True)

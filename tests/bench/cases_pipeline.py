@@ -36,7 +36,7 @@ CASES = [
         tolerance=1e-10,
         target=Target(speed=3, megabytes=100),
     ),
-    lazy_pca(10000, Target(speed=3, less_memory=True)),
+    lazy_pca(10000, Target(speed=3, memory_share=1)),
     lazy_pca(20000, Target()),
     Case(
         "speed: CSV pipeline with the median width, iris.csv",

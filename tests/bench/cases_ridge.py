@@ -40,6 +40,6 @@ CASES = [
             f"KernelRidge(kernel='rbf', gamma={GAMMA}).fit(X, y).predict(X)",
         ),
         tolerance=1e-8,
-        target=Target(speed=2, less_memory=True),
+        target=Target(speed=2, memory_share=0.5),
     ),
 ]

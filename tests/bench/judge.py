@@ -6,11 +6,12 @@ from pathlib import Path
 import numpy as np
 
 from case import Case, Score, Target
-from sides import Failure, Matrix, Side, Timing, answer, peak_megabytes, time_once
+from sides import Failure, Matrix, Side, Timing, answer, time_once, weigh
 
 BAND_ROWS = 500
 # A quick side runs many times in its turn, until it has used these seconds.
 TURN_SECONDS = 0.2
+SLOW_SECONDS = 3
 
 
 @dataclass(frozen=True)
@@ -75,13 +76,16 @@ def take_turn(side: Side, folder: Path) -> list[Timing]:
 
 def measure(sides: list[Side], turns: int, folder: Path) -> list[Cost]:
     """The best times of each side. They take turns, so that a busy moment hits them alike."""
-    timings: list[list[Timing]] = [[] for _ in sides]
-    for _ in range(turns):
+    weighed = [weigh(side, folder) for side in sides]
+    # Weighing costs a slow side nothing that shows, so there it counts as the first turn.
+    timings = [[timing] if timing.process > SLOW_SECONDS else [] for timing, _ in weighed]
+    for turn in range(turns):
         for side, own in zip(sides, timings):
-            own += take_turn(side, folder)
+            if turn > 0 or not own:
+                own += take_turn(side, folder)
     return [
-        Cost(min(t.process for t in own), min(t.work for t in own), peak_megabytes(side, folder))
-        for side, own in zip(sides, timings)
+        Cost(min(t.process for t in own), min(t.work for t in own), megabytes)
+        for own, (_, megabytes) in zip(timings, weighed)
     ]
 
 
@@ -96,8 +100,10 @@ def bars(target: Target, ours: Cost, peer: Cost) -> dict[str, bool]:
         )
     if target.megabytes:
         met[f"under {target.megabytes:g} MB"] = ours.megabytes < target.megabytes
-    if target.less_memory:
-        met["less memory"] = ours.megabytes < peer.megabytes
+    if target.memory_share:
+        met[f"under {target.memory_share:.0%} of its memory"] = (
+            ours.megabytes < target.memory_share * peer.megabytes
+        )
     return met
 
 

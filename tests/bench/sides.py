@@ -140,16 +140,20 @@ def run(stages: list[Stage], folder: Path, output: Path = Path("/dev/null")) -> 
     return seconds
 
 
-def time_once(side: Side, folder: Path) -> Timing:
+def time_stages(stages: list[Stage], folder: Path) -> Timing:
     """Output goes to /dev/null. A side that does not time its own work is all work."""
     own_timing = folder / "seconds"
     own_timing.unlink(missing_ok=True)
-    seconds = run(side.stages(answering=False), folder)
+    seconds = run(stages, folder)
     return Timing(seconds, float(own_timing.read_text()) if own_timing.exists() else seconds)
 
 
-def peak_megabytes(side: Side, folder: Path) -> float:
-    """The sum of the peaks of its processes.
+def time_once(side: Side, folder: Path) -> Timing:
+    return time_stages(side.stages(answering=False), folder)
+
+
+def weigh(side: Side, folder: Path) -> tuple[Timing, float]:
+    """One run's timing, and the sum of the peaks of its processes in megabytes.
 
     A child's ru_maxrss starts from the size of its parent, so the small GNU time starts each one.
     """
@@ -157,8 +161,9 @@ def peak_megabytes(side: Side, folder: Path) -> float:
         Stage(["/usr/bin/time", "-f", "%M", "-o", f"peak{i}", *stage.arguments], stage.stdin)
         for i, stage in enumerate(side.stages(answering=False))
     ]
-    run(stages, folder)
-    return sum(int((folder / f"peak{i}").read_text()) for i in range(len(stages))) * 1024 / 1e6
+    timing = time_stages(stages, folder)
+    peaks = [int((folder / f"peak{i}").read_text()) for i in range(len(stages))]
+    return timing, sum(peaks) * 1024 / 1e6
 
 
 def answer(side: Side, folder: Path) -> Matrix:
