@@ -52,6 +52,7 @@ typedef struct {
     mc_style style;          /* the form and digits asked for, or the default */
     bool form_chosen;        /* by an option, or by the ending of -o */
     const char *labels;      /* -y, or NULL */
+    size_t rank;             /* --rank, or 0 */
     mc_sink *model;          /* -m, or NULL */
     bool standard_input_used;
     int exit_status; /* after success */
@@ -59,7 +60,7 @@ typedef struct {
 
 typedef enum {
     CLI_TAKES_LABELS = 1, /* -y */
-    CLI_SAVES_MODEL = 2,  /* -m */
+    CLI_SAVES_MODEL = 2,  /* -m and --rank */
     CLI_WRITES_KERNEL = 4 /* the lazy and libsvm forms, and -y for the latter */
 } cli_trait;
 
@@ -84,7 +85,8 @@ const char *cli_argument(const cli_session *session, size_t place);
 /* Like mc_source_open, but it refuses to open standard input twice. */
 mc_source *cli_open(cli_session *session, const char *path);
 
-/* Reads a training kernel. If form is not NULL it receives the form found. */
+/* Reads a training kernel, which under --rank needs no pass over all pairs to be prepared. If form
+ * is not NULL it receives the form found. */
 mc_kernel *cli_read_kernel(cli_session *session, const char *path, mc_form *form);
 
 /* Reads the labels that -y names, which is then required. */

@@ -109,6 +109,7 @@ static mc_status work(const cli_tool *tool, cli_session *session, const cli_comm
         return mc_sink_print(session->output, context, "%s (Mercer) %s\n", tool->name, MC_VERSION);
     session->output_path = common->output;
     session->labels = common->labels;
+    session->rank = common->rank;
     session->style.digits = (int)common->digits;
     choose_form(session, common);
     MC_TRY(check_output(tool, session));

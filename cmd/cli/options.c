@@ -72,7 +72,9 @@ static void list_options(const cli_tool *tool, cli_common *common, option_list *
          tool->traits & CLI_TAKES_LABELS ? "labels or targets (the last column)" : NULL},
         {0}};
     const cli_option model[] = {
-        {'m', "model", "FILE", cli_text, &common->model, "save a model for kpredict"}, {0}};
+        {'m', "model", "FILE", cli_text, &common->model, "save a model for kpredict"},
+        {0, "rank", "M", cli_count, &common->rank, "approximate the kernel by M landmarks"},
+        {0}};
     const cli_option always[] = {
         {'o', "output", "FILE", cli_text, &common->output},
         {'O', "form", "csv|tsv|table|npy|libsvm|lazy", cli_word_1, &common->form},

@@ -8,7 +8,7 @@ typedef struct {
     bool help, version, quiet;
     const char *output, *labels, *model;
     unsigned form; /* an mc_form plus 1, or 0 if none was chosen */
-    size_t digits;
+    size_t digits, rank;
 } cli_common;
 
 /* Sets the tool's targets, the common options and the context. The arguments that are not options

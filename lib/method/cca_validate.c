@@ -73,12 +73,12 @@ static mc_status run_folds(validating *job, mc_kernel *const views[2], size_t fo
 {
     size_t held = 0;
     MC_AUTO_KERNEL mc_kernel *first =
-        mc_kernel_for_folds(mc_kernel_uncentered(views[0]), &held, context);
+        mc_kernel_for_folds(mc_kernel_uncentered(views[0]), false, &held, context);
     if (first == NULL)
         return context->status;
     context->memory -= held;
     MC_AUTO_KERNEL mc_kernel *second =
-        mc_kernel_for_folds(mc_kernel_uncentered(views[1]), &held, context);
+        mc_kernel_for_folds(mc_kernel_uncentered(views[1]), false, &held, context);
     if (second == NULL)
         return context->status;
     context->memory -= held;

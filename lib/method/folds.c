@@ -103,7 +103,7 @@ mc_status mc_for_folds(const mc_folding *folding, mc_fold_function run, void *da
     return MC_OK;
 }
 
-mc_kernel *mc_kernel_for_folds(mc_kernel *kernel, size_t *held, mc_context *context)
+mc_kernel *mc_kernel_for_folds(mc_kernel *kernel, bool low_rank, size_t *held, mc_context *context)
 {
     const size_t size = mc_kernel_rows(kernel);
     *held = 0;
@@ -117,7 +117,7 @@ mc_kernel *mc_kernel_for_folds(mc_kernel *kernel, size_t *held, mc_context *cont
     if (mc_kernel_prepare(kernel, context) != MC_OK)
         return NULL;
     /* Fetching scattered entries of a large matrix takes as long as computing cheap ones. */
-    const bool worth_holding = mc_kernel_cost(kernel) > 10;
+    const bool worth_holding = !low_rank && mc_kernel_cost(kernel) > 10;
     if (mc_kernel_stored(kernel) != NULL || !worth_holding ||
         size * size > context->memory / 2 / sizeof(double))
         return mc_kernel_retain(kernel);

@@ -165,7 +165,8 @@ mc_status mc_cross_validate(mc_kernel *kernel, const mc_labels *labels, const mc
                                 learner->side_by_side};
     MC_TRY(mc_check_folding(&folding, context));
     size_t held = 0;
-    MC_AUTO_KERNEL mc_kernel *source = mc_kernel_for_folds(kernel, &held, context);
+    MC_AUTO_KERNEL mc_kernel *source =
+        mc_kernel_for_folds(kernel, learner->low_rank, &held, context);
     MC_AUTO_MATRIX gsl_matrix *answers = mc_matrix_new(count, labels->count, context);
     if (source == NULL || answers == NULL)
         return context->status;

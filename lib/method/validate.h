@@ -26,7 +26,7 @@ mc_status mc_for_folds(const mc_folding *folding, mc_fold_function run, void *da
 /* The training kernel to cut folds from: a stored copy if it is costly and that fits well, so that
  * no entry is computed twice, and else the kernel itself. *held receives the bytes of the copy. It
  * refuses a kernel that has seen the labels. */
-mc_kernel *mc_kernel_for_folds(mc_kernel *kernel, size_t *held, mc_context *context);
+mc_kernel *mc_kernel_for_folds(mc_kernel *kernel, bool low_rank, size_t *held, mc_context *context);
 
 /* A method that learns from labels, with one parameter to choose. */
 typedef struct {
@@ -37,6 +37,7 @@ typedef struct {
      * even on failure. */
     mc_status (*fit)(const void *options, mc_kernel *kernel, const mc_labels *labels,
                      const double *values, size_t count, mc_model **models, mc_context *context);
+    bool low_rank; /* it reads few entries, so the kernel is not worth holding */
 } mc_learner;
 
 /* Fails unless the labels suit the task: two classes or more, or numbers for regression; one for

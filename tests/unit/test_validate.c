@@ -148,7 +148,7 @@ START_TEST(no_other_weights_align_better)
 
     size_t held = 0;
     MC_AUTO_KERNEL mc_kernel *centered = mc_kernel_center(learnt, context);
-    ck_assert_ptr_null(mc_kernel_for_folds(centered, &held, context));
+    ck_assert_ptr_null(mc_kernel_for_folds(centered, false, &held, context));
     assert_contains(context->message, "--align");
     for (size_t k = 0; k < 3; k++)
         mc_kernel_release(kernels[k]);
