@@ -2,9 +2,10 @@
 # make install    installs under DESTDIR and PREFIX
 # make demo       runs the main job on bundled data
 # make test       runs the tests
+# make test-slurm runs the Slurm recipes of mercer(7) on a private Slurm on this machine
 # make bench      compares with the peers: DATA=folder [CASES=word] [PYTHON=path]
 # make tidy       runs clang-tidy [FILES="..."]
-# Only demo, test and bench install missing packages.
+# Only demo, test, test-slurm and bench install missing packages.
 
 BUILD ?= build
 PREFIX ?= /usr/local
@@ -85,6 +86,7 @@ $(BUILD)/bin/%: $(BUILD)/cmd/%.o $(BUILD)/cli.a $(BUILD)/libmercer.a
 $(BUILD)/tests/%.o: INCLUDES += -Itests
 $(BUILD)/tests/unit/test_%: $(BUILD)/tests/unit/test_%.o $(TEST_OBJECTS) $(BUILD)/libmercer.a
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBS) $(shell pkg-config --libs check) -o $@
+$(BUILD)/tests/unit/test_progress: $(BUILD)/cmd/cli/progress.o
 
 # A baseline is a plain program in one file, built as most programs are.
 $(BUILD)/bench/%: tests/bench/%.c
@@ -116,6 +118,11 @@ test:
 	@+$(MAKE_ON_ALL_CORES) test-programs
 	@bash tests/run $(BUILD) $(wildcard tests/cli/*.bats) $(UNIT_TESTS)
 
+test-slurm:
+	@bash .ci/packages install build slurm
+	@+$(MAKE_ON_ALL_CORES) all
+	@bash tests/slurm/run $(BUILD)
+
 bench:
 	@bash .ci/packages install build bench $(if $(filter file,$(origin PYTHON)),sklearn)
 	@+$(MAKE_ON_ALL_CORES) all $(BASELINES)
@@ -133,6 +140,6 @@ tidy:
 clean:
 	rm -rf $(BUILD)
 
-.PHONY: all test-programs install demo test bench tidy clean
+.PHONY: all test-programs install demo test test-slurm bench tidy clean
 .SECONDARY:
 -include $(shell find $(BUILD) -name '*.d' 2>/dev/null)

@@ -125,7 +125,7 @@ int cli_main(const cli_tool *tool, int argc, char **argv)
 {
     mc_context context;
     mc_context_init(&context);
-    cli_terminal terminal = {.tool = tool->name};
+    cli_terminal terminal = CLI_TERMINAL(tool->name);
     cli_common common = {0};
     int first = argc;
     mc_status status = cli_parse(tool, argc, argv, &common, &first, &context);
@@ -137,6 +137,7 @@ int cli_main(const cli_tool *tool, int argc, char **argv)
     handle_signals();
     if (status == MC_OK)
         status = work(tool, &session, &common);
+    cli_end_progress(&terminal);
     if (status == MC_OK)
         status = mc_sink_commit(session.output, &context);
     running = NULL;

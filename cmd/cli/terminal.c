@@ -1,18 +1,24 @@
 #include "terminal.h"
 
-#include <math.h>
+#include <poll.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/ioctl.h>
+#include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
-enum { PATIENCE_SECONDS = 2, DRAWS_A_SECOND = 5, BAR_WIDTH = 20 };
+enum { PATIENCE_SECONDS = 2, TICK_NANOSECONDS = 200000000, NANOSECONDS = 1000000000 };
+enum { TICKER_STACK = 1 << 20 };
 
-static double seconds(void)
+/* A tool that uses less of a core than this is waiting, and leaves the line to its neighbours. */
+static const double busy_share = 0.02;
+
+static double seconds(clockid_t clock)
 {
     struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
+    clock_gettime(clock, &time);
+    return (double)time.tv_sec + (double)time.tv_nsec / NANOSECONDS;
 }
 
 static void erase(cli_terminal *terminal)
@@ -24,8 +30,10 @@ static void erase(cli_terminal *terminal)
 
 void cli_say(cli_terminal *terminal, const char *kind, const char *text)
 {
+    pthread_mutex_lock(&terminal->lock);
     erase(terminal);
     fprintf(stderr, "%s: %s%s\n", terminal->tool, kind, text);
+    pthread_mutex_unlock(&terminal->lock);
 }
 
 /* Each fold or batch may give the same note, which is shown once. */
@@ -40,36 +48,108 @@ static void show_note(void *listener, const char *text)
     cli_say(terminal, "note: ", text);
 }
 
-static void draw(cli_terminal *terminal, double fraction, double now)
-{
-    static const char full[BAR_WIDTH + 1] = "####################";
-    const long left = lround(fmin((now - terminal->task_since) * (1 - fraction) / fraction, 1e8));
-    fprintf(stderr, "\r%s: %s [%-*.*s] %2.0f%%, %ld:%02ld left\033[K", terminal->tool,
-            terminal->task, BAR_WIDTH, (int)(fraction * BAR_WIDTH), full, floor(100 * fraction),
-            left / 60, left % 60);
-    terminal->drawn = true;
-    terminal->drawn_at = now;
-}
-
-static void show_progress(void *listener, const char *task, double fraction)
+/* Results may go to the same screen, so the line is cleared as an outermost task begins or ends. */
+static void record_progress(void *listener, const char *task, double fraction)
 {
     cli_terminal *terminal = listener;
-    const double now = seconds();
-    if (terminal->busy_since == 0)
-        terminal->busy_since = now;
-    if (fraction <= 0 || task != terminal->task)
-        terminal->task_since = now;
-    terminal->task = task;
-    if (fraction >= 1)
+    pthread_mutex_lock(&terminal->lock);
+    const bool first = terminal->progress.count == 0;
+    cli_progress_report(&terminal->progress, task, fraction, seconds(CLOCK_MONOTONIC));
+    if (first || terminal->progress.count == 0)
         erase(terminal);
-    else if (fraction > 0 && now - terminal->busy_since >= PATIENCE_SECONDS &&
-             (now - terminal->drawn_at) * DRAWS_A_SECOND >= 1)
-        draw(terminal, fraction, now);
+    pthread_mutex_unlock(&terminal->lock);
+}
+
+/* The last column is left free: writing there would wrap the line. */
+static size_t line_width(void)
+{
+    struct winsize size = {0};
+    ioctl(STDERR_FILENO, TIOCGWINSZ, &size);
+    return size.ws_col > 0 ? size.ws_col - 1U : CLI_LINE_SIZE - 1U;
+}
+
+static bool in_background(void)
+{
+    const pid_t foreground = tcgetpgrp(STDERR_FILENO);
+    return foreground > 0 && foreground != getpgrp();
+}
+
+/* The tool before this one in a pipeline knows better how far the two have come. */
+static bool is_being_fed(void)
+{
+    struct stat status;
+    struct pollfd input = {.fd = STDIN_FILENO};
+    return fstat(STDIN_FILENO, &status) == 0 && S_ISFIFO(status.st_mode) && poll(&input, 1, 0) == 0;
+}
+
+static void draw(cli_terminal *terminal, double now, double worked)
+{
+    cli_line line = cli_progress_line(&terminal->progress, terminal->tool, now, line_width());
+    if (line.text[0] == '\0' && !is_being_fed())
+        line = cli_working_line(terminal->tool, worked, line_width());
+    if (line.text[0] == '\0' || in_background())
+        return;
+    fprintf(stderr, "\r%s\033[K", line.text);
+    terminal->drawn = true;
+}
+
+/* Sleeps with the lock released, and tells whether to go on. */
+static bool await_tick(cli_terminal *terminal)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    time.tv_sec += (time.tv_nsec + TICK_NANOSECONDS) / NANOSECONDS;
+    time.tv_nsec = (time.tv_nsec + TICK_NANOSECONDS) % NANOSECONDS;
+    int late = 0;
+    while (terminal->ticking && late == 0)
+        late = pthread_cond_clockwait(&terminal->stop, &terminal->lock, CLOCK_MONOTONIC, &time);
+    return terminal->ticking;
+}
+
+static void *tick(void *data)
+{
+    cli_terminal *terminal = data;
+    double before = seconds(CLOCK_MONOTONIC), used_before = 0, worked = 0;
+    pthread_mutex_lock(&terminal->lock);
+    while (await_tick(terminal)) {
+        const double now = seconds(CLOCK_MONOTONIC), used = seconds(CLOCK_PROCESS_CPUTIME_ID);
+        if (used - used_before >= busy_share * (now - before)) {
+            worked += now - before;
+            if (worked >= PATIENCE_SECONDS)
+                draw(terminal, now, worked);
+        }
+        before = now;
+        used_before = used;
+    }
+    erase(terminal);
+    pthread_mutex_unlock(&terminal->lock);
+    return NULL;
 }
 
 void cli_listen(cli_terminal *terminal, mc_context *context)
 {
     context->listener = terminal;
     context->note = show_note;
-    context->progress = isatty(STDERR_FILENO) ? show_progress : NULL;
+    if (!isatty(STDERR_FILENO))
+        return;
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, TICKER_STACK);
+    terminal->ticking = true;
+    if (pthread_create(&terminal->ticker, &attributes, tick, terminal) == 0)
+        context->progress = record_progress;
+    else
+        terminal->ticking = false;
+    pthread_attr_destroy(&attributes);
+}
+
+void cli_end_progress(cli_terminal *terminal)
+{
+    if (!terminal->ticking)
+        return;
+    pthread_mutex_lock(&terminal->lock);
+    terminal->ticking = false;
+    pthread_cond_signal(&terminal->stop);
+    pthread_mutex_unlock(&terminal->lock);
+    pthread_join(terminal->ticker, NULL);
 }

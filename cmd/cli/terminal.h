@@ -3,22 +3,35 @@
 #define MERCER_CLI_TERMINAL_H
 
 #include "mercer/context.h"
+#include "progress.h"
 
+#include <pthread.h>
 #include <stdbool.h>
 
 enum { CLI_REMEMBERED_NOTES = 8 };
 
 typedef struct {
     const char *tool;
-    const char *task;
-    double busy_since, task_since, drawn_at; /* seconds; busy_since is 0 before any task */
-    bool drawn;
+    pthread_t ticker;     /* draws the bar, even while the work is inside one long call */
+    pthread_mutex_t lock; /* guards the rest, and standard error */
+    pthread_cond_t stop;
+    bool ticking, drawn;
+    cli_progress progress;
     char notes[CLI_REMEMBERED_NOTES][MC_MESSAGE_SIZE]; /* the latest */
     size_t note_count;
 } cli_terminal;
 
-/* Has the context's notes and progress shown. The terminal must outlive that use. */
+#define CLI_TERMINAL(name)                                                                  \
+    {                                                                                       \
+        .tool = (name), .lock = PTHREAD_MUTEX_INITIALIZER, .stop = PTHREAD_COND_INITIALIZER \
+    }
+
+/* Has the context's notes and progress shown. The terminal must outlive that use, and
+ * cli_end_progress must follow. */
 void cli_listen(cli_terminal *terminal, mc_context *context);
+
+/* Erases the bar, and draws no more. */
+void cli_end_progress(cli_terminal *terminal);
 
 /* Writes "tool: " and the two texts on a line. */
 void cli_say(cli_terminal *terminal, const char *kind, const char *text);
