@@ -21,6 +21,9 @@ check_examples() {
 }
 
 @test "the manual pages" {
+    # GNU parallel keeps files in the home folder, and the user's settings may name other machines.
+    export HOME=$BATS_TEST_TMPDIR PARALLEL_HOME=$BATS_TEST_TMPDIR
+    unset PARALLEL "${!XDG_@}"
     for page in "$ROOT"/man/*.[1-8]; do
         echo "$page"
         mkdir "${page##*/}"
