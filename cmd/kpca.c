@@ -72,6 +72,7 @@ static mc_status run(cli_session *session)
         return context->status;
     if (!count_given && settings.explained == 0)
         settings.components = mc_min(DEFAULT_COMPONENTS, mc_kernel_rows(kernel));
+    settings.rank = session->rank;
     settings.values_only = eigenvalues && session->model == NULL;
     mc_pca *pca = mc_pca_fit(kernel, &settings, context);
     const mc_status status = pca != NULL ? write_results(session, pca, kernel) : context->status;

@@ -26,6 +26,9 @@ static mc_status check_options(const cli_session *session)
         return mc_fail(session->context, MC_BAD_USAGE,
                        "--smooth has no lambda and no intercept; leave out %s",
                        lambdas.count > 0 ? "-l" : "--no-intercept");
+    if (settings.smooth && session->rank > 0)
+        return mc_fail(session->context, MC_BAD_USAGE,
+                       "--smooth holds no matrix, and takes no --rank");
     return cli_check_values(session, &lambdas, leave_one_out || cli_folds() > 0);
 }
 
@@ -52,6 +55,7 @@ static mc_status run(cli_session *session)
 {
     mc_context *context = session->context;
     MC_TRY(check_options(session));
+    settings.rank = session->rank;
     if (lambdas.count == 0)
         lambdas.values[lambdas.count++] = settings.smooth ? 0 : 1;
     MC_AUTO_KERNEL mc_kernel *kernel = cli_read_kernel(session, cli_argument(session, 0), NULL);

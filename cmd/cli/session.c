@@ -26,7 +26,11 @@ mc_source *cli_open(cli_session *session, const char *path)
 mc_kernel *cli_read_kernel(cli_session *session, const char *path, mc_form *form)
 {
     MC_AUTO_SOURCE mc_source *source = cli_open(session, path);
-    return source != NULL ? mc_kernel_read(source, form, session->context) : NULL;
+    MC_AUTO_KERNEL mc_kernel *kernel =
+        source != NULL ? mc_kernel_read(source, form, session->context) : NULL;
+    if (kernel == NULL || session->rank == 0)
+        return MC_TAKE(kernel);
+    return mc_kernel_sample_centers(kernel, session->rank, session->context);
 }
 
 mc_labels *cli_read_labels(cli_session *session, size_t count)

@@ -51,6 +51,16 @@ const gsl_matrix *mc_kernel_stored(const mc_kernel *kernel);
  * starts from this, and so saves a pass over the matrix. */
 mc_kernel *mc_kernel_uncentered(mc_kernel *kernel);
 
+/* A training kernel centred on the mean of just some of its items, the anchors. */
+mc_kernel *mc_kernel_center_on(mc_kernel *kernel, mc_index anchors, mc_context *context);
+
+/* The same kernel with every centring in it done on one seeded sample of anchors, large enough for
+ * a method of this rank, so that nothing in it takes a pass over all pairs. */
+mc_kernel *mc_kernel_sample_centers(mc_kernel *kernel, size_t rank, mc_context *context);
+
+/* The longest list of anchors in a kernel, which is borrowed; empty if it has no centring. */
+mc_index mc_kernel_anchors(const mc_kernel *kernel);
+
 /* Fills a tile of any size of a prepared kernel on all threads. Where rows and columns are the
  * same index of a training kernel, it computes one triangle and mirrors it. */
 mc_status mc_kernel_fill_all(const mc_kernel *kernel, mc_index rows, mc_index columns,
@@ -76,7 +86,7 @@ mc_kernel *mc_kernel_select_new(mc_kernel *training, mc_index items, mc_context 
 bool mc_kernel_can_pick(const mc_kernel *kernel);
 
 /* A training kernel on just some of this one's items, which gives the same values for them and for
- * any new item. */
+ * any new item. They must include any anchors. */
 mc_kernel *mc_kernel_pick(const mc_kernel *kernel, mc_index items, mc_context *context);
 
 /* An explicit feature map: a row for each item, a column for each name. */

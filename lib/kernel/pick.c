@@ -4,8 +4,7 @@
 bool mc_kernel_can_pick(const mc_kernel *kernel)
 {
     const mc_kernel_type *type = kernel->type;
-    bool can = kernel->training == NULL && type != &mc_center_type &&
-               (type->reader == NULL || type->pick != NULL) &&
+    bool can = kernel->training == NULL && (type->reader == NULL || type->pick != NULL) &&
                (type->needs_all_items == NULL || !type->needs_all_items(kernel));
     for (size_t i = 0; can && i < type->arity; i++)
         can = mc_kernel_can_pick(kernel->operands[i]);
@@ -46,7 +45,12 @@ static mc_kernel *pick_node(picking *job, const mc_kernel *node, mc_context *con
         second = pick_node(job, node->operands[1], context);
     if (first == NULL || (node->type->arity == 2 && second == NULL))
         return NULL;
-    return mc_node_new(node->type, first, second, node->number, context);
+    MC_AUTO_KERNEL mc_kernel *picked =
+        mc_node_new(node->type, first, second, node->number, context);
+    if (picked == NULL ||
+        (node->type->pick != NULL && node->type->pick(picked, node, job->items, context) != MC_OK))
+        return NULL;
+    return MC_TAKE(picked);
 }
 
 mc_kernel *mc_kernel_pick(const mc_kernel *kernel, mc_index items, mc_context *context)

@@ -15,6 +15,7 @@ typedef struct {
     size_t components; /* exactly so many, unless it is 0 */
     double explained;  /* or the fewest that hold this share of the trace, unless it is 0 */
     mc_pca_scale scale;
+    size_t rank;      /* of a Nystrom approximation; 0 for the exact answer */
     bool whiten;      /* scores are sqrt(n) v, whatever the scale */
     bool values_only; /* no scores and no model, which saves work */
 } mc_pca_options;

@@ -9,6 +9,7 @@ typedef struct {
     bool no_intercept;
     bool classify; /* the labels are classes; otherwise they must be numbers */
     bool smooth;   /* Nadaraya-Watson, on which lambda and no_intercept have no effect */
+    size_t rank;   /* of a Nystrom approximation; 0 for the exact answer. Not for smoothing. */
 } mc_ridge_options;
 
 /* Fits a training kernel, with a lambda of 0 or more. The caller frees the model. */

@@ -5,7 +5,7 @@
 #include "base/names.h"
 #include "linalg/sign.h"
 #include "method/methods.h"
-#include "method/spectrum.h"
+#include "method/pca.h"
 
 #include <gsl/gsl_blas.h>
 #include <math.h>
@@ -61,22 +61,23 @@ static double next_guess(const mc_spectrum *spectrum, double missing, double all
 }
 
 /* Widens the spectrum until it holds a share of the trace, and counts the values that do. */
-static mc_status reach_share(mc_gram *gram, const mc_pca_options *options, mc_spectrum *spectrum,
-                             size_t *count, mc_context *context)
+static mc_status reach_share(const mc_pca_source *source, const mc_pca_options *options,
+                             mc_spectrum *spectrum, size_t *count, mc_context *context)
 {
-    if (gram->trace < -mc_spectrum_noise(gram) || (gram->trace <= 0 && spectrum->values[0] > 0))
-        return refuse_trace(gram->trace, context);
+    if (source->trace < -source->noise || (source->trace <= 0 && spectrum->values[0] > 0))
+        return refuse_trace(source->trace, context);
     for (;;) {
-        double missing = (options->explained - share_slack) * gram->trace;
+        double missing = (options->explained - share_slack) * source->trace;
         for (*count = 0; *count < spectrum->count; ++*count) {
             if (spectrum->values[*count] <= 0 || (*count > 0 && missing <= 0))
                 return MC_OK;
             missing -= spectrum->values[*count];
         }
-        if (missing <= 0 || *count == gram->size)
+        if (missing <= 0 || *count == source->size)
             return MC_OK;
-        const double wanted = next_guess(spectrum, missing, (1 - options->explained) * gram->trace);
-        MC_TRY(mc_spectrum_find(gram, (size_t)fmin(wanted, (double)gram->size),
+        const double wanted =
+            next_guess(spectrum, missing, (1 - options->explained) * source->trace);
+        MC_TRY(mc_spectrum_find(source->gram, (size_t)fmin(wanted, (double)source->size),
                                 !options->values_only, spectrum, context));
     }
 }
@@ -93,14 +94,14 @@ static mc_status refuse_negative(const mc_spectrum *spectrum, size_t count, mc_c
     return MC_OK;
 }
 
-/* Settles the number of components, and notes those that are null. */
-static mc_status choose_components(mc_gram *gram, const mc_pca_options *options,
-                                   mc_spectrum *spectrum, size_t *count, mc_context *context)
+mc_status mc_pca_choose(const mc_pca_source *source, const mc_pca_options *options,
+                        mc_spectrum *spectrum, size_t *count, mc_context *context)
 {
-    *count = first_count(options, gram->size);
-    MC_TRY(mc_spectrum_find(gram, *count, !options->values_only, spectrum, context));
+    *count = first_count(options, source->size);
+    if (source->gram != NULL)
+        MC_TRY(mc_spectrum_find(source->gram, *count, !options->values_only, spectrum, context));
     if (options->explained > 0)
-        MC_TRY(reach_share(gram, options, spectrum, count, context));
+        MC_TRY(reach_share(source, options, spectrum, count, context));
     MC_TRY(refuse_negative(spectrum, mc_max(*count, 1), context));
     size_t positive = 0;
     while (positive < *count && spectrum->values[positive] > 0)
@@ -115,7 +116,7 @@ static mc_status choose_components(mc_gram *gram, const mc_pca_options *options,
     return MC_OK;
 }
 
-static double score_length(const mc_pca_options *options, double value, size_t items)
+double mc_pca_score_length(const mc_pca_options *options, double value, size_t items)
 {
     if (options->whiten)
         return sqrt((double)items);
@@ -132,13 +133,13 @@ static mc_status set_scores(mc_pca *pca, const mc_gram *gram, mc_spectrum *spect
         return context->status;
     gsl_matrix_set_zero(pca->scores);
     for (size_t c = 0; c < pca->components; c++) {
-        MC_TRY(mc_names_add_format(&pca->model->headings, context, "PC%zu", c + 1));
         const double value = spectrum->values[c];
         if (value <= 0)
             continue;
         gsl_vector axis = gsl_matrix_row(spectrum->vectors, c).vector;
         mc_subtract_mean(axis.data, axis.size);
-        gsl_blas_dscal(mc_canonical_sign(&axis) * score_length(options, value, gram->size), &axis);
+        gsl_blas_dscal(mc_canonical_sign(&axis) * mc_pca_score_length(options, value, gram->size),
+                       &axis);
         for (size_t i = 0; i < gram->size; i++) {
             const double weight = axis.data[i] / value;
             mc_row(pca->scores, i)[c] = axis.data[i];
@@ -149,26 +150,39 @@ static mc_status set_scores(mc_pca *pca, const mc_gram *gram, mc_spectrum *spect
     return MC_OK;
 }
 
-static mc_status fit(mc_pca *pca, mc_kernel *kernel, const mc_pca_options *options,
-                     mc_context *context)
+static mc_status fit_exactly(mc_pca *pca, mc_kernel *kernel, const mc_pca_options *options,
+                             mc_context *context)
 {
     const size_t items = mc_kernel_rows(kernel);
-    MC_TRY(check_options(options, items, context));
     double bytes = 0;
     MC_TRY(mc_spectrum_plan(items, first_count(options, items), !options->values_only, &bytes,
                             context));
     MC_AUTO_GRAM mc_gram *gram = mc_gram_new(kernel, true, bytes, context);
     if (gram == NULL)
         return context->status;
+    const mc_pca_source source = {gram, items, gram->trace, mc_spectrum_noise(gram)};
     MC_AUTO_SPECTRUM mc_spectrum spectrum = {0};
-    MC_TRY(choose_components(gram, options, &spectrum, &pca->components, context));
+    MC_TRY(mc_pca_choose(&source, options, &spectrum, &pca->components, context));
     if (!options->values_only)
         MC_TRY(set_scores(pca, gram, &spectrum, options, context));
-    const double divisor = options->scale == MC_PCA_KERNLAB ? (double)items : 1;
-    pca->trace = gram->trace / divisor;
+    pca->trace = gram->trace;
     pca->eigenvalues = MC_TAKE(spectrum.values);
-    for (size_t c = 0; c < pca->components; c++)
+    return MC_OK;
+}
+
+static mc_status fit(mc_pca *pca, mc_kernel *kernel, const mc_pca_options *options,
+                     mc_context *context)
+{
+    const size_t items = mc_kernel_rows(kernel);
+    MC_TRY(check_options(options, items, context));
+    MC_TRY((options->rank > 0 ? mc_pca_fit_low_rank : fit_exactly)(pca, kernel, options, context));
+    const double divisor = options->scale == MC_PCA_KERNLAB ? (double)items : 1;
+    pca->trace /= divisor;
+    for (size_t c = 0; c < pca->components; c++) {
         pca->eigenvalues[c] = fmax(pca->eigenvalues[c], 0) / divisor;
+        if (pca->model != NULL)
+            MC_TRY(mc_names_add_format(&pca->model->headings, context, "PC%zu", c + 1));
+    }
     return MC_OK;
 }
 

@@ -47,7 +47,7 @@ mc_status mc_model_check_result(const mc_model *model, mc_result result, mc_cont
             model->method->name);
     if (result == MC_VARIANCES && model->method->variances == NULL)
         return mc_fail(context, MC_BAD_USAGE,
-                       "a model of %s gives no variance; kridge makes one that does",
+                       "a model of %s gives no variance; kridge without --rank makes one that does",
                        model->method->name);
     return MC_OK;
 }

@@ -150,7 +150,10 @@ mc_status mc_ridge_name_classes(mc_model *model, const mc_names *classes, mc_con
 mc_learner mc_ridge_learner(const mc_ridge_options *options)
 {
     return (mc_learner){options, options->classify,
-                        .fit = options->smooth ? fit_smoother : fit_ridge};
+                        .fit = options->smooth     ? fit_smoother
+                               : options->rank > 0 ? mc_ridge_fit_low_rank
+                                                   : fit_ridge,
+                        .low_rank = options->rank > 0};
 }
 
 mc_model *mc_ridge_fit(mc_kernel *kernel, const mc_labels *labels, const mc_ridge_options *options,

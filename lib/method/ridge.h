@@ -82,6 +82,15 @@ double mc_ridge_iteration_bytes(size_t size, size_t rows, const mc_context *cont
 mc_status mc_ridge_iterate(const mc_gram *gram, const gsl_matrix *targets, const double *lambdas,
                            size_t count, gsl_matrix *solutions, bool *solved, mc_context *context);
 
+/* ridge_rank.c: the learner's fit, and leave-one-out, on a Nystrom approximation. */
+
+mc_status mc_ridge_fit_low_rank(const void *data, mc_kernel *kernel, const mc_labels *labels,
+                                const double *lambdas, size_t count, mc_model **models,
+                                mc_context *context);
+mc_status mc_ridge_score_low_rank(mc_kernel *kernel, const mc_labels *labels,
+                                  const mc_ridge_options *options, const double *lambdas,
+                                  size_t count, double *scores, mc_context *context);
+
 /* ridge_variance.c: whether a saved model could not compute the kernel's matrix again. */
 bool mc_ridge_loses_matrix(const mc_kernel *kernel);
 

@@ -94,7 +94,8 @@ mc_status mc_ridge_leave_one_out(mc_kernel *kernel, const mc_labels *labels,
                        "kcompose --align learnt this kernel's weights from the labels, so --loo "
                        "would flatter it; test on held-out items with kpredict");
     if (!options->smooth)
-        return score_ridge(kernel, labels, options, lambdas, count, scores, context);
+        return (options->rank > 0 ? mc_ridge_score_low_rank : score_ridge)(
+            kernel, labels, options, lambdas, count, scores, context);
     double score = 0;
     MC_TRY(mc_smooth_leave_one_out(kernel, labels, options->classify, &score, context));
     for (size_t i = 0; i < count; i++)

@@ -1,0 +1,179 @@
+/* Choosing landmarks, and the coordinates and weights that they give. */
+#include "method/nystrom.h"
+
+#include "base/array.h"
+#include "base/random.h"
+#include "method/pivot.h"
+
+#include <gsl/gsl_blas.h>
+#include <math.h>
+#include <stdlib.h>
+
+/* Landmarks are chosen among a sample of this many items for each, and of no fewer than the least.
+ */
+enum { CANDIDATES_EACH = 8, LEAST_CANDIDATES = 4096, BAND_ENTRIES = 1 << 21 };
+
+/* Beside the candidates' factor: L^-1, a scatter matrix, and what a method makes of that. */
+enum { SQUARES = 5 };
+
+void mc_nystrom_clear(mc_nystrom *nystrom)
+{
+    mc_kernel_release(nystrom->kernel);
+    free(nystrom->support);
+    gsl_matrix_free(nystrom->inverse);
+    *nystrom = (mc_nystrom){0};
+}
+
+static mc_status count_candidates(size_t items, size_t rank, size_t *count, mc_context *context)
+{
+    const double row_bytes = (double)rank * sizeof(double);
+    MC_TRY(mc_require_memory(SQUARES * (double)rank * row_bytes, "that rank", "lower --rank",
+                             context));
+    const size_t affordable = (size_t)((double)context->memory / row_bytes) - 2 * rank;
+    *count = mc_min(mc_min(items, affordable), mc_max(LEAST_CANDIDATES, CANDIDATES_EACH * rank));
+    return MC_OK;
+}
+
+static mc_status factor_sample(mc_kernel *kernel, mc_index sample, size_t rank, mc_pivoted *pivoted,
+                               mc_context *context)
+{
+    mc_pivoted_clear(pivoted);
+    MC_TRY(mc_kernel_prepare(kernel, context));
+    return mc_pivot(kernel, sample, &(mc_pivot_options){rank}, pivoted, context);
+}
+
+static bool is_usable(const mc_pivoted *pivoted)
+{
+    return !pivoted->indefinite && pivoted->factor->size1 > 0;
+}
+
+/* A conditionally positive kernel is positive once the origin is moved to any of its items. */
+static mc_status find_pivots(mc_nystrom *nystrom, mc_index sample, size_t rank, mc_pivoted *pivoted,
+                             mc_context *context)
+{
+    MC_TRY(factor_sample(nystrom->kernel, sample, rank, pivoted, context));
+    if (!is_usable(pivoted) && nystrom->centered) {
+        MC_AUTO_KERNEL mc_kernel *plain = nystrom->kernel;
+        const mc_index anchors = mc_kernel_anchors(plain);
+        nystrom->kernel = mc_kernel_center_on(
+            plain, mc_slice(anchors.count > 0 ? anchors : sample, 0, 1), context);
+        if (nystrom->kernel == NULL)
+            return context->status;
+        MC_TRY(factor_sample(nystrom->kernel, sample, rank, pivoted, context));
+    }
+    if (is_usable(pivoted))
+        return MC_OK;
+    return mc_fail(context, MC_BAD_DATA, "the kernel is %s, so --rank cannot approximate it",
+                   pivoted->indefinite ? "not positive semi-definite"
+                                       : "null, or not positive semi-definite");
+}
+
+static mc_status keep_landmarks(mc_nystrom *nystrom, mc_index sample, const mc_pivoted *pivoted,
+                                mc_context *context)
+{
+    const size_t count = pivoted->factor->size1;
+    const mc_index anchors = mc_kernel_anchors(nystrom->kernel);
+    nystrom->dimensions = count;
+    nystrom->support_count = count + anchors.count;
+    nystrom->support = mc_allocate(nystrom->support_count, sizeof(size_t), context);
+    nystrom->inverse = mc_matrix_new(count, count, context);
+    MC_AUTO_MATRIX gsl_matrix *upper = mc_matrix_new(count, count, context);
+    if (nystrom->support == NULL || nystrom->inverse == NULL || upper == NULL)
+        return MC_NO_MEMORY;
+    for (size_t i = 0; i < count; i++) {
+        nystrom->support[i] = mc_at(sample, pivoted->pivots[i]);
+        for (size_t j = i; j < count; j++)
+            mc_row(upper, i)[j] = mc_row(pivoted->factor, i)[pivoted->pivots[j]];
+    }
+    for (size_t i = 0; i < anchors.count; i++)
+        nystrom->support[count + i] = mc_at(anchors, i);
+    gsl_matrix_set_identity(nystrom->inverse);
+    gsl_blas_dtrsm(CblasLeft, CblasUpper, CblasTrans, CblasNonUnit, 1, upper, nystrom->inverse);
+    if (anchors.count > 1 && anchors.count < nystrom->items)
+        mc_note(context,
+                "under --rank, centring inside the kernel is on the mean of %zu sampled items",
+                anchors.count);
+    return MC_OK;
+}
+
+mc_status mc_nystrom_init(mc_nystrom *nystrom, mc_kernel *kernel, size_t rank, bool centered,
+                          mc_context *context)
+{
+    if (mc_kernel_is_bound(kernel))
+        return mc_fail(context, MC_BAD_DATA,
+                       "a kernel of the training items with themselves is needed");
+    nystrom->items = mc_kernel_rows(kernel);
+    nystrom->centered = centered;
+    rank = mc_min(rank, nystrom->items);
+    size_t count = 0;
+    MC_TRY(count_candidates(nystrom->items, rank, &count, context));
+    MC_AUTO size_t *sample = mc_random_sample(nystrom->items, count, context);
+    nystrom->kernel =
+        mc_kernel_sample_centers(centered ? mc_kernel_uncentered(kernel) : kernel, rank, context);
+    if (sample == NULL || nystrom->kernel == NULL)
+        return context->status;
+    MC_AUTO_PIVOTED mc_pivoted pivoted = {0};
+    MC_TRY(find_pivots(nystrom, mc_list(sample, count), rank, &pivoted, context));
+    MC_TRY(keep_landmarks(nystrom, mc_list(sample, count), &pivoted, context));
+    MC_AUTO_MATRIX gsl_matrix *diagonal = mc_kernel_self_values(nystrom->kernel, context);
+    if (diagonal == NULL)
+        return context->status;
+    nystrom->trace = mc_array_sum(diagonal->data, nystrom->items);
+    if (!isfinite(nystrom->trace))
+        return mc_fail(context, MC_BAD_DATA,
+                       "the kernel's trace overflows a double; scale or normalise the kernel");
+    return MC_OK;
+}
+
+size_t mc_nystrom_band(const mc_nystrom *nystrom)
+{
+    return mc_min(nystrom->items, mc_max(256, mc_min(BAND_ENTRIES / nystrom->dimensions,
+                                                     2 * nystrom->dimensions + 1024)));
+}
+
+mc_status mc_nystrom_fill(const mc_nystrom *nystrom, mc_index items, gsl_matrix *coordinates,
+                          mc_context *context)
+{
+    MC_TRY(mc_kernel_fill_all(nystrom->kernel, items,
+                              mc_list(nystrom->support, nystrom->dimensions), coordinates,
+                              context));
+    gsl_blas_dtrmm(CblasRight, CblasLower, CblasTrans, CblasNonUnit, 1, nystrom->inverse,
+                   coordinates);
+    return MC_OK;
+}
+
+double mc_nystrom_report(const mc_nystrom *nystrom, double squares, double of_mean,
+                         const mc_context *context)
+{
+    const double left = fmax(nystrom->trace - squares, 0);
+    const double whole = squares - of_mean + left;
+    const double share = left > 1e-12 * nystrom->trace && whole > 0 ? left / whole : 0;
+    mc_note(context, "%zu landmark%s out %.2g%% of the %strace", nystrom->dimensions,
+            nystrom->dimensions == 1 ? " leaves" : "s leave", 100 * share,
+            nystrom->centered ? "centred " : "");
+    return left;
+}
+
+void mc_nystrom_weights(const mc_nystrom *nystrom, const gsl_matrix *directions, const double *mean,
+                        gsl_matrix *weights, double *offsets)
+{
+    gsl_matrix of_landmarks = mc_part(weights, 0, 0, nystrom->dimensions, directions->size1);
+    gsl_matrix_set_zero(weights);
+    gsl_matrix_transpose_memcpy(&of_landmarks, directions);
+    gsl_blas_dtrmm(CblasLeft, CblasLower, CblasTrans, CblasNonUnit, 1, nystrom->inverse,
+                   &of_landmarks);
+    for (size_t k = 0; k < directions->size1; k++)
+        offsets[k] = mean != NULL
+                         ? -cblas_ddot((int)nystrom->dimensions, mc_row(directions, k), 1, mean, 1)
+                         : 0;
+}
+
+mc_model *mc_nystrom_model(const mc_nystrom *nystrom, const mc_method *method,
+                           const gsl_matrix *directions, const double *mean, mc_context *context)
+{
+    mc_model *model = mc_model_new(method, nystrom->kernel, mc_nystrom_support(nystrom),
+                                   directions->size1, context);
+    if (model != NULL)
+        mc_nystrom_weights(nystrom, directions, mean, model->weights, model->offsets->data);
+    return model;
+}
