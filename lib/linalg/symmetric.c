@@ -10,6 +10,8 @@
 #include <math.h>
 #include <stdio.h>
 
+static const char task[] = "finding eigenvalues";
+
 double mc_eigen_bytes(size_t n, bool vectors)
 {
     const double matrices = vectors ? 3 : 1;
@@ -81,9 +83,11 @@ mc_status mc_symmetric_eigen(gsl_matrix *matrix, double *values, bool vectors, m
     MC_AUTO lapack_int *indices = mc_allocate((size_t)index_count, sizeof *indices, context);
     if (work == NULL || indices == NULL)
         return context->status;
+    mc_progress(context, task, 0, 1);
     const lapack_int failure =
         LAPACKE_dsyevd_work(LAPACK_COL_MAJOR, job, 'U', order, matrix->data, stride, values, work,
                             (lapack_int)work_size, indices, index_count);
+    mc_progress(context, task, 1, 1);
     for (size_t i = 0; vectors && i < n / 2; i++)
         gsl_matrix_swap_rows(matrix, i, n - 1 - i);
     return restore_values(failure, values, n, exponent, context);
@@ -121,8 +125,10 @@ static mc_status tridiagonalize(gsl_matrix *matrix, double *diagonal, double *be
     MC_AUTO double *work = mc_allocate((size_t)work_size, sizeof *work, context);
     if (factors == NULL || work == NULL)
         return context->status;
+    mc_progress(context, task, 0, 1);
     LAPACKE_dsytrd_work(LAPACK_COL_MAJOR, 'U', order, matrix->data, stride, diagonal, beside,
                         factors, work, (lapack_int)work_size);
+    mc_progress(context, task, 1, 1);
     return MC_OK;
 }
 
