@@ -5,8 +5,10 @@
 #include "terminal.h"
 
 #include <signal.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { EXIT_USAGE = 2 };
 
@@ -17,13 +19,35 @@ __attribute__((section(".preinit_array"),
 /* A signal handler can be told of the session in no other way. */
 static const cli_session *volatile running;
 
-static void abandon_outputs(int signal_number)
+static const char *volatile tool_name;
+
+static void abandon_running(void)
 {
     if (running != NULL) {
         mc_sink_abandon(running->output);
         mc_sink_abandon(running->model);
     }
+}
+
+static void abandon_outputs(int signal_number)
+{
+    abandon_running();
     raise(signal_number);
+}
+
+/* A page of a mapped file is gone. Several threads may find that at once, and one speaks. */
+static void report_lost_input(int signal_number)
+{
+    static const char cause[] = ": an input file was cut short or became unreadable while in use; "
+                                "leave it unchanged until the tool ends\n";
+    static atomic_flag reported = ATOMIC_FLAG_INIT;
+    (void)signal_number;
+    while (atomic_flag_test_and_set(&reported))
+        pause();
+    abandon_running();
+    if (write(STDERR_FILENO, tool_name, strlen(tool_name)) > 0)
+        (void)!write(STDERR_FILENO, cause, sizeof cause - 1);
+    _exit(EXIT_FAILURE);
 }
 
 static void handle_signals(void)
@@ -36,6 +60,7 @@ static void handle_signals(void)
         if (old.sa_handler != SIG_IGN || fatal[i] == SIGPIPE)
             sigaction(fatal[i], &action, NULL);
     }
+    sigaction(SIGBUS, &(struct sigaction){.sa_handler = report_lost_input}, NULL);
     /* A file size limit then fails a write, as a full disk does. */
     signal(SIGXFSZ, SIG_IGN);
 }
@@ -134,6 +159,7 @@ int cli_main(const cli_tool *tool, int argc, char **argv)
         cli_listen(&terminal, &context);
 
     running = &session;
+    tool_name = tool->name;
     handle_signals();
     if (status == MC_OK)
         status = work(tool, &session, &common);

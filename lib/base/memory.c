@@ -112,6 +112,17 @@ gsl_matrix *mc_matrix_copy(const gsl_matrix *matrix, mc_context *context)
     return copy;
 }
 
+mc_mapping mc_mapping_take(mc_mapping *mapping)
+{
+    return (mc_mapping){MC_TAKE(mapping->bytes), mapping->size};
+}
+
+void mc_mapping_clear(mc_mapping *mapping)
+{
+    if (mapping->bytes != NULL)
+        munmap(MC_TAKE(mapping->bytes), mapping->size);
+}
+
 void mc_growing_clear(mc_growing_matrix *matrix)
 {
     free(MC_TAKE(matrix->values));

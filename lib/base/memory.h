@@ -41,6 +41,15 @@ gsl_matrix *mc_matrix_copy(const gsl_matrix *matrix, mc_context *context);
 /* Wraps an array from malloc as a matrix, which owns it from then on, even on failure. */
 gsl_matrix *mc_matrix_adopt(double *values, size_t rows, size_t columns, mc_context *context);
 
+/* A file's bytes, mapped read-only. All zeros is none. Taking it leaves none behind. */
+typedef struct {
+    char *bytes;
+    size_t size;
+} mc_mapping;
+
+mc_mapping mc_mapping_take(mc_mapping *mapping);
+void mc_mapping_clear(mc_mapping *mapping);
+
 /* A matrix that grows by bands of rows. All zeros is an empty one. */
 typedef struct {
     double *values;

@@ -96,6 +96,14 @@ mc_status mc_npy_header_read(mc_source *source, mc_npy_header *header, mc_contex
     return parse(dictionary, header, place, context);
 }
 
+mc_status mc_npy_fail_truncated(const mc_source *source, const mc_npy_header *header,
+                                mc_context *context)
+{
+    return mc_fail_at(context, mc_source_place(source),
+                      "the npy array is truncated: its header promises %zu x %zu values",
+                      header->rows, header->columns);
+}
+
 double mc_npy_element(const mc_npy_header *header, const char *bytes)
 {
     const size_t size = header->element_size;

@@ -13,6 +13,16 @@ typedef struct {
 
 mc_status mc_npy_header_read(mc_source *source, mc_npy_header *header, mc_context *context);
 
+/* True if the array's bytes are a matrix of doubles as they stand. */
+static inline bool mc_npy_is_native(const mc_npy_header *header)
+{
+    return header->kind == 'f' && header->element_size == sizeof(double) && !header->big_endian &&
+           !header->fortran_order;
+}
+
+mc_status mc_npy_fail_truncated(const mc_source *source, const mc_npy_header *header,
+                                mc_context *context);
+
 double mc_npy_element(const mc_npy_header *header, const char *bytes);
 
 #endif

@@ -5,6 +5,7 @@
 #include "io/number.h"
 #include "io/rows.h"
 
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -23,11 +24,7 @@ static mc_status read_exactly(const npy_reader *reader, mc_source *source, void 
 {
     size_t got;
     MC_TRY(mc_source_read(source, bytes, size, &got, context));
-    if (got == size)
-        return MC_OK;
-    return mc_fail_at(context, mc_source_place(source),
-                      "the npy array is truncated: its header promises %zu x %zu values",
-                      reader->band.rows, reader->band.columns);
+    return got == size ? MC_OK : mc_npy_fail_truncated(source, &reader->band, context);
 }
 
 static mc_status buffer_rows(npy_reader *reader, mc_source *source, size_t count,
@@ -63,8 +60,7 @@ static mc_status fill(npy_reader *reader, const mc_table_input *input, double *v
 {
     const mc_npy_header *band = &reader->band;
     const mc_columns *columns = &input->columns;
-    if (band->kind == 'f' && band->element_size == sizeof(double) && !band->big_endian &&
-        !band->fortran_order && columns->count == band->columns)
+    if (mc_npy_is_native(band) && columns->count == band->columns)
         return read_exactly(reader, input->source, values, count * band->columns * sizeof(double),
                             context);
     if (!band->fortran_order || reader->band_row == 0)
@@ -126,6 +122,9 @@ static mc_status read_npy(void *state, mc_table_input *input, mc_rows *rows, mc_
         rows->count += count;
         reader->band_row += count;
         reader->row += count;
+        if (rows->limit == SIZE_MAX)
+            mc_progress(context, "reading the array", (double)reader->band_row,
+                        (double)reader->band.rows);
     }
     return MC_OK;
 }

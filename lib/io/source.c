@@ -6,6 +6,8 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { LEAST_READ = 1 << 16, NO_FILE = -1 };
@@ -167,6 +169,28 @@ mc_status mc_source_read(mc_source *source, void *bytes, size_t wanted, size_t *
     while (*got < wanted && !source->ended)
         MC_TRY(read_file(source, (char *)bytes + *got, wanted - *got, got, context));
     return MC_OK;
+}
+
+mc_mapping mc_source_map(const mc_source *source, size_t least, size_t *start)
+{
+    struct stat file;
+    if (source->descriptor == NO_FILE || source->twin != source ||
+        fstat(source->descriptor, &file) != 0 || !S_ISREG(file.st_mode))
+        return (mc_mapping){0};
+    const off_t next =
+        lseek(source->descriptor, 0, SEEK_CUR) - (off_t)(source->end - source->start);
+    if (next < 0 || next >= file.st_size || (size_t)(file.st_size - next) < least)
+        return (mc_mapping){0};
+    *start = (size_t)next;
+    void *bytes = mmap(NULL, (size_t)file.st_size, PROT_READ, MAP_SHARED, source->descriptor, 0);
+    return (mc_mapping){bytes != MAP_FAILED ? bytes : NULL, (size_t)file.st_size};
+}
+
+void mc_source_skip_file(mc_source *source)
+{
+    lseek(source->descriptor, 0, SEEK_END);
+    source->start = source->end;
+    source->ended = true;
 }
 
 mc_status mc_source_form(mc_source *source, mc_form *form, mc_context *context)

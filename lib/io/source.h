@@ -35,6 +35,14 @@ mc_status mc_source_read(mc_source *source, void *bytes, size_t wanted, size_t *
  * calls MC_CSV. It uses nothing up. */
 mc_status mc_source_form(mc_source *source, mc_form *form, mc_context *context);
 
+/* Maps the whole file, for the caller to clear, and sets *start to the place of the next unread
+ * byte. It uses nothing up. It gives no mapping of a pipe, or if fewer than least bytes are left.
+ */
+mc_mapping mc_source_map(const mc_source *source, size_t least, size_t *start);
+
+/* Uses up all that is left of a file that could be mapped. */
+void mc_source_skip_file(mc_source *source);
+
 /* A second reader of the same input, from the same point on. Twins hold whatever one has read and
  * another has not, so they should keep roughly in step. They may be closed in any order. */
 mc_source *mc_source_twin(mc_source *source, mc_context *context);

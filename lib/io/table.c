@@ -13,6 +13,7 @@ struct mc_table_reader {
 void mc_table_clear(mc_table *table)
 {
     gsl_matrix_free(table->values);
+    mc_mapping_clear(&table->mapping);
     mc_columns_clear(&table->columns);
     mc_names_clear(&table->row_names);
     *table = (mc_table){0};

@@ -44,6 +44,7 @@ typedef struct {
     mc_columns columns;
     mc_names row_names; /* from a first column that is an index or text, if left out; or empty */
     mc_form form;       /* MC_CSV, MC_TSV, MC_NPY or MC_LIBSVM */
+    mc_mapping mapping; /* the file that values is a view of, if mc_npy_map set them */
 } mc_table;
 
 #define MC_AUTO_TABLE MC_CLEANUP(mc_table_clear)

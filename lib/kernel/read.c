@@ -1,6 +1,7 @@
 #include "kernel/read.h"
 
 #include "base/array.h"
+#include "io/npy_map.h"
 #include "kernel/stored.h"
 #include "kernel/symmetry.h"
 
@@ -63,6 +64,10 @@ mc_status mc_read_lazy_or_table(mc_source *source, mc_table_role role, mc_kernel
         *lazy = mc_kernel_read_lazy(source, context);
         return *lazy != NULL ? MC_OK : context->status;
     }
+    if (table->form == MC_NPY)
+        MC_TRY(mc_npy_map(source, table, context));
+    if (table->values != NULL)
+        return MC_OK;
     MC_TRY(mc_table_read(source, &(mc_table_options){.role = role}, table, context));
     const mc_columns *columns = &table->columns;
     if (columns->count + (table->row_names.count > 0) < columns->file_width &&
@@ -77,8 +82,10 @@ mc_status mc_read_lazy_or_table(mc_source *source, mc_table_role role, mc_kernel
 mc_kernel *mc_stored_of_table(mc_table *table, mc_kernel *training, mc_context *context)
 {
     mc_kernel *leaf = mc_stored_new(MC_TAKE(table->values), training, context);
-    if (leaf != NULL)
-        leaf->names = mc_names_take(&table->row_names);
+    if (leaf == NULL)
+        return NULL;
+    leaf->names = mc_names_take(&table->row_names);
+    ((mc_stored *)leaf->state)->mapping = mc_mapping_take(&table->mapping);
     return leaf;
 }
 

@@ -99,6 +99,7 @@ static void clear(void *state)
 {
     gsl_matrix_free(((mc_stored *)state)->values);
     gsl_matrix_free(((mc_stored *)state)->diagonal);
+    mc_mapping_clear(&((mc_stored *)state)->mapping);
 }
 
 const mc_kernel_type mc_stored_type = {
