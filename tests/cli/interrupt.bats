@@ -10,8 +10,8 @@ interrupt() {
     shift 2
     env --default-signal "$@" 3>&- &
     pid=$!
-    exec {writer}>input
-    cat "$feed" >&"$writer"
+    exec {writer}<>input
+    timeout 60 cat "$feed" >&"$writer"
     find -L "/proc/$pid/fd" -type f -links 0 -printf '%s\n' >drafts
     kill -s "$signal" $pid
     wait $pid || status=$?
