@@ -2,6 +2,7 @@
 #include "cli/cli.h"
 #include "io/number.h"
 #include "kernel/read.h"
+#include "linalg/symmetric.h"
 #include "method/alignment.h"
 #include "method/check.h"
 
@@ -48,6 +49,15 @@ static mc_status report_count(cli_session *session, const char *key, size_t coun
     return cli_report_text(session, key, mc_format_number((double)count, 0).text);
 }
 
+static mc_status report_rank(cli_session *session, const mc_verdict *verdict, size_t size)
+{
+    if (!verdict->rank_unknown)
+        return report_count(session, "rank", verdict->rank);
+    mc_note(session->context, "the rank is unknown: all eigenvalues need %s of --memory",
+            mc_format_size(mc_eigen_bytes(size, false)).text);
+    return cli_report_text(session, "rank", "unknown");
+}
+
 static mc_status write_report(cli_session *session, mc_kernel *kernel, bool symmetric)
 {
     double alignment = 0;
@@ -61,7 +71,7 @@ static mc_status write_report(cli_session *session, mc_kernel *kernel, bool symm
     MC_TRY(report_answer(session, "symmetric", symmetric));
     MC_TRY(report_answer(session, "psd", symmetric && verdict.definite));
     MC_TRY(report_answer(session, "cpd", symmetric && verdict.conditionally_definite));
-    MC_TRY(report_count(session, "rank", verdict.rank));
+    MC_TRY(report_rank(session, &verdict, mc_kernel_rows(kernel)));
     MC_TRY(cli_report_number(session, "trace", verdict.trace));
     MC_TRY(cli_report_number(session, "min_eigenvalue", verdict.least));
     MC_TRY(cli_report_number(session, "max_eigenvalue", verdict.greatest));
@@ -77,7 +87,7 @@ static mc_status write_witness(cli_session *session, mc_kernel *kernel, bool sym
         session->exit_status = NOT_A_KERNEL;
     if (vector->size1 > 0)
         return cli_write_matrix(session, vector, mc_kernel_names(kernel), NULL);
-    mc_note(session->context, "there is no witness: v'Kv is never negative");
+    mc_note(session->context, "there is no witness: no v with v'Kv < 0 was found");
     return MC_OK;
 }
 

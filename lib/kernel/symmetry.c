@@ -58,6 +58,7 @@ mc_status mc_find_symmetry(const gsl_matrix *matrix, mc_symmetry *symmetry, mc_c
         if (bands[i].gap > worst.gap)
             worst = bands[i];
     }
-    *symmetry = (mc_symmetry){worst.gap <= 1e-6 * largest, worst.row, worst.column};
+    *symmetry = (mc_symmetry){worst.gap <= 1e-6 * largest, worst.row, worst.column,
+                              worst.gap <= 1e-14 * largest};
     return MC_OK;
 }

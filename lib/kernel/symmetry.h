@@ -7,6 +7,7 @@
 typedef struct {
     bool symmetric;
     size_t row, column; /* if it is not, the entry that differs most from its mirror image */
+    bool exact;         /* it is symmetric but for the rounding of doubles */
 } mc_symmetry;
 
 mc_status mc_find_symmetry(const gsl_matrix *matrix, mc_symmetry *symmetry, mc_context *context);

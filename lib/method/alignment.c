@@ -94,12 +94,16 @@ static mc_status sum_products(const comparison *job, gsl_matrix *products, mc_co
 {
     const size_t size = job->labels->count;
     const mc_index all = mc_range(0, size);
-    MC_AUTO_MATRIX gsl_matrix *bands = mc_matrix_new(job->count + 1, BAND_ROWS * size, context);
+    /* Beside the bands there is a row of means for each kernel. */
+    const size_t row_bytes = (job->count + 1) * size * sizeof(double);
+    MC_TRY(mc_require_memory(2 * (double)row_bytes, "alignment", "raise --memory", context));
+    const size_t height = mc_min(BAND_ROWS, context->memory / row_bytes - 1);
+    MC_AUTO_MATRIX gsl_matrix *bands = mc_matrix_new(job->count + 1, height * size, context);
     if (bands == NULL)
         return context->status;
     gsl_matrix_set_zero(products);
-    for (size_t first = 0; first < size; first += BAND_ROWS) {
-        const mc_index rows = mc_slice(all, first, BAND_ROWS);
+    for (size_t first = 0; first < size; first += height) {
+        const mc_index rows = mc_slice(all, first, height);
         for (size_t k = 0; k < job->count; k++) {
             gsl_matrix band = mc_view(mc_row(bands, k), rows.count, size);
             MC_TRY(mc_kernel_fill_all(mc_kernel_uncentered(job->kernels[k]), rows, all, &band,
@@ -110,6 +114,7 @@ static mc_status sum_products(const comparison *job, gsl_matrix *products, mc_co
         fill_label_band(job, first, &band);
         const gsl_matrix filled = mc_part(bands, 0, 0, job->count + 1, rows.count * size);
         gsl_blas_dsyrk(CblasLower, CblasNoTrans, 1, &filled, 1, products);
+        mc_progress(context, "aligning", (double)(first + rows.count), (double)size);
     }
     return MC_OK;
 }

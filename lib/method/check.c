@@ -1,8 +1,11 @@
 #include "method/check.h"
 
 #include "base/array.h"
+#include "kernel/nodes.h"
+#include "kernel/symmetry.h"
 #include "linalg/sign.h"
 #include "linalg/symmetric.h"
+#include "method/check_large.h"
 
 #include <gsl/gsl_blas.h>
 #include <math.h>
@@ -29,6 +32,14 @@ static gsl_matrix *symmetric_part(mc_kernel *kernel, bool vectors, mc_context *c
     return matrix;
 }
 
+static bool is_large(const mc_kernel *kernel, bool vectors, const mc_context *context)
+{
+    const size_t size = mc_kernel_rows(kernel);
+    return !mc_kernel_is_bound(kernel) &&
+           (mc_eigen_bytes(size, vectors) > (double)context->memory ||
+            (vectors && size > MC_MAX_EIGENVECTORS));
+}
+
 static void drop_noise(double *values, size_t count, double noise)
 {
     for (size_t i = 0; i < count; i++)
@@ -39,6 +50,8 @@ static void drop_noise(double *values, size_t count, double noise)
 mc_status mc_check_kernel(mc_kernel *kernel, double tolerance, mc_verdict *verdict,
                           mc_context *context)
 {
+    if (is_large(kernel, false, context))
+        return mc_check_large(kernel, tolerance, verdict, NULL, context);
     const size_t size = mc_kernel_rows(kernel);
     MC_AUTO_MATRIX gsl_matrix *matrix = symmetric_part(kernel, false, context);
     MC_AUTO double *values = mc_allocate(2 * size, sizeof *values, context);
@@ -73,19 +86,31 @@ static gsl_matrix *decompose(mc_kernel *kernel, bool vectors, double tolerance, 
     return MC_TAKE(matrix);
 }
 
+/* The vector as a new column with its sign fixed, or no rows if its eigenvalue is not negative. */
+static gsl_matrix *as_witness(double *vector, size_t size, double value, mc_context *context)
+{
+    gsl_vector view = gsl_vector_view_array(vector, size).vector;
+    gsl_blas_dscal(mc_canonical_sign(&view), &view);
+    const gsl_matrix column = mc_view(vector, value < 0 ? size : 0, 1);
+    return mc_matrix_copy(&column, context);
+}
+
 gsl_matrix *mc_find_witness(mc_kernel *kernel, double tolerance, mc_context *context)
 {
     const size_t size = mc_kernel_rows(kernel);
     MC_AUTO double *values = mc_allocate(size, sizeof *values, context);
     if (values == NULL)
         return NULL;
+    if (is_large(kernel, true, context)) {
+        mc_verdict verdict = {0};
+        return mc_check_large(kernel, tolerance, &verdict, values, context) == MC_OK
+                   ? as_witness(values, size, verdict.least, context)
+                   : NULL;
+    }
     MC_AUTO_MATRIX gsl_matrix *vectors = decompose(kernel, true, tolerance, values, context);
     if (vectors == NULL)
         return NULL;
-    gsl_vector last = gsl_matrix_row(vectors, size - 1).vector;
-    gsl_blas_dscal(mc_canonical_sign(&last), &last);
-    const gsl_matrix column = mc_view(last.data, values[size - 1] < 0 ? size : 0, 1);
-    return mc_matrix_copy(&column, context);
+    return as_witness(mc_row(vectors, size - 1), size, values[size - 1], context);
 }
 
 /* Sets a matrix to the sum of L v v' over the positive eigenvalues L. It overwrites the vectors. */
@@ -104,11 +129,38 @@ static void keep_positive(const double *values, gsl_matrix *vectors, gsl_matrix 
             mc_row(matrix, j)[i] = mc_row(matrix, i)[j];
 }
 
+/* K + cI as a lazy kernel. An iteration nears the least eigenvalue from above, so c allows for its
+ * residual. */
+static mc_kernel *shift_large(mc_kernel *kernel, double tolerance, mc_context *context)
+{
+    const size_t size = mc_kernel_rows(kernel);
+    const gsl_matrix *stored = mc_kernel_stored(kernel);
+    mc_symmetry found = {.exact = true};
+    if (stored != NULL && mc_find_symmetry(stored, &found, context) != MC_OK)
+        return NULL;
+    if (!found.exact &&
+        mc_require_memory(mc_eigen_bytes(size, false), "making the matrix symmetric",
+                          "raise --memory", context) != MC_OK)
+        return NULL;
+    mc_verdict verdict = {0};
+    if (mc_check_large(kernel, tolerance, &verdict, NULL, context) != MC_OK)
+        return NULL;
+    if (verdict.definite)
+        return mc_kernel_retain(kernel);
+    const double rise = verdict.least_residual - verdict.least;
+    MC_AUTO_KERNEL mc_kernel *identity = mc_leaf_new(&mc_identity_type, size, NULL, context);
+    MC_AUTO_KERNEL mc_kernel *ridge =
+        identity != NULL ? mc_node_new(&mc_scale_type, identity, NULL, rise, context) : NULL;
+    return ridge != NULL ? mc_node_new(&mc_sum_type, kernel, ridge, 0, context) : NULL;
+}
+
 mc_kernel *mc_repair_kernel(mc_kernel *kernel, mc_repair repair, double tolerance,
                             mc_context *context)
 {
     const size_t size = mc_kernel_rows(kernel);
     const bool clip = repair == MC_REPAIR_CLIP;
+    if (!clip && is_large(kernel, false, context))
+        return shift_large(kernel, tolerance, context);
     MC_AUTO double *values = mc_allocate(size, sizeof *values, context);
     if (values == NULL)
         return NULL;

@@ -1,7 +1,8 @@
 /* Whether a square matrix is a kernel, evidence if it is not, and the means to make it one.
  *
  * All of this concerns the symmetric part, (K + K') / 2. An eigenvalue counts as 0 if it is within
- * the tolerance, a share of the largest eigenvalue's size. */
+ * the tolerance, a share of the largest eigenvalue's size. A matrix that does not fit the budget
+ * is judged from passes over it, and notes say what those leave open. */
 #ifndef MERCER_METHOD_CHECK_H
 #define MERCER_METHOD_CHECK_H
 
@@ -11,7 +12,9 @@ typedef struct {
     bool definite;               /* positive semi-definite */
     bool conditionally_definite; /* the same once centred */
     size_t rank;
+    bool rank_unknown; /* it cannot be found within the budget */
     double trace, least, greatest;
+    double least_residual; /* |Kv - least v| for its unit vector, if an iteration found it */
 } mc_verdict;
 
 mc_status mc_check_kernel(mc_kernel *kernel, double tolerance, mc_verdict *verdict,

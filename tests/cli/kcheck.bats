@@ -75,3 +75,45 @@ value() {
     kgram targets | check 0 -y targets
     value alignment | about 1
 }
+
+# points COUNT prints that many rows of three numbers.
+points() {
+    awk -v n="$1" 'BEGIN { for (i = 1; i <= n; i++) print sin(i) "," sin(i * i) "," cos(7.3 * i) }'
+}
+
+@test "a lazy or mapped kernel beyond the budget gives the same report" {
+    points 700 >x.csv
+    awk '{ print ($1 + 0 > 0 ? "a" : "b") }' x.csv >labels
+    kgram -z x.csv >k.lazy
+    kgram -o k.npy x.csv
+    kcheck -y labels --digits 7 -j 1 k.lazy >dense
+    kcheck -y labels --digits 7 -j 1 --memory 2M k.lazy | diff dense -
+    kcheck -y labels --digits 7 -j 1 --memory 2M k.npy | diff dense -
+    kcheck -y labels --digits 7 -j 1 --memory 2M <k.npy | diff dense -
+    fails 1 'needs 11.8 MB' kcheck --repair clip --memory 2M k.lazy
+    fails 1 'checking the kernel needs' kcheck --memory 100k k.lazy
+}
+
+@test "notes say what a small budget leaves open" {
+    points 700 | kgram -k gaussian -g 2 -z | check 0 -j 1 --memory 2M 2>notes
+    value rank | is unknown
+    has 'rank is unknown.*3.92 MB' <notes
+    has 'no negative one was found' <notes
+}
+
+@test "a mapped file is checked, and may not shrink" {
+    points 300 | kgram -o k.npy
+    kcompose --memory 100k K1 k.npy | cmp - <(kcompose K1 k.npy)
+    head -c -8 k.npy >short.npy
+    fails 1 truncated kcompose --memory 100k K1 short.npy
+    { cat short.npy && printf '\0\0\0\0\0\0\370\177'; } >nan.npy
+    fails 1 'nan.npy:300:300:' kcompose --memory 100k K1 nan.npy
+    { head -c -16 k.npy && head -c 16 /dev/zero; } >odd.npy
+    fails 1 'not symmetric' kpca --memory 100k odd.npy
+    # More than a pipe holds is taken from the second operand only once the first is mapped.
+    cp k.npy copy.npy
+    mkfifo second
+    { head -c 500000 copy.npy && : >k.npy && tail -c +500001 copy.npy; } >second &
+    fails 1 'cut short' kcompose --memory 720100 -o out.csv K1+K2 k.npy second
+    [[ -z $(find . -name '*out.csv*') ]]
+}

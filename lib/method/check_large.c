@@ -1,0 +1,136 @@
+/* Many large kernels have a low rank, and then a small factor gives the whole spectrum. */
+#include "method/check_large.h"
+
+#include "base/array.h"
+#include "base/random.h"
+#include "linalg/symmetric.h"
+#include "method/pivot.h"
+
+#include <gsl/gsl_blas.h>
+#include <gsl/gsl_randist.h>
+#include <math.h>
+
+enum { PROBES = 8, MOST_PIVOTS = 4096 };
+
+/* What products lose to rounding, as a share of the largest eigenvalue. */
+static const double rounding = 1e-13;
+
+mc_status mc_check_multiply(const mc_gram *gram, const gsl_matrix *vectors, gsl_matrix *products,
+                            mc_context *context)
+{
+    const gsl_matrix *stored = mc_kernel_stored(gram->kernel);
+    if (stored == NULL) {
+        MC_TRY(mc_gram_multiply(gram, vectors, products, context));
+    } else {
+        gsl_blas_dgemm(CblasNoTrans, CblasNoTrans, 0.5, vectors, stored, 0, products);
+        gsl_blas_dgemm(CblasNoTrans, CblasTrans, 0.5, vectors, stored, 1, products);
+    }
+    const double unit = mc_check_unit(gram);
+    for (size_t i = 0; i < products->size1; i++)
+        for (size_t j = 0; j < products->size2; j++)
+            mc_row(products, i)[j] /= unit;
+    return MC_OK;
+}
+
+/* Estimates the Frobenius norm of K - B'CB, which bounds how far their eigenvalues differ. */
+static mc_status measure_remainder(const mc_gram *gram, const mc_low_rank *guess, double *remainder,
+                                   mc_context *context)
+{
+    const size_t count = guess->basis->size1;
+    MC_AUTO_RANDOM gsl_rng *random = mc_random_new(context);
+    MC_AUTO_MATRIX gsl_matrix *probes = mc_matrix_new(PROBES, gram->size, context);
+    MC_AUTO_MATRIX gsl_matrix *products = mc_matrix_new(PROBES, gram->size, context);
+    MC_AUTO_MATRIX gsl_matrix *along = mc_matrix_new(PROBES, count, context);
+    MC_AUTO_MATRIX gsl_matrix *mixed = mc_matrix_new(PROBES, count, context);
+    if (random == NULL || probes == NULL || products == NULL || along == NULL || mixed == NULL)
+        return context->status;
+    /* The guess was made from the context's seed, and the probes must not depend on it. */
+    gsl_rng_set(random, gsl_rng_get(random));
+    gsl_vector entries = gsl_vector_view_array(probes->data, PROBES * gram->size).vector;
+    for (size_t i = 0; i < entries.size; i++)
+        entries.data[i] = gsl_ran_ugaussian(random) / sqrt((double)gram->size);
+    MC_TRY(mc_check_multiply(gram, probes, products, context));
+    if (count > 0) {
+        gsl_blas_dgemm(CblasNoTrans, CblasTrans, 1, probes, guess->basis, 0, along);
+        if (guess->core != NULL)
+            gsl_blas_dsymm(CblasRight, CblasLower, 1, guess->core, along, 0, mixed);
+        gsl_blas_dgemm(CblasNoTrans, CblasNoTrans, -1, guess->core != NULL ? mixed : along,
+                       guess->basis, 1, products);
+    }
+    entries.data = products->data;
+    *remainder = gsl_blas_dnrm2(&entries) * sqrt((double)gram->size / PROBES);
+    return MC_OK;
+}
+
+mc_status mc_check_low_rank(const mc_gram *gram, const mc_low_rank *guess, double tolerance,
+                            bool *equal, mc_verdict *verdict, mc_context *context)
+{
+    const size_t count = guess->basis->size1;
+    const double norm = mc_array_largest(guess->values, count);
+    const double noise = fmax(tolerance, rounding) * norm;
+    double remainder = 0;
+    MC_TRY(measure_remainder(gram, guess, &remainder, context));
+    *equal = remainder <= fmin(noise / 4, 1e-7 * norm);
+    if (!*equal)
+        return MC_OK;
+    verdict->rank = 0;
+    verdict->rank_unknown = false;
+    for (size_t i = 0; i < count; i++) {
+        verdict->rank += fabs(guess->values[i]) > noise;
+        verdict->rank_unknown |= fabs(fabs(guess->values[i]) - noise) < remainder;
+    }
+    return MC_OK;
+}
+
+/* The eigenvalues of F F', which are those of F'F beside its zeros. The caller frees them. */
+static double *factor_spectrum(const gsl_matrix *factor, mc_context *context)
+{
+    MC_AUTO double *values = mc_allocate(factor->size1, sizeof *values, context);
+    MC_AUTO_MATRIX gsl_matrix *small = mc_matrix_new(factor->size1, factor->size1, context);
+    if (values == NULL || small == NULL)
+        return NULL;
+    if (factor->size1 == 0)
+        return MC_TAKE(values);
+    gsl_blas_dsyrk(CblasLower, CblasNoTrans, 1, factor, 0, small);
+    return mc_symmetric_eigen(small, values, false, context) == MC_OK ? MC_TAKE(values) : NULL;
+}
+
+/* Sets *done, and the verdict, if a Cholesky factor in half the budget accounts for the kernel. */
+static mc_status check_by_factor(mc_kernel *kernel, double tolerance, mc_verdict *verdict,
+                                 bool *done, mc_context *context)
+{
+    const size_t size = mc_kernel_rows(kernel);
+    const size_t affordable = context->memory / 2 / sizeof(double) / size;
+    const mc_pivot_options options = {.most = mc_min(mc_min(affordable, size / 2), MOST_PIVOTS)};
+    MC_AUTO_PIVOTED mc_pivoted pivoted = {0};
+    MC_TRY(mc_kernel_prepare(kernel, context));
+    MC_TRY(mc_pivot(kernel, mc_range(0, size), &options, &pivoted, context));
+    if (pivoted.indefinite || pivoted.left > fmax(tolerance, 1e-10) * pivoted.trace)
+        return MC_OK;
+    MC_AUTO_GRAM mc_gram *gram = mc_gram_new(kernel, false, INFINITY, context);
+    if (gram == NULL)
+        return context->status;
+    gsl_matrix_scale(pivoted.factor, 1 / sqrt(mc_check_unit(gram)));
+    MC_AUTO double *values = factor_spectrum(pivoted.factor, context);
+    if (values == NULL)
+        return context->status;
+    *verdict = (mc_verdict){.definite = true,
+                            .conditionally_definite = true,
+                            .trace = gram->trace,
+                            .greatest = values[0] * mc_check_unit(gram)};
+    const mc_low_rank guess = {pivoted.factor, NULL, values};
+    return mc_check_low_rank(gram, &guess, tolerance, done, verdict, context);
+}
+
+mc_status mc_check_large(mc_kernel *kernel, double tolerance, mc_verdict *verdict, double *witness,
+                         mc_context *context)
+{
+    const size_t size = mc_kernel_rows(kernel);
+    const double least =
+        fmin(mc_check_ends_bytes(size, context), mc_eigen_bytes(size, witness != NULL));
+    MC_TRY(mc_require_memory(least, "checking the kernel", "raise --memory or use fewer items",
+                             context));
+    bool done = false;
+    MC_TRY(check_by_factor(kernel, tolerance, verdict, &done, context));
+    return done ? MC_OK : mc_check_ends(kernel, tolerance, verdict, witness, context);
+}

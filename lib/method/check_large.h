@@ -1,0 +1,42 @@
+/* The spectrum of a kernel whose matrix does not fit the budget, from passes over it. */
+#ifndef MERCER_METHOD_CHECK_LARGE_H
+#define MERCER_METHOD_CHECK_LARGE_H
+
+#include "method/check.h"
+#include "method/gram.h"
+
+/* As mc_check_kernel. A witness, if it is not NULL, has room for a vector, and receives a unit one
+ * with v'Kv = verdict->least if that is negative. Notes say what the verdict leaves open. */
+mc_status mc_check_large(mc_kernel *kernel, double tolerance, mc_verdict *verdict, double *witness,
+                         mc_context *context);
+
+/* Its parts follow. They work on (K + K') / 2 divided by this, which keeps squares in range. */
+static inline double mc_check_unit(const mc_gram *gram)
+{
+    return gram->largest > 0 ? gram->largest : 1;
+}
+
+/* Multiplies each row of vectors, in one pass. */
+mc_status mc_check_multiply(const mc_gram *gram, const gsl_matrix *vectors, gsl_matrix *products,
+                            mc_context *context);
+
+/* A matrix of low rank, B'CB, and its eigenvalues beside the zeros, largest first. */
+typedef struct {
+    const gsl_matrix *basis, *core; /* B, and C or NULL for the identity */
+    const double *values;           /* one for each row of B */
+} mc_low_rank;
+
+/* Tests by one pass with random vectors whether the kernel is that matrix, well within the
+ * tolerance. If so it sets *equal, and the verdict's rank unless an eigenvalue is too close to
+ * call. */
+mc_status mc_check_low_rank(const mc_gram *gram, const mc_low_rank *guess, double tolerance,
+                            bool *equal, mc_verdict *verdict, mc_context *context);
+
+/* The least memory in which mc_check_ends works. */
+double mc_check_ends_bytes(size_t size, const mc_context *context);
+
+/* As mc_check_large, by iterating towards both ends of the spectrum. */
+mc_status mc_check_ends(mc_kernel *kernel, double tolerance, mc_verdict *verdict, double *witness,
+                        mc_context *context);
+
+#endif
