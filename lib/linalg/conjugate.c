@@ -1,5 +1,7 @@
 #include "linalg/conjugate.h"
 
+#include "linalg/approach.h"
+
 #include <gsl/gsl_blas.h>
 #include <math.h>
 
@@ -43,6 +45,16 @@ static bool all_done(const iteration *state)
     return done;
 }
 
+/* The largest ratio of a residual to its goal. */
+static double worst_excess(const iteration *state)
+{
+    double worst = 0;
+    for (size_t i = 0; i < state->residuals->size1; i++)
+        if (!state->courses[i].done)
+            worst = fmax(worst, length(state->residuals, i) / state->courses[i].goal);
+    return worst;
+}
+
 static void turn(const iteration *state)
 {
     for (size_t i = 0; i < state->residuals->size1; i++) {
@@ -74,13 +86,14 @@ static bool advance(const iteration *state)
 }
 
 static mc_status iterate(const mc_linear_system *system, const iteration *state,
-                         mc_convergence *outcome, mc_context *context)
+                         mc_approach *approach, mc_convergence *outcome, mc_context *context)
 {
     *outcome = MC_UNCONVERGED;
     for (size_t step = 0; !all_done(state); step++) {
         if (step == system->most_steps)
             return MC_OK;
-        mc_progress(context, "solving", (double)step, (double)system->most_steps);
+        mc_approach_report(approach, worst_excess(state), (double)step / (double)system->most_steps,
+                           context);
         MC_TRY(system->precondition(system->data, state->residuals, state->images, context));
         turn(state);
         MC_TRY(system->multiply(system->data, state->directions, state->images, context));
@@ -108,8 +121,10 @@ mc_status mc_conjugate_gradients(const mc_linear_system *system, const gsl_matri
     for (size_t i = 0; i < count; i++)
         courses[i].goal = system->tolerance * length(sides, i);
     const iteration state = {solutions, residuals, directions, images, courses};
-    MC_TRY(iterate(system, &state, outcome, context));
-    mc_progress(context, "solving", 1, 1);
+    mc_approach approach = {.task = "solving"};
+    const mc_status status = iterate(system, &state, &approach, outcome, context);
+    mc_approach_end(&approach, context);
+    MC_TRY(status);
     if (*outcome != MC_CONVERGED)
         return MC_OK;
     MC_TRY(system->multiply(system->data, solutions, images, context));

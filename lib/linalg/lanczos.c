@@ -1,6 +1,7 @@
 #include "linalg/lanczos.h"
 
 #include "base/array.h"
+#include "linalg/approach.h"
 
 #include <arpack/arpack.h>
 #include <limits.h>
@@ -13,13 +14,11 @@ static const double tolerance = 1e-10;
  * by enough that a residual of mere rounding does. */
 static const double lift = 1e-8;
 
-static const char task[] = "finding eigenvectors";
-
 enum { MAX_RESTARTS = 1000, LEAST_BASIS = 20 };
 
 /* Places in ARPACK's arrays of settings and of offsets, and the requests that it makes. */
 enum { EXACT_SHIFTS = 0, RESTARTS = 2, CONVERGED = 4, MODE = 6, SETTING_COUNT = 11 };
-enum { OPERAND = 0, PRODUCT = 1, OFFSET_COUNT = 14 };
+enum { OPERAND = 0, PRODUCT = 1, ESTIMATES = 5, BOUNDS = 6, OFFSET_COUNT = 14 };
 enum { BEGIN = 0, FINISHED = 99 };
 
 /* ARPACK keeps the state of a run in static variables. */
@@ -50,24 +49,38 @@ static mc_status serve_product(const mc_operator *matrix, const arpack_run *run,
     return MC_OK;
 }
 
+/* The largest ratio of a residual to its goal at the last restart, or 0 before the first. ARPACK
+ * keeps the wanted pairs last. */
+static double worst_excess(const arpack_run *run)
+{
+    const double *estimates = run->work + run->offsets[ESTIMATES] - 1;
+    const double *bounds = run->work + run->offsets[BOUNDS] - 1;
+    double worst = 0;
+    for (a_int i = run->basis_size - run->count; i < run->basis_size; i++)
+        worst = fmax(worst, bounds[i] / (tolerance * fmax(fabs(estimates[i]), lift)));
+    return worst;
+}
+
 static mc_status solve(const mc_operator *matrix, arpack_run *run, double *values,
                        gsl_matrix *vectors, mc_context *context)
 {
     a_int request = BEGIN;
     a_int code = 1; /* says that the residual holds a starting vector */
-    for (size_t products = 0;; products++) {
+    mc_approach approach = {.task = "finding eigenvectors"};
+    mc_status status = MC_OK;
+    for (size_t products = 0; status == MC_OK; products++) {
         dsaupd_c(&request, "I", run->size, "LA", run->count, tolerance, run->residual,
                  run->basis_size, run->basis, run->size, run->settings, run->offsets, run->exchange,
                  run->work, run->work_size, &code);
         if (request == FINISHED)
             break;
-        /* The end is not known: most runs take about two bases' worth of products. */
-        const size_t basis = (size_t)run->basis_size;
-        mc_progress(context, task, (double)products,
-                    (double)mc_max(2 * basis, products + basis / 2));
-        MC_TRY(serve_product(matrix, run, context));
+        /* Between restarts the residuals are not known, and few runs end within two bases. */
+        const double least = (double)products / ((double)products + 2.0 * run->basis_size);
+        mc_approach_report(&approach, worst_excess(run), least, context);
+        status = serve_product(matrix, run, context);
     }
-    mc_progress(context, task, 1, 1);
+    mc_approach_end(&approach, context);
+    MC_TRY(status);
     if (code == 0)
         dseupd_c(1, "A", run->selection, values, vectors->data, (a_int)vectors->tda, 0, "I",
                  run->size, "LA", run->count, tolerance, run->residual, run->basis_size, run->basis,

@@ -3,6 +3,7 @@
 #include "linalg/leading.h"
 
 #include "base/random.h"
+#include "linalg/approach.h"
 #include "linalg/lanczos.h"
 
 #include <gsl/gsl_blas.h>
@@ -107,8 +108,13 @@ static mc_status probe_below(search *state, double bound, bool *shown, mc_contex
     draw_unit_vector(state->generator, &current);
     double length = 0, height = 1, previous_height = 0;
     *shown = false;
+    mc_approach approach = {.task = "looking for repeated eigenvalues"};
+    mc_status status = MC_OK;
     for (size_t step = 0; step < MAX_PROBE_STEPS; step++) {
-        MC_TRY(multiply_rest(state, current.data, next.data, context));
+        mc_approach_report(&approach, enough / height, (double)step / MAX_PROBE_STEPS, context);
+        status = multiply_rest(state, current.data, next.data, context);
+        if (status != MC_OK)
+            break;
         for (size_t i = 0; i < size; i++)
             next.data[i] = next.data[i] / norm - length * previous.data[i];
         double along = 0;
@@ -125,7 +131,8 @@ static mc_status probe_below(search *state, double bound, bool *shown, mc_contex
         gsl_blas_dcopy(&next, &current);
         gsl_blas_dscal(1 / length, &current);
     }
-    return MC_OK;
+    mc_approach_end(&approach, context);
+    return status;
 }
 
 /* Only a copy of a value above the last would change the result. */

@@ -15,6 +15,9 @@ enum { BAND_ROWS = 32, TILE_COLUMNS = 32 * BAND_ROWS };
 
 enum { LEAST_SHARES = 16, ENTRIES_WORTH_A_SHARE = 1 << 18, VECTORS_WORTH_GEMM = 6 };
 
+/* What a process holds besides: code, stacks, the buffers of BLAS and a modest input. */
+enum { PROGRAM_BYTES = 40 << 20 };
+
 static mc_index band_rows(const mc_gram *gram, size_t band)
 {
     return mc_slice(mc_range(0, gram->size), band * BAND_ROWS, BAND_ROWS);
@@ -37,13 +40,14 @@ static gsl_matrix kept_band(const mc_gram *gram, size_t band)
                    width);
 }
 
-/* Bands are dealt out to shares, each with sums of its own, so that the order of additions does not
- * depend on which thread is faster. */
+/* Bands are dealt out to shares, whose sums join the total in turn, so that the order of additions
+ * does not depend on which thread is faster. */
 typedef struct {
     const mc_gram *gram;
     const gsl_matrix *vectors;
     size_t shares;
-    gsl_matrix *sums;    /* for each share, a row for each vector */
+    gsl_matrix *sums; /* for each worker, a row for each vector */
+    gsl_matrix *total;
     gsl_matrix *scratch; /* a tile for each worker */
     double *diagonal;    /* NULL after the first pass, which finds this and the next */
     double *largest;     /* for each band */
@@ -95,8 +99,7 @@ static void survey_tile(const pass *job, const gsl_matrix *tile, size_t band, si
     }
 }
 
-static mc_status add_band(const pass *job, size_t band, size_t share, size_t worker,
-                          mc_context *context)
+static mc_status add_band(const pass *job, size_t band, size_t worker, mc_context *context)
 {
     const mc_kernel *kernel = job->gram->kernel;
     const mc_index rows = band_rows(job->gram, band);
@@ -105,7 +108,7 @@ static mc_status add_band(const pass *job, size_t band, size_t share, size_t wor
     const bool first_pass = job->diagonal != NULL;
     const bool ready = mc_kernel_stored(kernel) != NULL || (kept.data != NULL && !first_pass);
     const size_t width = ready && count == 1 && !first_pass ? kept.size2 : TILE_COLUMNS;
-    gsl_matrix sums = mc_part(job->sums, share * count, 0, count, job->gram->size);
+    gsl_matrix sums = mc_part(job->sums, worker * count, 0, count, job->gram->size);
     for (size_t j = 0; j < kept.size2; j += width) {
         const mc_index columns = mc_slice(mc_range(0, kept.size2), j, width);
         gsl_matrix tile = kept.data != NULL
@@ -124,39 +127,51 @@ static mc_status add_share(void *data, size_t share, size_t worker, mc_context *
 {
     const pass *job = data;
     const size_t count = job->vectors->size1, bands = mc_parts(job->gram->size, BAND_ROWS);
-    memset(mc_row(job->sums, share * count), 0, count * job->gram->size * sizeof(double));
+    memset(mc_row(job->sums, worker * count), 0, count * job->gram->size * sizeof(double));
     for (size_t dealt = share; dealt < bands; dealt += job->shares)
-        MC_TRY(add_band(job, bands - 1 - dealt, share, worker, context));
+        MC_TRY(add_band(job, bands - 1 - dealt, worker, context));
+    return MC_OK;
+}
+
+static mc_status join_share(void *data, size_t share, size_t worker, mc_context *context)
+{
+    (void)share;
+    (void)context;
+    const pass *job = data;
+    const size_t count = job->vectors->size1;
+    const gsl_matrix sums = mc_part(job->sums, worker * count, 0, count, job->gram->size);
+    gsl_matrix_add(job->total, &sums);
     return MC_OK;
 }
 
 size_t mc_gram_copies(const mc_context *context)
 {
-    return mc_max(LEAST_SHARES, 2 * context->threads);
+    return context->threads + 1;
 }
 
 static mc_status run_pass(pass *job, gsl_matrix *products, mc_context *context)
 {
     const size_t size = job->gram->size, count = job->vectors->size1;
     const bool first_pass = job->diagonal != NULL;
-    const double cost = first_pass ? mc_kernel_cost(job->gram->kernel) : 1;
-    job->shares = (size_t)fmin((double)mc_gram_copies(context),
+    const double cost =
+        first_pass ? mc_kernel_cost(job->gram->kernel) : 1 + mc_gram_recomputing_cost(job->gram);
+    job->shares = (size_t)fmin((double)mc_max(LEAST_SHARES, 2 * context->threads),
                                1 + cost * (double)(size * size) / ENTRIES_WORTH_A_SHARE);
-    MC_AUTO_MATRIX gsl_matrix *sums = mc_matrix_new(job->shares * count, size, context);
+    const size_t workers = mc_min(context->threads, job->shares);
+    MC_AUTO_MATRIX gsl_matrix *sums = mc_matrix_new(workers * count, size, context);
+    MC_AUTO_MATRIX gsl_matrix *total = mc_matrix_new(count, size, context);
     MC_AUTO_MATRIX gsl_matrix *scratch =
-        mc_matrix_new(context->threads, BAND_ROWS * mc_min(TILE_COLUMNS, size), context);
-    if (sums == NULL || scratch == NULL)
+        mc_matrix_new(workers, BAND_ROWS * mc_min(TILE_COLUMNS, size), context);
+    if (sums == NULL || total == NULL || scratch == NULL)
         return context->status;
+    gsl_matrix_set_zero(total);
     job->sums = sums;
+    job->total = total;
     job->scratch = scratch;
     const mc_loop loop = {first_pass ? "computing the kernel" : NULL, job->shares, add_share,
-                          .data = job};
+                          join_share, job};
     MC_TRY(mc_parallel(&loop, context));
-    gsl_matrix_set_zero(products);
-    for (size_t share = 0; share < job->shares; share++) {
-        const gsl_matrix part = mc_part(sums, share * count, 0, count, size);
-        gsl_matrix_add(products, &part);
-    }
+    gsl_matrix_memcpy(products, total);
     return MC_OK;
 }
 
@@ -198,6 +213,18 @@ mc_operator mc_gram_operator(mc_gram *gram)
     return (mc_operator){gram->size, (double)gram->size * gram->largest, multiply_vector, gram};
 }
 
+static mc_status multiply_block(void *data, const gsl_matrix *vectors, gsl_matrix *products,
+                                mc_context *context)
+{
+    return mc_gram_multiply(data, vectors, products, context);
+}
+
+mc_block_operator mc_gram_block_operator(mc_gram *gram)
+{
+    return (mc_block_operator){gram->size, (double)gram->size * gram->largest, multiply_block,
+                               gram};
+}
+
 mc_status mc_gram_triangle(const mc_gram *gram, gsl_matrix *matrix, mc_context *context)
 {
     for (size_t band = 0; band < mc_parts(gram->size, BAND_ROWS); band++) {
@@ -216,24 +243,39 @@ mc_status mc_gram_triangle(const mc_gram *gram, gsl_matrix *matrix, mc_context *
     return MC_OK;
 }
 
+double mc_gram_budget(const mc_context *context)
+{
+    const double memory = (double)context->memory;
+    return memory - fmax(memory / 10, fmin(memory / 2, PROGRAM_BYTES));
+}
+
+/* How many of the first bands fit beside the spare bytes. */
+static size_t bands_that_fit(size_t bands, double spare_bytes, const mc_context *context)
+{
+    const double room = (mc_gram_budget(context) - spare_bytes) / sizeof(double);
+    while (bands > 0 && (double)entries_before(bands) > room)
+        bands--;
+    return bands;
+}
+
 static mc_status make_room(mc_gram *gram, double spare_bytes, mc_context *context)
 {
-    const double room = ((double)context->memory - spare_bytes) / sizeof(double);
-    const size_t bands = mc_parts(gram->size, BAND_ROWS);
-    while (mc_kernel_stored(gram->kernel) == NULL && gram->held_bands < bands &&
-           (double)entries_before(gram->held_bands + 1) <= room)
-        gram->held_bands++;
+    if (mc_kernel_stored(gram->kernel) == NULL)
+        gram->held_bands = bands_that_fit(mc_parts(gram->size, BAND_ROWS), spare_bytes, context);
     gram->held = mc_allocate_raw(entries_before(gram->held_bands), sizeof(double), context);
     return gram->held != NULL ? MC_OK : context->status;
 }
 
 void mc_gram_spare(mc_gram *gram, double spare_bytes, const mc_context *context)
 {
-    const double held_bytes = (double)entries_before(gram->held_bands) * sizeof(double);
-    if (held_bytes + spare_bytes > (double)context->memory) {
-        free(MC_TAKE(gram->held));
-        gram->held_bands = 0;
-    }
+    const size_t bands = bands_that_fit(gram->held_bands, spare_bytes, context);
+    if (bands == gram->held_bands)
+        return;
+    double *shrunk = realloc(gram->held, mc_max(entries_before(bands), 1) * sizeof(double));
+    if (shrunk == NULL)
+        free(gram->held);
+    gram->held = shrunk;
+    gram->held_bands = shrunk != NULL ? bands : 0;
 }
 
 double mc_gram_recomputing_cost(const mc_gram *gram)

@@ -6,6 +6,7 @@
 #define MERCER_METHOD_GRAM_H
 
 #include "kernel/kernel.h"
+#include "linalg/block.h"
 #include "linalg/leading.h"
 
 typedef struct {
@@ -24,6 +25,10 @@ typedef struct {
 #define MC_AUTO_GRAM MC_CLEANUP(mc_free_gram_variable)
 void mc_free_gram_variable(mc_gram **variable);
 
+/* The bytes that the held bands and the caller's spare ones share: the memory budget, less a margin
+ * of at least a tenth for the rest of the process. */
+double mc_gram_budget(const mc_context *context);
+
 /* Makes one pass over the kernel, and keeps a reference to it. It leaves spare_bytes of the budget
  * to the caller, who frees the result; freeing NULL does nothing. */
 mc_gram *mc_gram_new(mc_kernel *kernel, bool centered, double spare_bytes, mc_context *context);
@@ -40,11 +45,12 @@ size_t mc_gram_copies(const mc_context *context);
  */
 double mc_gram_recomputing_cost(const mc_gram *gram);
 
-/* Lets go of what is held, unless spare_bytes of the budget are free beside it. */
+/* Lets go of held bands until spare_bytes of the budget are free beside the rest. */
 void mc_gram_spare(mc_gram *gram, double spare_bytes, const mc_context *context);
 
-/* The product with one vector, for the eigensolver. It borrows the operator. */
+/* The product with one vector or with a block, for the eigensolvers. They borrow the operator. */
 mc_operator mc_gram_operator(mc_gram *gram);
+mc_block_operator mc_gram_block_operator(mc_gram *gram);
 
 /* Writes the operator into the lower triangle of a matrix, and scratch into the rest. */
 mc_status mc_gram_triangle(const mc_gram *gram, gsl_matrix *matrix, mc_context *context);

@@ -11,6 +11,8 @@
 enum { MOST_STEPS = 1000, RANK_PER_ROOT = 10 };
 
 static const double TOLERANCE = 1e-12;
+/* Of the budget that the vectors leave. */
+static const double PIVOTS_SHARE = 0.9;
 /* Once the trace left is so many lambdas, more pivots cost more than the steps that they save. */
 static const double LAMBDAS_LEFT = 20;
 /* Of the trace. Below this, Woodbury's subtraction would leave nothing but rounding. */
@@ -25,17 +27,33 @@ typedef struct {
     gsl_matrix *coordinates; /* a row for each vector, a column for each pivot */
 } solver;
 
-static size_t most_rank(size_t size, const mc_context *context)
+/* The targets and solutions, and the copies of them that a step makes. */
+static double vector_bytes(size_t size, size_t rows, const mc_context *context)
 {
-    const size_t affordable = context->memory / 2 / sizeof(double) / size;
-    return mc_min(mc_min(size / 4, affordable), (size_t)(RANK_PER_ROOT * sqrt((double)size)));
+    const size_t copies = 2 + MC_CONJUGATE_COPIES + mc_gram_copies(context);
+    return (double)(rows * copies) * (double)size * sizeof(double);
+}
+
+static double preconditioner_bytes(size_t size, size_t rank)
+{
+    return (double)rank * (double)(size + 2 * rank) * sizeof(double);
+}
+
+/* Pivots save whole passes, so they come before held bands. */
+static size_t most_rank(size_t size, size_t rows, const mc_context *context)
+{
+    const double room =
+        PIVOTS_SHARE * (mc_gram_budget(context) - vector_bytes(size, rows, context));
+    size_t rank = mc_min(size / 4, (size_t)(RANK_PER_ROOT * sqrt((double)size)));
+    while (rank > 0 && preconditioner_bytes(size, rank) > room)
+        rank--;
+    return rank;
 }
 
 double mc_ridge_iteration_bytes(size_t size, size_t rows, const mc_context *context)
 {
-    const double rank = (double)most_rank(size, context);
-    const double vectors = (double)(rows * (MC_CONJUGATE_COPIES + mc_gram_copies(context)));
-    return ((rank + vectors) * (double)size + 2 * rank * rank) * sizeof(double);
+    return vector_bytes(size, rows, context) +
+           preconditioner_bytes(size, most_rank(size, rows, context));
 }
 
 static mc_status multiply(void *data, const gsl_matrix *vectors, gsl_matrix *products,
@@ -96,7 +114,7 @@ static mc_status explain(const solver *job, mc_convergence outcome, mc_context *
             context);
     return mc_fail(context, MC_BAD_DATA,
                    "conjugate gradients did not converge with lambda %g, as the kernel is singular "
-                   "or nearly so; raise -l, or raise --memory to %s for a direct solve",
+                   "or nearly so; raise -l, use --rank, or raise --memory to %s for a direct solve",
                    job->lambda, mc_format_size(mc_ridge_factor_bytes(job->gram->size)).text);
 }
 
@@ -118,7 +136,10 @@ static mc_status solve(solver *job, const gsl_matrix *targets, double lambda, gs
 mc_status mc_ridge_iterate(const mc_gram *gram, const gsl_matrix *targets, const double *lambdas,
                            size_t count, gsl_matrix *solutions, bool *solved, mc_context *context)
 {
-    mc_pivot_options options = {most_rank(gram->size, context), INFINITY,
+    MC_TRY(mc_require_memory(vector_bytes(gram->size, targets->size1, context),
+                             "solving by conjugate gradients", "raise --memory, or use --rank",
+                             context));
+    mc_pivot_options options = {most_rank(gram->size, targets->size1, context), INFINITY,
                                 gram->centered ? gram->means : NULL};
     for (size_t i = 0; i < count; i++)
         options.enough = fmin(options.enough, LAMBDAS_LEFT * lambdas[i]);

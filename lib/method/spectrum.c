@@ -12,9 +12,16 @@ enum { SMALL_SIZE = 100, ITEMS_PER_VALUE = 8 };
 /* The share of the largest eigenvalue that the solvers cannot tell from 0. */
 static const double resolution = 1e-12;
 
+static const char remedy[] = "ask for fewer components, raise --memory, or use --rank";
+
 static bool wants_dense(size_t size, size_t count)
 {
     return size <= SMALL_SIZE || count > size / ITEMS_PER_VALUE;
+}
+
+static double bytes_of(size_t vectors, size_t size)
+{
+    return (double)vectors * (double)size * sizeof(double);
 }
 
 mc_status mc_spectrum_plan(size_t size, size_t count, bool vectors, double *bytes,
@@ -22,17 +29,30 @@ mc_status mc_spectrum_plan(size_t size, size_t count, bool vectors, double *byte
 {
     if (wants_dense(size, count)) {
         *bytes = mc_eigen_bytes(size, vectors);
-        return mc_require_eigen(size, vectors, "ask for fewer components, or raise --memory",
-                                context);
+        return mc_require_eigen(size, vectors, remedy, context);
     }
-    *bytes = mc_leading_bytes(size, count);
-    return mc_require_memory(*bytes, "finding the eigenvectors",
-                             "ask for fewer components, or raise --memory", context);
+    *bytes = mc_leading_bytes(size, count) + bytes_of(mc_gram_copies(context), size);
+    return mc_require_memory(*bytes, "finding the eigenvectors", remedy, context);
 }
 
 double mc_spectrum_noise(const mc_gram *gram)
 {
     return 4 * GSL_DBL_EPSILON * (double)gram->size * gram->largest;
+}
+
+/* If each pass computes part of the kernel again, and the budget has room for blocks, this frees
+ * that room and gives the size of their basis. Otherwise it gives 0. A longer basis saves whole
+ * passes, so it comes before held bands. */
+static size_t plan_blocks(mc_gram *gram, size_t count, const mc_context *context)
+{
+    if (mc_gram_recomputing_cost(gram) == 0)
+        return 0;
+    const double beside =
+        bytes_of(count + mc_gram_copies(context) * mc_block_width(count), gram->size);
+    const size_t basis = mc_block_basis(gram->size, count, mc_gram_budget(context) - beside);
+    if (basis > 0)
+        mc_gram_spare(gram, beside + mc_block_bytes(gram->size, count, basis), context);
+    return basis;
 }
 
 static mc_status solve(mc_gram *gram, bool vectors, mc_spectrum *spectrum, mc_context *context)
@@ -45,6 +65,11 @@ static mc_status solve(mc_gram *gram, bool vectors, mc_spectrum *spectrum, mc_co
         MC_TRY(mc_gram_triangle(gram, spectrum->vectors, context));
         return mc_symmetric_eigen(spectrum->vectors, spectrum->values, vectors, context);
     }
+    const size_t basis = plan_blocks(gram, spectrum->count, context);
+    if (basis > 0) {
+        const mc_block_operator blocks = mc_gram_block_operator(gram);
+        return mc_block_eigen(&blocks, basis, spectrum->values, spectrum->vectors, context);
+    }
     const mc_operator matrix = mc_gram_operator(gram);
     return mc_leading_eigen(&matrix, spectrum->values, spectrum->vectors, context);
 }
@@ -55,6 +80,7 @@ mc_status mc_spectrum_find(mc_gram *gram, size_t count, bool vectors, mc_spectru
     mc_spectrum_clear(spectrum);
     double bytes = 0;
     MC_TRY(mc_spectrum_plan(gram->size, count, vectors, &bytes, context));
+    mc_gram_spare(gram, bytes, context);
     spectrum->count = wants_dense(gram->size, count) ? gram->size : count;
     spectrum->values = mc_allocate(spectrum->count, sizeof(double), context);
     spectrum->vectors = mc_matrix_new(spectrum->count, gram->size, context);

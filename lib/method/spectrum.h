@@ -18,7 +18,8 @@ void mc_spectrum_clear(mc_spectrum *spectrum);
 mc_status mc_spectrum_plan(size_t size, size_t count, bool vectors, double *bytes,
                            mc_context *context);
 
-/* Replaces a spectrum, which may be all zeros, by one of at least count eigenvalues. */
+/* Replaces a spectrum, which may be all zeros, by one of at least count eigenvalues. The operator
+ * gives up held bands if the search needs their room. */
 mc_status mc_spectrum_find(mc_gram *gram, size_t count, bool vectors, mc_spectrum *spectrum,
                            mc_context *context);
 

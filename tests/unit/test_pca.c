@@ -67,7 +67,7 @@ START_TEST(products_are_right_however_much_is_held)
     MC_AUTO_KERNEL mc_kernel *lazy = mc_kernel_normalize(stored, context);
     assert_operator(stored, false, 0);
     assert_operator(lazy, true, 0);
-    assert_operator(lazy, false, (double)context->memory - 1e6);
+    assert_operator(lazy, false, mc_gram_budget(context) - 1e6);
     assert_operator(lazy, true, INFINITY);
 }
 END_TEST
