@@ -18,15 +18,15 @@ static const cli_option options[] = {
 
 /* Makes a choice of each lambda, or one of the defaults, whose geometric mean then stands for it.
  */
-static mc_status list_choices(mc_kernel *const views[2], mc_cca_options *choices,
+static mc_status list_choices(mc_kernel *const views[2], size_t rank, mc_cca_options *choices,
                               mc_context *context)
 {
     for (size_t i = 0; i < lambdas.count; i++)
-        choices[i] = (mc_cca_options){pairs, {lambdas.values[i], lambdas.values[i]}};
+        choices[i] = (mc_cca_options){pairs, {lambdas.values[i], lambdas.values[i]}, rank};
     if (lambdas.count > 0)
         return MC_OK;
-    choices->pairs = pairs;
-    MC_TRY(mc_cca_default_lambdas(views, choices->lambda, context));
+    *choices = (mc_cca_options){.pairs = pairs, .rank = rank};
+    MC_TRY(mc_cca_default_lambdas(views, choices, context));
     mc_note(context, "lambda is %g for view 1 and %g for view 2, 0.01 of each trace; -l sets it",
             choices->lambda[0], choices->lambda[1]);
     lambdas.values[lambdas.count++] = sqrt(choices->lambda[0]) * sqrt(choices->lambda[1]);
@@ -56,7 +56,7 @@ static mc_status analyse(cli_session *session, mc_kernel *const views[2])
 {
     mc_cca_options choices[CLI_MAX_LIST];
     double scores[CLI_MAX_LIST];
-    MC_TRY(list_choices(views, choices, session->context));
+    MC_TRY(list_choices(views, session->rank, choices, session->context));
     if (cli_folds() == 0)
         return fit(session, views, choices);
     MC_TRY(mc_cca_validate(views, choices, lambdas.count, cli_folds(), scores, session->context));

@@ -18,12 +18,15 @@ static mc_status run(cli_session *session)
     MC_AUTO_LABELS mc_labels *labels = cli_read_labels(session, mc_kernel_rows(kernel));
     if (labels == NULL)
         return context->status;
+    mc_fisher_options settings = {.rank = session->rank};
     if (lambdas.count == 0) {
-        MC_TRY(mc_fisher_default_lambda(kernel, &lambdas.values[lambdas.count++], context));
+        MC_TRY(mc_fisher_default_lambda(kernel, &settings, context));
+        lambdas.values[lambdas.count++] = settings.lambda;
         mc_note(context, "lambda is %g, 0.01 of the variance in feature space; -l sets it",
                 lambdas.values[0]);
     }
-    return cli_learn(session, kernel, labels, &mc_fisher_learner, &lambdas, MC_SCORES);
+    const mc_learner learner = mc_fisher_learner(&settings);
+    return cli_learn(session, kernel, labels, &learner, &lambdas, MC_SCORES);
 }
 
 int main(int argc, char **argv)

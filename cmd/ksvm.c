@@ -74,6 +74,7 @@ static mc_status run(cli_session *session)
 {
     mc_context *context = session->context;
     MC_TRY(check_uses(session));
+    settings.rank = session->rank;
     const cli_numbers *values = settle();
     MC_TRY(mc_svm_check(&settings, values->values, values->count, context));
     MC_TRY(cli_check_values(session, values, cli_folds() > 0));

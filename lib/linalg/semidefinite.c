@@ -64,7 +64,7 @@ static gsl_matrix *copy_factor(const gsl_matrix *triangle, const size_t *order, 
     const double rows = (double)triangle->size1, columns = (double)rank;
     if (mc_require_memory((rows * rows + (2 * rows - columns) * columns) * sizeof(double),
                           "the matrix with its Cholesky factor",
-                          "raise --memory or use fewer items", context) != MC_OK)
+                          "raise --memory, or approximate with --rank", context) != MC_OK)
         return NULL;
     gsl_matrix *factor = mc_matrix_new(triangle->size1, rank, context);
     for (size_t i = 0; factor != NULL && i < triangle->size1; i++)

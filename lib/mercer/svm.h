@@ -16,6 +16,7 @@ typedef struct {
     bool balanced;    /* in MC_SVM_C, a class's cost is C n / (classes x its count) */
     bool one_vs_rest; /* a machine for each class, and not for each pair */
     bool probability; /* a classifier's model also gives MC_PROBABILITIES */
+    size_t rank;      /* the most landmarks to approximate the kernel by, or 0 to be exact */
 } mc_svm_options;
 
 /* MC_SVM_C, with the defaults of ksvm(1). */

@@ -7,9 +7,11 @@
 #include "linalg/singular.h"
 
 #include <gsl/gsl_blas.h>
+#include <math.h>
 #include <stdlib.h>
 
 static const double default_share = 0.01;
+static const char task[] = "finding the variates";
 
 mc_status mc_cca_check(mc_kernel *const views[2], size_t pairs, mc_context *context)
 {
@@ -28,18 +30,49 @@ mc_status mc_cca_check(mc_kernel *const views[2], size_t pairs, mc_context *cont
     return MC_OK;
 }
 
-static mc_status blame_view(size_t view, mc_context *context)
+mc_status mc_cca_blame_view(size_t view, mc_context *context)
 {
     return mc_fail(context, context->status, "view %zu: %s", view + 1, context->message);
 }
 
-mc_status mc_cca_default_lambdas(mc_kernel *const views[2], double lambda[2], mc_context *context)
+double mc_cca_solving_bytes(size_t items, const size_t dimensions[2], size_t pairs)
+{
+    const double a = (double)dimensions[0], b = (double)dimensions[1];
+    const double numbers = 3 * (a * a + b * b) + 2 * a * b + 8 * (double)items * (double)pairs;
+    return numbers * sizeof(double) + mc_singular_bytes(dimensions[0], dimensions[1], pairs);
+}
+
+/* The peak of an exact fit: while view 2 is embedded, or while solving. */
+static double bytes_needed(size_t items, const size_t dimensions[2], size_t pairs)
+{
+    const double n = (double)items, a = (double)dimensions[0], b = (double)dimensions[1];
+    return fmax((n + a) * a * sizeof(double) + mc_embedding_bytes(items, dimensions[1]),
+                n * (a + b) * sizeof(double) + mc_cca_solving_bytes(items, dimensions, pairs));
+}
+
+/* Refuses an exact fit before the long work, if it can be seen that it will not fit the budget. */
+static mc_status foresee_memory(mc_kernel *const views[2], size_t pairs, mc_context *context)
+{
+    const size_t items = mc_kernel_rows(views[0]);
+    size_t dimensions[2] = {items, items};
+    if (bytes_needed(items, dimensions, pairs) <= (double)context->memory)
+        return MC_OK;
+    for (size_t v = 0; v < 2; v++)
+        if (mc_embedding_forecast(views[v], &dimensions[v], context) != MC_OK)
+            return mc_cca_blame_view(v, context);
+    return mc_require_exact(bytes_needed(items, dimensions, pairs), task, context);
+}
+
+mc_status mc_cca_default_lambdas(mc_kernel *const views[2], mc_cca_options *options,
+                                 mc_context *context)
 {
     MC_TRY(mc_cca_check(views, 1, context));
+    if (options->rank == 0)
+        MC_TRY(foresee_memory(views, 1, context));
     for (size_t v = 0; v < 2; v++) {
-        if (mc_embedding_trace(views[v], &lambda[v], context) != MC_OK)
-            return blame_view(v, context);
-        lambda[v] *= default_share;
+        if (mc_embedding_trace(views[v], options->rank, &options->lambda[v], context) != MC_OK)
+            return mc_cca_blame_view(v, context);
+        options->lambda[v] *= default_share;
     }
     return MC_OK;
 }
@@ -54,37 +87,29 @@ void mc_cca_problem_clear(mc_cca_problem *problem)
     *problem = (mc_cca_problem){0};
 }
 
-/* The bytes of the embeddings, and of moments and solving, once view 2 has so many dimensions. */
-static double bytes_needed(const gsl_matrix *first, size_t dimensions, size_t pairs)
-{
-    const double n = (double)first->size1, a = (double)first->size2, b = (double)dimensions;
-    const double numbers = n * (a + b) + 3 * (a * a + b * b) + 2 * a * b + 8 * n * (double)pairs;
-    return numbers * sizeof(double) + mc_singular_bytes(first->size2, dimensions, pairs);
-}
-
 static mc_status embed_views(mc_kernel *const views[2], size_t pairs, mc_embedding embeddings[2],
                              mc_context *context)
 {
-    static const char what[] = "finding the variates";
-    static const char remedy[] = "raise --memory or use fewer items";
+    MC_TRY(foresee_memory(views, pairs, context));
     if (mc_embed(views[0], &embeddings[0], context) != MC_OK)
-        return blame_view(0, context);
+        return mc_cca_blame_view(0, context);
     const gsl_matrix *first = embeddings[0].coordinates;
     const size_t held = (first->size1 + first->size2) * first->size2 * sizeof(double);
-    const double matrix = (double)first->size1 * (double)first->size1 * sizeof(double);
-    MC_TRY(mc_require_memory((double)held + matrix, what, remedy, context));
+    MC_TRY(mc_require_exact((double)held + mc_embedding_bytes(first->size1, 0), task, context));
     context->memory -= held;
     const mc_status status = mc_embed(views[1], &embeddings[1], context);
     context->memory += held;
     if (status != MC_OK)
-        return blame_view(1, context);
-    return mc_require_memory(bytes_needed(first, embeddings[1].coordinates->size2, pairs), what,
-                             remedy, context);
+        return mc_cca_blame_view(1, context);
+    const size_t dimensions[2] = {embeddings[0].dimensions, embeddings[1].dimensions};
+    return mc_require_exact(bytes_needed(first->size1, dimensions, pairs), task, context);
 }
 
-mc_status mc_cca_pose(mc_kernel *const views[2], size_t pairs, mc_cca_problem *problem,
+mc_status mc_cca_pose(mc_kernel *const views[2], size_t pairs, size_t rank, mc_cca_problem *problem,
                       mc_context *context)
 {
+    if (rank > 0)
+        return mc_cca_pose_low_rank(views, pairs, rank, problem, context);
     MC_TRY(embed_views(views, pairs, problem->embeddings, context));
     mc_cca_moments *moments = &problem->moments;
     const gsl_matrix *points[2];
@@ -108,14 +133,18 @@ mc_status mc_cca_pose(mc_kernel *const views[2], size_t pairs, mc_cca_problem *p
 static gsl_matrix *signed_variates(const mc_embedding embeddings[2], mc_cca_solution *solution,
                                    mc_context *context)
 {
-    const size_t items = embeddings[0].coordinates->size1, pairs = solution->correlations->size1;
-    gsl_matrix *variates = mc_matrix_new(items, 2 * pairs, context);
+    const size_t items = mc_kernel_rows(embeddings[0].kernel),
+                 pairs = solution->correlations->size1;
+    MC_AUTO_MATRIX gsl_matrix *variates = mc_matrix_new(items, 2 * pairs, context);
     if (variates == NULL)
         return NULL;
     for (size_t v = 0; v < 2; v++) {
         gsl_matrix own = mc_part(variates, 0, v * pairs, items, pairs);
-        gsl_blas_dgemm(CblasNoTrans, CblasTrans, 1, embeddings[v].coordinates,
-                       solution->directions[v], 0, &own);
+        MC_AUTO_MATRIX gsl_matrix *positions =
+            mc_embedding_project(&embeddings[v], solution->directions[v], context);
+        if (positions == NULL)
+            return NULL;
+        gsl_matrix_memcpy(&own, positions);
     }
     for (size_t p = 0; p < pairs; p++) {
         const gsl_vector leader = gsl_matrix_column(variates, p).vector;
@@ -127,7 +156,7 @@ static gsl_matrix *signed_variates(const mc_embedding embeddings[2], mc_cca_solu
                             sign, 0);
         }
     }
-    return variates;
+    return MC_TAKE(variates);
 }
 
 static mc_status fit(mc_cca *cca, mc_kernel *const views[2], const mc_cca_options *options,
@@ -136,12 +165,12 @@ static mc_status fit(mc_cca *cca, mc_kernel *const views[2], const mc_cca_option
     MC_AUTO_CCA_PROBLEM mc_cca_problem problem = {0};
     MC_AUTO_CCA_SOLUTION mc_cca_solution solution = {0};
     MC_TRY(mc_cca_check(views, options->pairs, context));
-    MC_TRY(mc_cca_pose(views, options->pairs, &problem, context));
+    MC_TRY(mc_cca_pose(views, options->pairs, options->rank, &problem, context));
     MC_TRY(mc_cca_solve(&problem.moments, options, &solution, context));
     cca->variates = signed_variates(problem.embeddings, &solution, context);
     if (cca->variates == NULL)
-        return MC_NO_MEMORY;
-    cca->model = mc_cca_model(views, problem.embeddings, &solution, context);
+        return context->status;
+    cca->model = mc_cca_model(problem.embeddings, &solution, context);
     if (cca->model == NULL)
         return context->status;
     cca->correlations = MC_TAKE(solution.correlations);

@@ -38,15 +38,25 @@ typedef struct {
 void mc_cca_problem_clear(mc_cca_problem *problem);
 
 /* Sets a problem of all zeros, to be solved for at most so many pairs. Clear it in any case. */
-mc_status mc_cca_pose(mc_kernel *const views[2], size_t pairs, mc_cca_problem *problem,
+mc_status mc_cca_pose(mc_kernel *const views[2], size_t pairs, size_t rank, mc_cca_problem *problem,
                       mc_context *context);
+
+/* What mc_cca_pose does if the rank is above 0. */
+mc_status mc_cca_pose_low_rank(mc_kernel *const views[2], size_t pairs, size_t rank,
+                               mc_cca_problem *problem, mc_context *context);
+
+/* The bytes of the moments, of solving them, and of the variates. */
+double mc_cca_solving_bytes(size_t items, const size_t dimensions[2], size_t pairs);
+
+/* Puts the view's number before the context's message of failure. */
+mc_status mc_cca_blame_view(size_t view, mc_context *context);
 
 /* Fails unless the views have the same items, enough of them for the pairs. */
 mc_status mc_cca_check(mc_kernel *const views[2], size_t pairs, mc_context *context);
 
-/* The model of a solution for these views. The caller frees it. */
-mc_model *mc_cca_model(mc_kernel *const views[2], const mc_embedding embeddings[2],
-                       const mc_cca_solution *solution, mc_context *context);
+/* The model of a solution for these embeddings. The caller frees it. */
+mc_model *mc_cca_model(const mc_embedding embeddings[2], const mc_cca_solution *solution,
+                       mc_context *context);
 
 /* A model's variates, from a prepared kernel of each view. The caller frees them. */
 gsl_matrix *mc_cca_variates(const mc_model *model, mc_kernel *const views[2], mc_context *context);

@@ -48,9 +48,10 @@ static mc_status set_view(mc_model *model, size_t view, const mc_embedding *embe
     return MC_OK;
 }
 
-mc_model *mc_cca_model(mc_kernel *const views[2], const mc_embedding embeddings[2],
-                       const mc_cca_solution *solution, mc_context *context)
+mc_model *mc_cca_model(const mc_embedding embeddings[2], const mc_cca_solution *solution,
+                       mc_context *context)
 {
+    mc_kernel *const views[2] = {embeddings[0].kernel, embeddings[1].kernel};
     const size_t items = mc_kernel_rows(views[0]);
     MC_AUTO_KERNEL mc_kernel *both = join_views(views, context);
     MC_AUTO size_t *list = mc_allocate(items, sizeof *list, context);

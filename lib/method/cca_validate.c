@@ -33,14 +33,13 @@ static mc_status try_choices(const validating *job, mc_kernel *const training[2]
                              mc_kernel *const held_out[2], mc_context *context)
 {
     MC_AUTO_CCA_PROBLEM mc_cca_problem problem = {0};
-    MC_TRY(mc_cca_pose(training, job->pairs, &problem, context));
+    MC_TRY(mc_cca_pose(training, job->pairs, job->choices->rank, &problem, context));
     MC_TRY(mc_kernel_prepare(held_out[0], context));
     MC_TRY(mc_kernel_prepare(held_out[1], context));
     for (size_t c = 0; c < job->count; c++) {
         MC_AUTO_CCA_SOLUTION mc_cca_solution solution = {0};
         MC_TRY(mc_cca_solve(&problem.moments, &job->choices[c], &solution, context));
-        MC_AUTO_MODEL mc_model *model =
-            mc_cca_model(training, problem.embeddings, &solution, context);
+        MC_AUTO_MODEL mc_model *model = mc_cca_model(problem.embeddings, &solution, context);
         MC_AUTO_MATRIX gsl_matrix *variates =
             model != NULL ? mc_cca_variates(model, held_out, context) : NULL;
         if (variates == NULL)
@@ -71,14 +70,15 @@ static mc_status run_fold(void *data, size_t fold, mc_index training, mc_index h
 static mc_status run_folds(validating *job, mc_kernel *const views[2], size_t folds,
                            mc_context *context)
 {
+    const bool low_rank = job->choices->rank > 0;
     size_t held = 0;
     MC_AUTO_KERNEL mc_kernel *first =
-        mc_kernel_for_folds(mc_kernel_uncentered(views[0]), false, &held, context);
+        mc_kernel_for_folds(mc_kernel_uncentered(views[0]), low_rank, &held, context);
     if (first == NULL)
         return context->status;
     context->memory -= held;
     MC_AUTO_KERNEL mc_kernel *second =
-        mc_kernel_for_folds(mc_kernel_uncentered(views[1]), false, &held, context);
+        mc_kernel_for_folds(mc_kernel_uncentered(views[1]), low_rank, &held, context);
     if (second == NULL)
         return context->status;
     context->memory -= held;
@@ -100,9 +100,13 @@ static double mean_correlation(const sums *totals, size_t pairs)
 mc_status mc_cca_validate(mc_kernel *const views[2], const mc_cca_options *choices, size_t count,
                           size_t folds, double *scores, mc_context *context)
 {
+    if (count == 0)
+        return MC_OK;
     validating job = {.choices = choices, .count = count};
     for (size_t c = 0; c < count; c++) {
         MC_TRY(mc_cca_check(views, choices[c].pairs, context));
+        if (choices[c].rank != choices->rank)
+            return mc_fail(context, MC_BAD_USAGE, "all choices must have the same rank");
         job.pairs = mc_max(job.pairs, choices[c].pairs);
     }
     MC_AUTO sums *totals = mc_allocate(count * job.pairs, sizeof *totals, context);

@@ -4,6 +4,7 @@
 #include "method/embedding.h"
 
 #include "base/array.h"
+#include "base/random.h"
 #include "kernel/bands.h"
 #include "kernel/type.h"
 #include "linalg/semidefinite.h"
@@ -21,6 +22,9 @@ static const double short_entries = 1e-4, short_distances = 1e-2;
 /* Beyond this size, or its inverse, sums of squares or weights would overflow. */
 static const double extreme = 1e250;
 
+/* The items in a sample, and the fewest that are worth a forecast. */
+enum { SAMPLE = 1024, FEW_ITEMS = 512 };
+
 typedef struct {
     size_t anchor;
     double *gaps;    /* k(a,x) - k(a,a) of every item */
@@ -31,6 +35,8 @@ typedef struct {
 
 void mc_embedding_clear(mc_embedding *embedding)
 {
+    mc_kernel_release(embedding->kernel);
+    mc_nystrom_clear(&embedding->landmarks);
     gsl_matrix_free(embedding->coordinates);
     free(embedding->support);
     gsl_matrix_free(embedding->triangle);
@@ -39,16 +45,30 @@ void mc_embedding_clear(mc_embedding *embedding)
     *embedding = (mc_embedding){0};
 }
 
-static mc_status check_kernel(mc_kernel *kernel, mc_context *context)
+mc_status mc_require_exact(double bytes, const char *what, mc_context *context)
+{
+    return mc_require_memory(bytes, what, "raise --memory, or approximate with --rank", context);
+}
+
+static mc_status check_kernel(mc_kernel *kernel, bool is_held, mc_context *context)
 {
     const size_t n = mc_kernel_rows(kernel);
     if (mc_kernel_is_bound(kernel) || n < 2)
         return mc_fail(context, MC_BAD_DATA, "a training kernel of at least 2 items is needed");
     char what[64];
     snprintf(what, sizeof what, "factoring a %zu x %zu kernel", n, n);
-    MC_TRY(mc_require_memory((double)n * (double)n * sizeof(double), what,
-                             "raise --memory or use fewer items", context));
+    if (is_held)
+        MC_TRY(mc_require_exact(mc_embedding_bytes(n, 0), what, context));
     return mc_kernel_prepare(kernel, context);
+}
+
+/* A prepared view of some items, drawn by the context's seed. */
+static mc_kernel *sample_kernel(mc_kernel *kernel, size_t count, mc_context *context)
+{
+    MC_AUTO size_t *items = mc_random_sample(mc_kernel_rows(kernel), count, context);
+    MC_AUTO_KERNEL mc_kernel *sample =
+        items != NULL ? mc_kernel_select(kernel, mc_list(items, count), context) : NULL;
+    return sample != NULL && mc_kernel_prepare(sample, context) == MC_OK ? MC_TAKE(sample) : NULL;
 }
 
 static mc_status refuse_scale(double size, mc_context *context)
@@ -59,10 +79,8 @@ static mc_status refuse_scale(double size, mc_context *context)
                    size);
 }
 
-mc_status mc_embedding_trace(mc_kernel *kernel, double *trace, mc_context *context)
+static mc_status find_trace(mc_kernel *kernel, double *trace, mc_context *context)
 {
-    kernel = mc_kernel_uncentered(kernel);
-    MC_TRY(check_kernel(kernel, context));
     const size_t n = mc_kernel_rows(kernel);
     MC_AUTO_MATRIX gsl_matrix *shares = mc_matrix_new(n, 1, context);
     MC_AUTO_MATRIX gsl_matrix *diagonal = mc_kernel_self_values(kernel, context);
@@ -77,6 +95,21 @@ mc_status mc_embedding_trace(mc_kernel *kernel, double *trace, mc_context *conte
         return refuse_scale(largest, context);
     gsl_matrix_sub(diagonal, means);
     *trace = fmax(mc_array_sum(diagonal->data, n), 0);
+    return MC_OK;
+}
+
+mc_status mc_embedding_trace(mc_kernel *kernel, size_t rank, double *trace, mc_context *context)
+{
+    kernel = mc_kernel_uncentered(kernel);
+    MC_TRY(check_kernel(kernel, rank == 0, context));
+    const size_t n = mc_kernel_rows(kernel), count = mc_max(rank, SAMPLE);
+    if (rank == 0 || count >= n)
+        return find_trace(kernel, trace, context);
+    MC_AUTO_KERNEL mc_kernel *sample = sample_kernel(kernel, count, context);
+    if (sample == NULL)
+        return context->status;
+    MC_TRY(find_trace(sample, trace, context));
+    *trace *= (double)(n - 1) / (double)(count - 1);
     return MC_OK;
 }
 
@@ -128,19 +161,48 @@ static mc_status judge_factor(const mc_semidefinite *found, const origin *moved,
     return MC_OK;
 }
 
-static mc_status factor_kernel(mc_kernel *kernel, origin *moved, mc_embedding *embedding,
+static mc_status factor_kernel(mc_kernel *kernel, origin *moved, mc_semidefinite *found,
                                mc_context *context)
 {
     MC_AUTO_MATRIX gsl_matrix *matrix = mc_kernel_matrix(kernel, context);
     if (matrix == NULL)
         return context->status;
     MC_TRY(move_origin(matrix, moved, context));
+    return mc_semidefinite_factor(matrix, moved->rounding, found, context);
+}
+
+mc_status mc_embedding_forecast(mc_kernel *kernel, size_t *dimensions, mc_context *context)
+{
+    kernel = mc_kernel_uncentered(kernel);
+    MC_TRY(check_kernel(kernel, true, context));
+    const size_t n = mc_kernel_rows(kernel), count = mc_min(n / 2, SAMPLE);
+    *dimensions = 0;
+    if (n < FEW_ITEMS)
+        return MC_OK;
+    MC_AUTO_KERNEL mc_kernel *sample = sample_kernel(kernel, count, context);
+    if (sample == NULL)
+        return context->status;
+    double gaps[SAMPLE];
     mc_semidefinite found = {0};
-    const mc_status status = mc_semidefinite_factor(matrix, moved->rounding, &found, context);
+    const mc_status status = factor_kernel(sample, &(origin){.gaps = gaps}, &found, context);
+    if (found.factor != NULL)
+        *dimensions = 10 * found.factor->size2 >= 9 * count ? n - 1 : found.factor->size2;
+    gsl_matrix_free(found.factor);
+    free(found.order);
+    return status;
+}
+
+static mc_status find_coordinates(origin *moved, mc_embedding *embedding, mc_context *context)
+{
+    mc_semidefinite found = {0};
+    const mc_status status = factor_kernel(embedding->kernel, moved, &found, context);
     embedding->coordinates = found.factor;
     embedding->support = found.order;
-    embedding->noise = sqrt((double)matrix->size1) * fmax(moved->rounding, found.error);
-    return status == MC_OK ? judge_factor(&found, moved, context) : status;
+    if (status != MC_OK || found.factor == NULL)
+        return context->status;
+    embedding->dimensions = found.factor->size2;
+    embedding->noise = sqrt((double)found.factor->size1) * fmax(moved->rounding, found.error);
+    return judge_factor(&found, moved, context);
 }
 
 static void subtract_centre(gsl_matrix *points, double *centre)
@@ -156,13 +218,14 @@ static void subtract_centre(gsl_matrix *points, double *centre)
 
 mc_status mc_embed(mc_kernel *kernel, mc_embedding *embedding, mc_context *context)
 {
-    MC_TRY(check_kernel(kernel, context));
+    MC_TRY(check_kernel(kernel, true, context));
+    embedding->kernel = mc_kernel_retain(kernel);
     MC_AUTO double *gaps = mc_allocate(mc_kernel_rows(kernel), sizeof *gaps, context);
     if (gaps == NULL)
         return MC_NO_MEMORY;
     origin moved = {.gaps = gaps};
-    MC_TRY(factor_kernel(kernel, &moved, embedding, context));
-    const mc_index pivots = mc_list(embedding->support, embedding->coordinates->size2);
+    MC_TRY(find_coordinates(&moved, embedding, context));
+    const mc_index pivots = mc_list(embedding->support, embedding->dimensions);
     embedding->support[pivots.count] = moved.anchor; /* its row is 0, so it is never a pivot */
     embedding->triangle = mc_gather_rows(embedding->coordinates, pivots, context);
     embedding->anchor_gaps = mc_gather(gaps, pivots, context);
@@ -173,10 +236,40 @@ mc_status mc_embed(mc_kernel *kernel, mc_embedding *embedding, mc_context *conte
     return MC_OK;
 }
 
+mc_status mc_embed_low_rank(mc_kernel *kernel, size_t rank, const gsl_matrix *targets,
+                            mc_embedding *embedding, mc_moments *moments, mc_context *context)
+{
+    MC_TRY(check_kernel(kernel, false, context));
+    MC_TRY(mc_nystrom_init(&embedding->landmarks, kernel, rank, true, context));
+    MC_TRY(mc_nystrom_moments(&embedding->landmarks, targets, moments, context));
+    embedding->kernel = mc_kernel_retain(embedding->landmarks.kernel);
+    embedding->dimensions = embedding->landmarks.dimensions;
+    embedding->centre = MC_TAKE(moments->mean);
+    return MC_OK;
+}
+
+static gsl_matrix *project_by_weights(const mc_embedding *embedding, const gsl_matrix *directions,
+                                      mc_context *context)
+{
+    const mc_index support = mc_embedding_support(embedding);
+    MC_AUTO_MATRIX gsl_matrix *weights = mc_matrix_new(support.count, directions->size1, context);
+    MC_AUTO double *offsets = mc_allocate(directions->size1, sizeof *offsets, context);
+    if (weights == NULL || offsets == NULL)
+        return NULL;
+    mc_embedding_weights(embedding, directions, weights, offsets);
+    gsl_matrix *positions = mc_kernel_times(embedding->kernel, support, weights, context);
+    for (size_t i = 0; positions != NULL && i < positions->size1; i++)
+        for (size_t c = 0; c < positions->size2; c++)
+            mc_row(positions, i)[c] += offsets[c];
+    return positions;
+}
+
 gsl_matrix *mc_embedding_project(const mc_embedding *embedding, const gsl_matrix *directions,
                                  mc_context *context)
 {
     const gsl_matrix *points = embedding->coordinates;
+    if (points == NULL)
+        return project_by_weights(embedding, directions, context);
     gsl_matrix *positions = mc_matrix_new(points->size1, directions->size1, context);
     if (positions != NULL)
         gsl_blas_dgemm(CblasNoTrans, CblasTrans, 1, points, directions, 0, positions);
@@ -186,6 +279,10 @@ gsl_matrix *mc_embedding_project(const mc_embedding *embedding, const gsl_matrix
 void mc_embedding_weights(const mc_embedding *embedding, const gsl_matrix *directions,
                           gsl_matrix *weights, double *offsets)
 {
+    if (embedding->coordinates == NULL) {
+        mc_nystrom_weights(&embedding->landmarks, directions, embedding->centre, weights, offsets);
+        return;
+    }
     const size_t count = directions->size1, dimensions = directions->size2;
     gsl_matrix of_pivots = mc_part(weights, 0, 0, dimensions, count);
     gsl_matrix_transpose_memcpy(&of_pivots, directions);

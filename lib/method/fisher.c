@@ -5,7 +5,6 @@
 #include "base/array.h"
 #include "linalg/sign.h"
 #include "linalg/singular.h"
-#include "method/embedding.h"
 #include "method/methods.h"
 
 #include <gsl/gsl_blas.h>
@@ -15,22 +14,37 @@ static const double default_share = 0.01;
 
 enum { BAND = 256 };
 
-mc_status mc_fisher_default_lambda(mc_kernel *kernel, double *lambda, mc_context *context)
+static const char task[] = "finding the discriminants";
+
+static double bytes_needed(size_t items, size_t dimensions, size_t classes, size_t models)
 {
-    double trace = 0;
-    MC_TRY(mc_embedding_trace(kernel, &trace, context));
-    *lambda = default_share * trace / (double)mc_kernel_rows(kernel);
-    return MC_OK;
+    const double n = (double)items, d = (double)dimensions, c = (double)classes;
+    const double numbers = n * (d + c) + 3 * d * (d + c) + (double)models * c * (d + c);
+    return fmax(numbers * sizeof(double) + mc_singular_bytes(classes, dimensions, classes - 1),
+                mc_embedding_bytes(items, dimensions));
 }
 
-static mc_status require_memory(const gsl_matrix *points, size_t classes, size_t models,
+/* Refuses an exact fit before the long work, if it can be seen that it will not fit the budget. */
+static mc_status foresee_memory(mc_kernel *kernel, size_t classes, size_t models,
                                 mc_context *context)
 {
-    const double n = (double)points->size1, d = (double)points->size2, c = (double)classes;
-    const double numbers = n * (d + c) + 3 * d * (d + c) + (double)models * c * (d + c);
-    return mc_require_memory(
-        numbers * sizeof(double) + mc_singular_bytes(classes, points->size2, classes - 1),
-        "finding the discriminants", "raise --memory or use fewer items", context);
+    const size_t n = mc_kernel_rows(kernel);
+    if (bytes_needed(n, n, classes, models) <= (double)context->memory)
+        return MC_OK;
+    size_t dimensions = 0;
+    MC_TRY(mc_embedding_forecast(kernel, &dimensions, context));
+    return mc_require_exact(bytes_needed(n, dimensions, classes, models), task, context);
+}
+
+mc_status mc_fisher_default_lambda(mc_kernel *kernel, mc_fisher_options *options,
+                                   mc_context *context)
+{
+    double trace = 0;
+    if (options->rank == 0)
+        MC_TRY(foresee_memory(kernel, 2, 1, context));
+    MC_TRY(mc_embedding_trace(kernel, options->rank, &trace, context));
+    options->lambda = default_share * trace / (double)mc_kernel_rows(kernel);
+    return MC_OK;
 }
 
 static void find_means(const gsl_matrix *points, const size_t *class_of, mc_fisher_moments *moments)
@@ -78,7 +92,7 @@ static mc_status settle_signs(const mc_embedding *embedding, gsl_matrix *directi
 {
     MC_AUTO_MATRIX gsl_matrix *positions = mc_embedding_project(embedding, directions, context);
     if (positions == NULL)
-        return MC_NO_MEMORY;
+        return context->status;
     for (size_t c = 0; c < directions->size1; c++) {
         const gsl_vector column = gsl_matrix_column(positions, c).vector;
         mc_array_affine(mc_row(directions, c), directions->size2, mc_canonical_sign(&column), 0);
@@ -86,15 +100,16 @@ static mc_status settle_signs(const mc_embedding *embedding, gsl_matrix *directi
     return MC_OK;
 }
 
-static mc_model *fit_one(mc_kernel *kernel, const mc_embedding *embedding, const mc_names *classes,
+static mc_model *fit_one(const mc_embedding *embedding, const mc_names *classes,
                          const mc_fisher_moments *moments, double lambda, mc_context *context)
 {
     size_t found = 0;
     MC_AUTO_MATRIX gsl_matrix *directions = mc_fisher_solve(moments, lambda, &found, context);
     if (directions == NULL || settle_signs(embedding, directions, context) != MC_OK)
         return NULL;
-    MC_AUTO_MODEL mc_model *model = mc_model_new(
-        &mc_fisher_method, kernel, mc_embedding_support(embedding), directions->size1, context);
+    MC_AUTO_MODEL mc_model *model =
+        mc_model_new(&mc_fisher_method, embedding->kernel, mc_embedding_support(embedding),
+                     directions->size1, context);
     if (model == NULL ||
         mc_fisher_set_classes(model, classes, moments, directions, context) != MC_OK)
         return NULL;
@@ -103,32 +118,47 @@ static mc_model *fit_one(mc_kernel *kernel, const mc_embedding *embedding, const
     return MC_TAKE(model);
 }
 
+static mc_status pose_exactly(mc_kernel *kernel, const mc_labels *labels, size_t models,
+                              mc_embedding *embedding, mc_fisher_moments *moments,
+                              mc_context *context)
+{
+    const size_t classes = labels->classes.count;
+    MC_TRY(foresee_memory(kernel, classes, models, context));
+    MC_TRY(mc_embed(kernel, embedding, context));
+    MC_TRY(mc_require_exact(bytes_needed(labels->count, embedding->dimensions, classes, models),
+                            task, context));
+    return find_moments(embedding, labels, moments, context);
+}
+
 static mc_status fit_each(const void *options, mc_kernel *kernel, const mc_labels *labels,
                           const double *lambdas, size_t count, mc_model **models,
                           mc_context *context)
 {
-    (void)options;
+    const size_t rank = ((const mc_fisher_options *)options)->rank;
     kernel = mc_kernel_uncentered(kernel);
     MC_AUTO_EMBEDDING mc_embedding embedding = {0};
     MC_AUTO_FISHER_MOMENTS mc_fisher_moments moments = {0};
-    MC_TRY(mc_embed(kernel, &embedding, context));
-    MC_TRY(require_memory(embedding.coordinates, labels->classes.count, count, context));
-    MC_TRY(find_moments(&embedding, labels, &moments, context));
+    MC_TRY(rank > 0 ? mc_fisher_pose_low_rank(kernel, labels, rank, &embedding, &moments, context)
+                    : pose_exactly(kernel, labels, count, &embedding, &moments, context));
     for (size_t i = 0; i < count; i++) {
-        models[i] = fit_one(kernel, &embedding, &labels->classes, &moments, lambdas[i], context);
+        models[i] = fit_one(&embedding, &labels->classes, &moments, lambdas[i], context);
         if (models[i] == NULL)
             return context->status;
     }
     return MC_OK;
 }
 
-const mc_learner mc_fisher_learner = {.classifies = true, .fit = fit_each};
+mc_learner mc_fisher_learner(const mc_fisher_options *options)
+{
+    return (mc_learner){
+        .options = options, .classifies = true, .fit = fit_each, .low_rank = options->rank > 0};
+}
 
-mc_model *mc_fisher_fit(mc_kernel *kernel, const mc_labels *labels, double lambda,
-                        mc_context *context)
+mc_model *mc_fisher_fit(mc_kernel *kernel, const mc_labels *labels,
+                        const mc_fisher_options *options, mc_context *context)
 {
     mc_model *model = NULL;
     if (mc_check_labels(kernel, labels, true, context) == MC_OK)
-        fit_each(NULL, kernel, labels, &lambda, 1, &model, context);
+        fit_each(options, kernel, labels, &options->lambda, 1, &model, context);
     return model;
 }

@@ -4,10 +4,11 @@
 
 #include "linalg/scatter.h"
 #include "mercer/fisher.h"
+#include "method/embedding.h"
 #include "method/validate.h"
 
-/* Its parameter is lambda. */
-extern const mc_learner mc_fisher_learner;
+/* Its parameter is lambda. It borrows the options. */
+mc_learner mc_fisher_learner(const mc_fisher_options *options);
 
 /* Of items whose mean is 0. It owns what it points to. */
 typedef struct {
@@ -18,6 +19,11 @@ typedef struct {
 
 #define MC_AUTO_FISHER_MOMENTS MC_CLEANUP(mc_fisher_moments_clear)
 void mc_fisher_moments_clear(mc_fisher_moments *moments);
+
+/* Sets an embedding on landmarks and its moments, both of all zeros. Clear them in any case. */
+mc_status mc_fisher_pose_low_rank(mc_kernel *kernel, const mc_labels *labels, size_t rank,
+                                  mc_embedding *embedding, mc_fisher_moments *moments,
+                                  mc_context *context);
 
 /* The classes - 1 discriminants as rows, strongest first and of either sign, which the caller
  * frees. All but the first *found are null, and zeros. */

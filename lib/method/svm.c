@@ -52,17 +52,9 @@ static mc_status fit(const mc_svm_options *options, mc_kernel *kernel, const mc_
     MC_TRY(mc_svm_check(options, job.values, job.count, context));
     MC_AUTO_PLAN mc_svm_plan plan = {0};
     MC_TRY(mc_svm_plan_init(&plan, options, labels, mc_kernel_rows(kernel), context));
-    for (size_t v = 0; v < job.count; v++) {
-        if (options->type == MC_SVM_NU)
-            MC_TRY(check_feasible(&plan, job.values[v], context));
-        job.models[v] = mc_svm_plan_draft(&plan, kernel, context);
-        if (job.models[v] == NULL)
-            return context->status;
-    }
-    MC_TRY(mc_svm_train(&plan, &job, kernel, context));
-    for (size_t v = 0; v < job.count; v++)
-        MC_TRY(mc_svm_plan_finish(&plan, job.models[v], context));
-    return MC_OK;
+    for (size_t v = 0; options->type == MC_SVM_NU && v < job.count; v++)
+        MC_TRY(check_feasible(&plan, job.values[v], context));
+    return (options->rank > 0 ? mc_svm_train_low_rank : mc_svm_train)(&plan, &job, kernel, context);
 }
 
 static mc_status fit_values(const void *options, mc_kernel *kernel, const mc_labels *labels,
@@ -77,7 +69,8 @@ mc_learner mc_svm_learner(const mc_svm_options *options)
 {
     return (mc_learner){.options = options,
                         .classifies = mc_svm_classifies(options->type),
-                        .side_by_side = true,
+                        .side_by_side = options->rank == 0,
+                        .low_rank = options->rank > 0,
                         .fit = fit_values};
 }
 
@@ -111,6 +104,29 @@ mc_model *mc_svm_fit(mc_kernel *kernel, const mc_labels *labels, const mc_svm_op
     return fit_one(kernel, labels, options, NULL, context);
 }
 
+/* Sets some training items' answers, so few at a time that their scores take little of the budget.
+ */
+static mc_status answer_items(const mc_model *model, mc_index items, double *answers,
+                              mc_context *context)
+{
+    MC_AUTO_KERNEL mc_kernel *all =
+        mc_kernel_select(model->kernel, mc_range(0, mc_kernel_rows(model->kernel)), context);
+    if (all == NULL)
+        return context->status;
+    const size_t batch = mc_max(1, context->memory / 8 / sizeof(double) / model->offsets->size2);
+    for (size_t done = 0; done < items.count; done += batch) {
+        const mc_index next = mc_slice(items, done, batch);
+        MC_AUTO_KERNEL mc_kernel *some = mc_kernel_select_new(all, next, context);
+        MC_AUTO_MATRIX gsl_matrix *found =
+            some != NULL ? mc_model_evaluate(model, MC_ANSWERS, some, context) : NULL;
+        if (found == NULL)
+            return context->status;
+        for (size_t i = 0; i < next.count; i++)
+            answers[mc_at(next, i)] = mc_row(found, i)[0];
+    }
+    return MC_OK;
+}
+
 /* An item that every machine puts on its own side gets its own class, so only the others need the
  * kernel again. */
 static gsl_matrix *classify_doubtful(const mc_model *model, const mc_labels *labels,
@@ -118,9 +134,7 @@ static gsl_matrix *classify_doubtful(const mc_model *model, const mc_labels *lab
 {
     MC_AUTO_MATRIX gsl_matrix *answers = mc_matrix_new(labels->count, 1, context);
     MC_AUTO size_t *items = mc_allocate(labels->count, sizeof *items, context);
-    MC_AUTO_KERNEL mc_kernel *all =
-        mc_kernel_select(model->kernel, mc_range(0, labels->count), context);
-    if (answers == NULL || items == NULL || all == NULL)
+    if (answers == NULL || items == NULL)
         return NULL;
     size_t count = 0;
     for (size_t i = 0; i < labels->count; i++) {
@@ -128,15 +142,8 @@ static gsl_matrix *classify_doubtful(const mc_model *model, const mc_labels *lab
         if (doubtful[i])
             items[count++] = i;
     }
-    if (count == 0)
-        return MC_TAKE(answers);
-    MC_AUTO_KERNEL mc_kernel *some = mc_kernel_select_new(all, mc_list(items, count), context);
-    MC_AUTO_MATRIX gsl_matrix *found =
-        some != NULL ? mc_model_evaluate(model, MC_ANSWERS, some, context) : NULL;
-    if (found == NULL)
+    if (answer_items(model, mc_list(items, count), answers->data, context) != MC_OK)
         return NULL;
-    for (size_t i = 0; i < count; i++)
-        answers->data[items[i]] = mc_row(found, i)[0];
     return MC_TAKE(answers);
 }
 
@@ -150,5 +157,5 @@ gsl_matrix *mc_svm_fit_and_answer(mc_kernel *kernel, const mc_labels *labels,
         return NULL;
     return mc_svm_classifies(options->type)
                ? classify_doubtful(*model, labels, doubtful, context)
-               : mc_model_evaluate(*model, MC_ANSWERS, kernel, context);
+               : mc_model_evaluate(*model, MC_ANSWERS, (*model)->kernel, context);
 }

@@ -168,6 +168,18 @@ static bool can_couple(const mc_model *model)
     return can_vote(model) && has_sigmoids(model);
 }
 
+static bool can_vote_on_landmarks(const mc_model *model)
+{
+    const size_t classes = model->classes.count, pairs = model->offsets->size2;
+    return pairs == mc_pair_count(classes) && pairs == model->weights->size2 &&
+           mc_has_shape(model->extras[MC_SVM_ARRIVALS], 1, classes);
+}
+
+static bool can_couple_on_landmarks(const mc_model *model)
+{
+    return can_vote_on_landmarks(model) && has_sigmoids(model);
+}
+
 static bool can_share_out(const mc_model *model)
 {
     return mc_model_is_linear(model) && model->classes.count == model->offsets->size2 &&
@@ -188,3 +200,11 @@ const mc_method mc_svm_probability_method = {.name = "ksvm --probability",
                                              .classify = vote,
                                              .probabilities = couple_pairs,
                                              .is_consistent = can_couple};
+
+const mc_method mc_svm_landmark_vote_method = {
+    .name = "ksvm --rank", .classify = vote, .is_consistent = can_vote_on_landmarks};
+
+const mc_method mc_svm_landmark_probability_method = {.name = "ksvm --rank --probability",
+                                                      .classify = vote,
+                                                      .probabilities = couple_pairs,
+                                                      .is_consistent = can_couple_on_landmarks};

@@ -2,7 +2,7 @@
  *
  * Regression, one class, and one class against the rest are linear models. A model that votes has a
  * score for each pair of classes. Its support is sorted by class, and an item has a weight against
- * each class but its own. */
+ * each class but its own. On landmarks it is linear too, with no counts. */
 #ifndef MERCER_METHOD_SVM_MODEL_H
 #define MERCER_METHOD_SVM_MODEL_H
 

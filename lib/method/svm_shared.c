@@ -48,6 +48,8 @@ mc_status mc_share_entries(mc_shared_entries *shared, const mc_svm_plan *plan, m
                            mc_context *context)
 {
     shared->whole = mc_kernel_stored(kernel);
+    if (plan->options->rank > 0 && plan->votes)
+        return MC_OK; /* each machine multiplies its own coordinates, which takes far less room */
     if (shared->whole == NULL && mc_is_costly(kernel)) {
         if (!fits(plan->items * plan->items, context))
             return MC_OK;

@@ -146,7 +146,14 @@ mc_status mc_svm_train(const mc_svm_plan *plan, const mc_training *wanted, mc_ke
                        mc_context *context)
 {
     training job = {.plan = plan, .wanted = wanted};
+    for (size_t v = 0; v < wanted->count; v++) {
+        wanted->models[v] = mc_svm_plan_draft(plan, kernel, context);
+        if (wanted->models[v] == NULL)
+            return context->status;
+    }
     MC_TRY(train_machines(&job, kernel, context));
     give_notes(&job, context);
+    for (size_t v = 0; v < wanted->count; v++)
+        MC_TRY(mc_svm_plan_finish(plan, wanted->models[v], context));
     return MC_OK;
 }

@@ -71,7 +71,7 @@ static double strongest_factor(gsl_matrix *const hats[2])
 
 START_TEST(variates_meet_their_definition_on_old_and_new_items)
 {
-    const mc_cca_options options = {PAIRS, {0.5, 2}};
+    const mc_cca_options options = {.pairs = PAIRS, .lambda = {0.5, 2}};
     mc_kernel *all[2], *known[2], *fresh[2];
     gsl_matrix *hats[2];
     make_views(kernels[_i], ITEMS + NEW_ITEMS, 1, all);
@@ -116,7 +116,7 @@ static double held_out_correlation(const char *kernel, double dependence)
     make_views((const char *[]){kernel, kernel}, 500, dependence, views);
     mc_cca_options options = {.pairs = 1};
     double score = NAN;
-    assert_ok(mc_cca_default_lambdas(views, options.lambda, context));
+    assert_ok(mc_cca_default_lambdas(views, &options, context));
     assert_ok(mc_cca_validate(views, &options, 1, 5, &score, context));
     mc_kernel_release(views[0]);
     mc_kernel_release(views[1]);

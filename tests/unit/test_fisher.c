@@ -40,7 +40,8 @@ static mc_labels *labels_of(const char *letters)
 static mc_model *fit(mc_kernel *kernel, const char *letters, double lambda)
 {
     mc_labels *labels = labels_of(letters);
-    mc_model *model = mc_fisher_fit(kernel, labels, lambda, context);
+    mc_model *model =
+        mc_fisher_fit(kernel, labels, &(mc_fisher_options){.lambda = lambda}, context);
     mc_labels_free(labels);
     return model;
 }
@@ -173,9 +174,9 @@ START_TEST(the_default_lambda_makes_the_scale_irrelevant)
     gsl_matrix *scores[2];
     for (size_t turn = 0; turn < 2; turn++) {
         MC_AUTO_KERNEL mc_kernel *kernel = mc_kernel_of_matrix(matrix, context);
-        double lambda = 0;
-        assert_ok(mc_fisher_default_lambda(kernel, &lambda, context));
-        MC_AUTO_MODEL mc_model *model = fit(kernel, "abcabcab", lambda);
+        mc_fisher_options options = {0};
+        assert_ok(mc_fisher_default_lambda(kernel, &options, context));
+        MC_AUTO_MODEL mc_model *model = fit(kernel, "abcabcab", options.lambda);
         scores[turn] = evaluate(model, MC_SCORES, kernel);
         gsl_matrix_scale(matrix, turn == 0 ? scales[_i] : 1);
     }
