@@ -33,7 +33,7 @@ mc_status mc_string_pick(mc_kernel *picked, const mc_kernel *kernel, mc_index it
     mc_string_leaf *copy = picked->state;
     *copy = *leaf;
     copy->symbols = (mc_interner){0};
-    copy->index = NULL;
+    copy->base.index = NULL;
     MC_TRY(pick_strings(&copy->strings, &leaf->strings, items, context));
     for (uint32_t symbol = 0; symbol < leaf->symbols.count; symbol++) {
         size_t size = 0;
@@ -73,7 +73,7 @@ void mc_string_save(const mc_kernel *kernel, mc_encoder *encoder)
 {
     const mc_string_leaf *leaf = kernel->state;
     if (kernel->training == NULL) {
-        mc_put_formula(encoder, &leaf->kind->formula, leaf->parameters);
+        mc_put_formula(encoder, &leaf->base.kind->formula, leaf->parameters);
         mc_put_size(encoder, leaf->unit);
         mc_put_size(encoder, leaf->fold_case);
         mc_put_size(encoder, leaf->reverse_complement);
@@ -93,8 +93,8 @@ void mc_string_save(const mc_kernel *kernel, mc_encoder *encoder)
 
 static void get_settings(mc_decoder *decoder, mc_string_leaf *leaf)
 {
-    leaf->kind =
-        (const mc_string_kind *)mc_get_formula(decoder, mc_string_formulas, leaf->parameters);
+    leaf->base.kind =
+        (const mc_kind *)mc_get_formula(decoder, mc_string_formulas, leaf->parameters);
     leaf->unit = (mc_unit)mc_get_size(decoder, MC_WORDS);
     leaf->fold_case = mc_get_size(decoder, 1);
     leaf->reverse_complement = mc_get_size(decoder, leaf->unit != MC_WORDS);
@@ -150,7 +150,7 @@ static void check_lengths(mc_decoder *decoder, const mc_strings *strings,
     for (size_t i = 0; i < strings->count && decoder->status == MC_OK; i++) {
         const size_t length = mc_strand_of(strings, i, 0).length;
         mc_expect(decoder, mc_strand_of(strings, i, strings->strands - 1).length == length);
-        if (training->kind->equal_lengths)
+        if (training->base.kind->traits & MC_EQUAL_LENGTHS)
             mc_expect(decoder, mc_strand_of(&training->strings, 0, 0).length == length);
     }
 }

@@ -100,7 +100,7 @@ static mc_status find_layer(const preparation *job, mc_counted_layer *layer,
                             const mc_counted_layer *twin, mc_context *context)
 {
     const mc_string_leaf *training = mc_column_state(job->kernel);
-    const mc_kmers *kmers = ((const mc_kmer_sum *)training->index)->kmers + twin->first;
+    const mc_kmers *kmers = ((const mc_kmer_sum *)training->base.index)->kmers + twin->first;
     const size_t shapes = mc_min(layer->end - layer->first, twin->end - twin->first);
     mc_counts *parts = job->parts + layer->first;
     for (size_t k = 0; k < shapes; k++)
@@ -135,7 +135,7 @@ static mc_status finish_layer(void *data, size_t step, size_t worker, mc_context
 static mc_status count_layers(const mc_kernel *kernel, mc_context *context)
 {
     const mc_string_leaf *leaf = kernel->state;
-    mc_kmer_sum *sum = leaf->index;
+    mc_kmer_sum *sum = leaf->base.index;
     MC_AUTO mc_counts *parts = mc_allocate(sum->shapes, sizeof *parts, context);
     if (parts == NULL)
         return MC_NO_MEMORY;
@@ -155,7 +155,7 @@ mc_status mc_kmer_sum_prepare(mc_kernel *kernel, const mc_layer *layers, size_t 
     mc_string_leaf *leaf = kernel->state;
     size_t shapes = 0;
     MC_TRY(check_size(&leaf->strings, layers, count, base, &shapes, remedy, context));
-    mc_kmer_sum *sum = leaf->index = mc_allocate(1, sizeof *sum, context);
+    mc_kmer_sum *sum = leaf->base.index = mc_allocate(1, sizeof *sum, context);
     if (sum == NULL)
         return MC_NO_MEMORY;
     sum->layers = mc_allocate(count, sizeof *sum->layers, context);

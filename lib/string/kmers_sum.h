@@ -57,7 +57,7 @@ typedef struct {
 /* The training leaf's layer that a layer multiplies, or NULL. */
 static inline const mc_counted_layer *mc_twin_layer(const mc_kernel *kernel, const mc_layer *layer)
 {
-    const mc_kmer_sum *training = ((const mc_string_leaf *)mc_column_state(kernel))->index;
+    const mc_kmer_sum *training = ((const mc_string_leaf *)mc_column_state(kernel))->base.index;
     return layer->twin < training->count ? &training->layers[layer->twin] : NULL;
 }
 

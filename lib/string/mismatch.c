@@ -138,7 +138,7 @@ static mc_status diagonal(const mc_kernel *kernel, mc_index rows, double *values
     return MC_OK;
 }
 
-const mc_string_kind mc_mismatch = {
+const mc_kind mc_mismatch = {
     .formula = {"mismatch",
                 "strings of length p that are within some mismatches of a substring of each",
                 {{"length", 3, MC_WHOLE_FROM_1}, {"mismatches", 1, MC_WHOLE_FROM_0}}},
@@ -147,5 +147,5 @@ const mc_string_kind mc_mismatch = {
     .fill = mc_kmer_sum_fill,
     .diagonal = diagonal,
     .features = mc_mismatch_features,
-    .takes_alphabet = true,
+    .traits = MC_TAKES_ALPHABET,
 };

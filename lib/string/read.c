@@ -31,13 +31,13 @@ static mc_status check_length(const batch *items, mc_place place, mc_context *co
     const size_t wanted = mc_strand_of(&training->strings, 0, 0).length;
     const size_t length =
         mc_strand_of(&items->splitter.leaf->strings, items->kernel->rows, 0).length;
-    if (!training->kind->equal_lengths || length == wanted)
+    if (!(training->base.kind->traits & MC_EQUAL_LENGTHS) || length == wanted)
         return MC_OK;
     return mc_fail_at(context, (mc_place){place.file, place.line},
                       "the string has length %zu, but %s %zu; the %s kernel needs equal lengths",
                       length,
                       items->kernel->training != NULL ? "those of training have" : "the first has",
-                      wanted, training->kind->formula.name);
+                      wanted, training->base.kind->formula.name);
 }
 
 static mc_status end_item(batch *items, mc_place place, mc_context *context)
@@ -179,13 +179,13 @@ const mc_item_reader mc_string_reader = {open_reader, next_batch, free};
 static mc_status configure(mc_string_leaf *leaf, const mc_string_options *options,
                            mc_context *context)
 {
-    leaf->kind = (const mc_string_kind *)mc_formula_choose(mc_string_formulas, &options->kernel,
-                                                           leaf->parameters, context);
-    if (leaf->kind == NULL)
+    leaf->base.kind = (const mc_kind *)mc_formula_choose(mc_string_formulas, &options->kernel,
+                                                         leaf->parameters, context);
+    if (leaf->base.kind == NULL)
         return MC_BAD_USAGE;
-    if (options->alphabet != NULL && !leaf->kind->takes_alphabet)
+    if (options->alphabet != NULL && !(leaf->base.kind->traits & MC_TAKES_ALPHABET))
         return mc_fail(context, MC_BAD_USAGE, "the %s kernel does not use --alphabet",
-                       leaf->kind->formula.name);
+                       leaf->base.kind->formula.name);
     if (options->reverse_complement && options->unit == MC_WORDS)
         return mc_fail(context, MC_BAD_USAGE, "words have no complement; drop --revcomp or --unit");
     if (options->fasta && (options->field > 0 || options->header))

@@ -97,7 +97,7 @@ static mc_status blended_features(const mc_kernel *kernel, mc_feature_list *list
                            context);
 }
 
-const mc_string_kind mc_spectrum = {
+const mc_kind mc_spectrum = {
     .formula = {"spectrum", "shared substrings of length p", {{"length", 3, MC_WHOLE_FROM_1}}},
     .prepare = prepare_spectrum,
     .free_index = mc_kmer_sum_free,
@@ -106,7 +106,7 @@ const mc_string_kind mc_spectrum = {
     .features = spectrum_features,
 };
 
-const mc_string_kind mc_blended = {
+const mc_kind mc_blended = {
     .formula = {"blended",
                 "shared substrings of each length q up to p, weighted lambda^(2q)",
                 {{"length", 3, MC_WHOLE_FROM_1}, {"lambda", 1, MC_ABOVE_0_TO_1}}},

@@ -1,10 +1,8 @@
-/* The leaf for strings, and the description that each of its kernels gives. */
+/* The leaf for strings. */
 #ifndef MERCER_STRING_STRINGS_H
 #define MERCER_STRING_STRINGS_H
 
-#include "kernel/features.h"
-#include "kernel/formula.h"
-#include "kernel/type.h"
+#include "kernel/kind.h"
 #include "mercer/string.h"
 
 /* Strings as sequences of symbols, which are numbers from 0. An item is one strand, or two if the
@@ -28,16 +26,13 @@ static inline mc_strand mc_strand_of(const mc_strings *strings, size_t item, siz
     return (mc_strand){strings->symbols + start[0], start[1] - start[0]};
 }
 
-typedef struct mc_string_kind mc_string_kind;
-
 /* A leaf's state. A bound leaf has the first three members only. It numbers symbols as its training
  * leaf does, and those that training lacks after them. */
 typedef struct {
+    mc_kind_leaf base;
     mc_strings strings;
     mc_interner symbols; /* the text of each; in a bound leaf, of those that training lacks */
-    void *index;         /* what the kind's prepare made */
 
-    const mc_string_kind *kind;
     double parameters[MC_MAX_PARAMETERS];
     size_t alphabet_size; /* symbols below it are the alphabet: as given, or all of training's */
     mc_unit unit;
@@ -45,28 +40,18 @@ typedef struct {
     size_t field;
 } mc_string_leaf;
 
-/* Each function is the one of mc_kernel_type, and takes the leaf: kernel->state is the rows'
- * mc_string_leaf, and mc_column_state(kernel) the training leaf's, which has the parameters. */
-struct mc_string_kind {
-    mc_formula formula;
-    /* Sets the leaf's index and the kernel's cost, or refuses work past a limit. Any training leaf
-     * is prepared first. */
-    mc_status (*prepare)(mc_kernel *kernel, mc_context *context);
-    void (*free_index)(void *index);
-    mc_fill_function fill, fill_scaled; /* the scaled ones may be NULL */
-    mc_diagonal_function diagonal, diagonal_scaled;
-    /* Adds every feature of the kernel's own items, with mc_string_feature_add. */
-    mc_status (*features)(const mc_kernel *kernel, mc_feature_list *list, mc_context *context);
-    bool takes_alphabet;
-    bool equal_lengths; /* the reader and the loader then refuse strings of any other length */
+/* The traits of a kind. */
+enum {
+    MC_TAKES_ALPHABET = 1,
+    MC_EQUAL_LENGTHS = 2 /* the reader and the loader refuse strings of any other length */
 };
 
 extern const mc_kernel_type mc_string_type;
 extern const mc_formula *const mc_string_formulas[];
 
-extern const mc_string_kind mc_spectrum, mc_blended, mc_mismatch;
-extern const mc_string_kind mc_all_subsequences, mc_subsequences, mc_gapped;
-extern const mc_string_kind mc_weighted_degree;
+extern const mc_kind mc_spectrum, mc_blended, mc_mismatch;
+extern const mc_kind mc_all_subsequences, mc_subsequences, mc_gapped;
+extern const mc_kind mc_weighted_degree;
 
 /* Adds to the feature that is named by the text of some of this leaf's symbols. */
 mc_status mc_string_feature_add(const mc_kernel *kernel, mc_feature_list *list, size_t item,

@@ -16,10 +16,10 @@ static const double most_steps = 2e10;
 static mc_subsequence_rule rule_of(const mc_kernel *kernel)
 {
     const mc_string_leaf *training = mc_column_state(kernel);
-    return (mc_subsequence_rule){training->kind == &mc_all_subsequences
-                                     ? MC_ANY_LENGTH
-                                     : (size_t)training->parameters[LENGTH],
-                                 training->kind == &mc_gapped ? training->parameters[LAMBDA] : 1};
+    return (mc_subsequence_rule){
+        training->base.kind == &mc_all_subsequences ? MC_ANY_LENGTH
+                                                    : (size_t)training->parameters[LENGTH],
+        training->base.kind == &mc_gapped ? training->parameters[LAMBDA] : 1};
 }
 
 /* Two items, and the place in the caller's order of their sum. */
@@ -105,7 +105,7 @@ static mc_status sum_selves(void *data, size_t step, size_t worker, mc_context *
         requests[i] = request_for(&leaf->strings, item, &leaf->strings, item, item);
     }
     return answer(rule_of(kernel), &leaf->strings, &leaf->strings, requests, items.count,
-                  leaf->index, context);
+                  leaf->base.index, context);
 }
 
 static mc_status prepare(mc_kernel *kernel, mc_context *context)
@@ -127,8 +127,8 @@ static mc_status prepare(mc_kernel *kernel, mc_context *context)
         total += length * (double)leaf->strings.strands;
     }
     kernel->cost = 50 + 0.15 * levels * pow(total / (double)kernel->rows, 2);
-    leaf->index = mc_allocate(kernel->rows, sizeof(mc_wide), context);
-    if (leaf->index == NULL)
+    leaf->base.index = mc_allocate(kernel->rows, sizeof(mc_wide), context);
+    if (leaf->base.index == NULL)
         return MC_NO_MEMORY;
     const mc_loop loop = {"measuring the strings", mc_parts(kernel->rows, SELF_BATCH), sum_selves,
                           .data = kernel};
@@ -159,8 +159,8 @@ static mc_status fill_as(finish how, const mc_kernel *kernel, mc_index rows, mc_
 {
     const mc_string_leaf *leaf = kernel->state;
     const mc_string_leaf *training = mc_column_state(kernel);
-    const mc_wide *row_selves = leaf->index;
-    const mc_wide *column_selves = training->index;
+    const mc_wide *row_selves = leaf->base.index;
+    const mc_wide *column_selves = training->base.index;
     MC_AUTO request *requests = mc_allocate_raw(columns.count, sizeof *requests, context);
     MC_AUTO mc_wide *sums = mc_allocate_raw(columns.count, sizeof *sums, context);
     if (requests == NULL || sums == NULL)
@@ -193,7 +193,7 @@ static mc_status fill_scaled(const mc_kernel *kernel, mc_index rows, mc_index co
 
 static mc_status diagonal_as(finish how, const mc_kernel *kernel, mc_index rows, double *values)
 {
-    const mc_wide *selves = ((const mc_string_leaf *)kernel->state)->index;
+    const mc_wide *selves = ((const mc_string_leaf *)kernel->state)->base.index;
     for (size_t i = 0; i < rows.count; i++) {
         const mc_wide self = selves[mc_at(rows, i)];
         values[i] = value_of(how, self, self, self);
@@ -220,7 +220,7 @@ static mc_status features(const mc_kernel *kernel, mc_feature_list *list, mc_con
     return mc_list_subsequences(kernel, rule_of(kernel), list, context);
 }
 
-const mc_string_kind mc_all_subsequences = {
+const mc_kind mc_all_subsequences = {
     {"allsubseq", "occurrences of u, of any length from 0, as a subsequence"},
     prepare,
     free,
@@ -231,7 +231,7 @@ const mc_string_kind mc_all_subsequences = {
     features,
 };
 
-const mc_string_kind mc_subsequences = {
+const mc_kind mc_subsequences = {
     {"subseq",
      "occurrences of u, of the given length, as a subsequence",
      {{"length", 3, MC_WHOLE_FROM_1}}},
@@ -244,7 +244,7 @@ const mc_string_kind mc_subsequences = {
     features,
 };
 
-const mc_string_kind mc_gapped = {
+const mc_kind mc_gapped = {
     {"gapped",
      "the same, each weighted lambda^(symbols spanned)",
      {{"length", 3, MC_WHOLE_FROM_1}, {"lambda", 0.5, MC_ABOVE_0_TO_1}}},

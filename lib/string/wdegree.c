@@ -102,7 +102,7 @@ static mc_status features(const mc_kernel *kernel, mc_feature_list *list, mc_con
     return MC_OK;
 }
 
-const mc_string_kind mc_weighted_degree = {
+const mc_kind mc_weighted_degree = {
     .formula = {"wdegree",
                 "q-mers in the same place, q = 1..p, weighted 2(p-q+1)/(p(p+1))",
                 {{"length", 3, MC_WHOLE_FROM_1}}},
@@ -110,5 +110,5 @@ const mc_string_kind mc_weighted_degree = {
     .fill = fill,
     .diagonal = diagonal,
     .features = features,
-    .equal_lengths = true,
+    .traits = MC_EQUAL_LENGTHS,
 };

@@ -30,7 +30,7 @@ typedef struct {
 
 static const mc_forest *forest_of(const mc_tree_leaf *leaf)
 {
-    return leaf->index;
+    return leaf->base.index;
 }
 
 /* A tree is wide if its own value is near either end of a double's range. */
@@ -59,7 +59,7 @@ static mc_status find_selves(void *data, size_t step, size_t worker, mc_context 
     const mc_index items =
         mc_slice(mc_range(0, leaf->trees.count), step * TREES_A_STEP, TREES_A_STEP);
     for (size_t i = 0; i < items.count; i++)
-        MC_TRY(find_self(&sweep, leaf->index, mc_at(items, i), context));
+        MC_TRY(find_self(&sweep, leaf->base.index, mc_at(items, i), context));
     return MC_OK;
 }
 

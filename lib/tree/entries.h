@@ -1,4 +1,4 @@
-/* The members of mc_tree_kind, which all five kernels share. */
+/* The members of mc_kind, which all five kernels share. */
 #ifndef MERCER_TREE_ENTRIES_H
 #define MERCER_TREE_ENTRIES_H
 

@@ -4,14 +4,14 @@
 enum { LAMBDA, LEAVES, MU = LEAVES, TERMINAL };
 
 typedef struct {
-    mc_tree_kind kind;
+    mc_kind kind;
     mc_tree_rule rule;
 } description;
 
 mc_tree_recipe mc_tree_recipe_of(const mc_kernel *kernel)
 {
     const mc_tree_leaf *training = mc_column_state(kernel);
-    const mc_tree_rule rule = ((const description *)training->kind)->rule;
+    const mc_tree_rule rule = ((const description *)training->base.kind)->rule;
     const double *parameters = training->parameters;
     if (rule == MC_PARTIAL)
         return (mc_tree_recipe){rule, parameters[LAMBDA], parameters[MU], parameters[TERMINAL]};

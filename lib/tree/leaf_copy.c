@@ -33,7 +33,7 @@ mc_status mc_tree_pick(mc_kernel *picked, const mc_kernel *kernel, mc_index item
     mc_tree_leaf *copy = picked->state;
     *copy = *leaf;
     copy->labels = (mc_interner){0};
-    copy->index = NULL;
+    copy->base.index = NULL;
     MC_TRY(pick_trees(&copy->trees, &leaf->trees, items, context));
     /* Every label keeps its number, so that sums keep their order and values their bits. */
     for (uint32_t i = 0; i < leaf->labels.count; i++) {
@@ -49,7 +49,7 @@ void mc_tree_save(const mc_kernel *kernel, mc_encoder *encoder)
     const mc_tree_leaf *leaf = kernel->state;
     const mc_trees *trees = &leaf->trees;
     if (kernel->training == NULL) {
-        mc_put_formula(encoder, &leaf->kind->formula, leaf->parameters);
+        mc_put_formula(encoder, &leaf->base.kind->formula, leaf->parameters);
         mc_put_size(encoder, leaf->format);
         mc_put_size(encoder, leaf->shape);
         mc_put_size(encoder, leaf->header);
@@ -68,7 +68,7 @@ void mc_tree_save(const mc_kernel *kernel, mc_encoder *encoder)
 
 static void load_settings(mc_tree_leaf *leaf, mc_decoder *decoder)
 {
-    leaf->kind = (const mc_tree_kind *)mc_get_formula(decoder, mc_tree_formulas, leaf->parameters);
+    leaf->base.kind = (const mc_kind *)mc_get_formula(decoder, mc_tree_formulas, leaf->parameters);
     leaf->format = (mc_tree_format)mc_get_size(decoder, MC_TREES_NEWICK);
     leaf->shape = mc_get_size(decoder, 1);
     leaf->header = mc_get_size(decoder, 1);

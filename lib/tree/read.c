@@ -113,9 +113,9 @@ static mc_status train(mc_kernel *kernel, mc_source *source, const mc_tree_optio
                            .shape = options->shape,
                            .header = options->header,
                            .field = options->field};
-    leaf->kind = (const mc_tree_kind *)mc_formula_choose(mc_tree_formulas, &options->kernel,
+    leaf->base.kind = (const mc_kind *)mc_formula_choose(mc_tree_formulas, &options->kernel,
                                                          leaf->parameters, context);
-    if (leaf->kind == NULL)
+    if (leaf->base.kind == NULL)
         return MC_BAD_USAGE;
     mc_tree_cursor cursor;
     MC_TRY(open_cursor(&cursor, source, leaf, context));

@@ -1,10 +1,8 @@
-/* The leaf for trees, and the description that each of its kernels gives. */
+/* The leaf for trees. */
 #ifndef MERCER_TREE_TREES_H
 #define MERCER_TREE_TREES_H
 
-#include "kernel/features.h"
-#include "kernel/formula.h"
-#include "kernel/type.h"
+#include "kernel/kind.h"
 #include "mercer/tree.h"
 
 typedef struct {
@@ -23,35 +21,18 @@ typedef struct {
 
 enum { MC_MAX_TREE_NODES = INT32_MAX }; /* in all the trees of a leaf */
 
-typedef struct mc_tree_kind mc_tree_kind;
-
 /* A leaf's state. A bound leaf has the first three members only. It numbers labels as its training
  * leaf does, and those that training lacks after them. */
 typedef struct {
+    mc_kind_leaf base;
     mc_trees trees;
     mc_interner labels; /* the text of each; in a bound leaf, of those that training lacks */
-    void *index;        /* what the kind's prepare made */
 
-    const mc_tree_kind *kind;
     double parameters[MC_MAX_PARAMETERS];
     mc_tree_format format;
     bool shape, header;
     size_t field;
 } mc_tree_leaf;
-
-/* Each function is the one of mc_kernel_type, and takes the leaf: kernel->state is the rows'
- * mc_tree_leaf, and mc_column_state(kernel) the training leaf's, which has the parameters. */
-struct mc_tree_kind {
-    mc_formula formula;
-    /* Sets the leaf's index and the kernel's cost, or refuses work past a limit. Any training leaf
-     * is prepared first. */
-    mc_status (*prepare)(mc_kernel *kernel, mc_context *context);
-    void (*free_index)(void *index);
-    mc_fill_function fill, fill_scaled; /* the scaled ones may be NULL */
-    mc_diagonal_function diagonal, diagonal_scaled;
-    /* Adds every feature of the kernel's own items. */
-    mc_status (*features)(const mc_kernel *kernel, mc_feature_list *list, mc_context *context);
-};
 
 extern const mc_kernel_type mc_tree_type;
 extern const mc_formula *const mc_tree_formulas[];

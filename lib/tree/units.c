@@ -214,9 +214,9 @@ mc_status mc_forest_build(mc_kernel *kernel, mc_context *context)
     mc_tree_leaf *leaf = kernel->state;
     const mc_tree_leaf *columns = mc_column_state(kernel);
     const mc_trees *trees = &leaf->trees;
-    mc_forest_free(leaf->index);
+    mc_forest_free(leaf->base.index);
     mc_forest *forest = mc_allocate(1, sizeof *forest, context);
-    leaf->index = forest;
+    leaf->base.index = forest;
     if (forest == NULL)
         return MC_NO_MEMORY;
     size_t room = 0;
@@ -224,7 +224,7 @@ mc_status mc_forest_build(mc_kernel *kernel, mc_context *context)
         room = mc_max(room, trees->starts[i + 1] - trees->starts[i] + 1);
     MC_CLEANUP(clear_builder)
     builder job = {{kernel, .forest = forest},
-                   kernel->training != NULL ? columns->index : NULL,
+                   kernel->training != NULL ? columns->base.index : NULL,
                    mc_allocate(room, sizeof *job.orphans, context),
                    mc_allocate(room, sizeof *job.words, context),
                    mc_allocate(room, sizeof *job.places, context)};
