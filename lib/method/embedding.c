@@ -198,8 +198,9 @@ static mc_status find_coordinates(origin *moved, mc_embedding *embedding, mc_con
     const mc_status status = factor_kernel(embedding->kernel, moved, &found, context);
     embedding->coordinates = found.factor;
     embedding->support = found.order;
-    if (status != MC_OK || found.factor == NULL)
-        return context->status;
+    MC_TRY(status);
+    if (found.factor == NULL || found.order == NULL)
+        return MC_NO_MEMORY;
     embedding->dimensions = found.factor->size2;
     embedding->noise = sqrt((double)found.factor->size1) * fmax(moved->rounding, found.error);
     return judge_factor(&found, moved, context);
