@@ -1,0 +1,34 @@
+/* Tests of independence on low-rank factors of kernels. A factor is made once for each variable or
+ * set of them, and serves every test that it takes part in. */
+#ifndef MERCER_METHOD_INDEPENDENCE_H
+#define MERCER_METHOD_INDEPENDENCE_H
+
+#include "kernel/kernel.h"
+
+typedef struct {
+    double statistic, p_value;
+} mc_test_result;
+
+/* An F with a row for each dimension, perhaps none, and a column for each item, such that F'F is
+ * the centred kernel but for the given share of its trace. The caller frees it. */
+gsl_matrix *mc_centered_factor(mc_kernel *kernel, double share_left, size_t most_rows,
+                               mc_context *context);
+
+/* HSIC, with the gamma approximation of its null distribution. */
+mc_status mc_test_factors(const gsl_matrix *x, const gsl_matrix *y, mc_test_result *result,
+                          mc_context *context);
+
+/* All that the conditional test needs of what is given, whatever is tested. */
+typedef struct mc_condition mc_condition;
+mc_condition *mc_condition_new(const gsl_matrix *given, mc_context *context);
+void mc_condition_free(mc_condition *condition);
+
+/* What is left of a factor once what is given has been regressed out. The caller frees it. */
+gsl_matrix *mc_condition_residual(const mc_condition *condition, const gsl_matrix *factor,
+                                  mc_context *context);
+
+/* The conditional test of Zhang, Peters, Janzing and Schoelkopf (2011), on two such residuals. */
+mc_status mc_test_residuals(const mc_condition *condition, const gsl_matrix *x, const gsl_matrix *y,
+                            mc_test_result *result, mc_context *context);
+
+#endif
