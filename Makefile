@@ -88,10 +88,10 @@ $(BUILD)/tests/unit/test_%: $(BUILD)/tests/unit/test_%.o $(TEST_OBJECTS) $(BUILD
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBS) $(shell pkg-config --libs check) -o $@
 $(BUILD)/tests/unit/test_progress: $(BUILD)/cmd/cli/progress.o
 
-# A baseline is a plain program in one file, built as most programs are.
-$(BUILD)/bench/%: tests/bench/%.c
+# A baseline or a trial is a plain program in one file, built as most programs are.
+$(BUILD)/bench/%: tests/bench/%.c $(BUILD)/libmercer.a
 	@mkdir -p $(@D)
-	$(CC) -std=c11 -D_GNU_SOURCE $(C_WARNINGS) -O2 $< -lm -o $@
+	$(CC) -std=c11 $(INCLUDES) -Itests $(C_WARNINGS) -O2 $(LDFLAGS) $^ $(LIBS) -o $@
 
 install: $(TOOLS) $(BUILD)/libmercer.a
 	install -D -t "$(ROOT)/bin" $(TOOLS)

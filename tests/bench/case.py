@@ -72,3 +72,4 @@ class Score:
     input: Input
     ours: Side
     least: float
+    most: float | None = None

@@ -62,8 +62,9 @@ def enough_agree(case: Case, tolerance: float, folder: Path) -> bool:
 
 def scores_enough(case: Score, folder: Path) -> bool:
     score = float(answer(case.ours, folder)[-1, -1])
-    met = score >= case.least
-    print(f"    score         {score:.4f}; target {case.least:g}: {'met' if met else 'MISSED'}")
+    met = score >= case.least and (case.most is None or score <= case.most)
+    target = f"{case.least:g}" + ("" if case.most is None else f" to {case.most:g}")
+    print(f"    score         {score:.4f}; target {target}: {'met' if met else 'MISSED'}")
     return met
 
 
