@@ -9,8 +9,12 @@ typedef struct {
     double statistic, p_value;
 } mc_test_result;
 
+/* Every test refuses fewer items. */
+enum { MC_LEAST_TESTED = 4 };
+
 /* An F with a row for each dimension, perhaps none, and a column for each item, such that F'F is
- * the centred kernel but for the given share of its trace. The caller frees it. */
+ * the centred kernel but for the given share of its trace. More is left if most_rows or the budget
+ * stops it. A clearly indefinite kernel is an error. The caller frees it. */
 gsl_matrix *mc_centered_factor(mc_kernel *kernel, double share_left, size_t most_rows,
                                mc_context *context);
 
@@ -18,7 +22,8 @@ gsl_matrix *mc_centered_factor(mc_kernel *kernel, double share_left, size_t most
 mc_status mc_test_factors(const gsl_matrix *x, const gsl_matrix *y, mc_test_result *result,
                           mc_context *context);
 
-/* All that the conditional test needs of what is given, whatever is tested. */
+/* All that the conditional test needs of what is given, whatever is tested. The ridge is 0.001 / n
+ * of the trace, so the factor should leave less than that. Threads may share a condition. */
 typedef struct mc_condition mc_condition;
 mc_condition *mc_condition_new(const gsl_matrix *given, mc_context *context);
 void mc_condition_free(mc_condition *condition);
