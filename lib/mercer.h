@@ -5,6 +5,7 @@
 #include "mercer/cca.h"
 #include "mercer/context.h"
 #include "mercer/fisher.h"
+#include "mercer/graph.h"
 #include "mercer/io.h"
 #include "mercer/kernel.h"
 #include "mercer/model.h"

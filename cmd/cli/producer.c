@@ -28,6 +28,11 @@ const cli_option cli_producer_options[] = {
     {0},
 };
 
+bool cli_has_reference(void)
+{
+    return given.reference != NULL;
+}
+
 static mc_status check_options(const cli_session *session)
 {
     const mc_form form = session->style.form;

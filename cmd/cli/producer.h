@@ -8,6 +8,9 @@
 /* --list, -N, -r, --diagonal, --features and --shard. */
 extern const cli_option cli_producer_options[];
 
+/* Whether -r was given. */
+bool cli_has_reference(void);
+
 /* Makes the training kernel of the items in a file, or on standard input if the path is NULL. */
 typedef mc_kernel *(*cli_item_reader)(cli_session *session, const char *path);
 

@@ -229,3 +229,27 @@ mc_status mc_decoder_finish(mc_decoder *decoder)
     mc_expect(decoder, decoder->position == decoder->size);
     return decoder->status;
 }
+
+void mc_put_interner(mc_encoder *encoder, const mc_interner *keys)
+{
+    mc_put_size(encoder, keys->count);
+    for (uint32_t i = 0; i < keys->count; i++) {
+        size_t size;
+        const char *key = mc_interned(keys, i, &size);
+        mc_put_size(encoder, size);
+        mc_put_array(encoder, key, size, 1);
+    }
+}
+
+void mc_get_interner(mc_decoder *decoder, mc_interner *keys)
+{
+    const size_t count = mc_get_size(decoder, INT32_MAX);
+    for (size_t i = 0; i < count && decoder->status == MC_OK; i++) {
+        const size_t size = mc_get_size(decoder, SIZE_MAX);
+        MC_AUTO char *key = mc_get_array(decoder, size, 1);
+        uint32_t number = 0;
+        if (decoder->status == MC_OK)
+            decoder->status = mc_intern(keys, key, size, &number, decoder->context);
+        mc_expect(decoder, number == i);
+    }
+}

@@ -6,6 +6,7 @@
 #ifndef MERCER_IO_SAVED_H
 #define MERCER_IO_SAVED_H
 
+#include "base/intern.h"
 #include "base/names.h"
 #include "io/source.h"
 
@@ -31,6 +32,7 @@ void mc_put_size(mc_encoder *encoder, size_t value);
 void mc_put_number(mc_encoder *encoder, double value);
 void mc_put_text(mc_encoder *encoder, const char *text);
 void mc_put_names(mc_encoder *encoder, const mc_names *names);
+void mc_put_interner(mc_encoder *encoder, const mc_interner *keys);
 /* The elements alone: the reader must know their count. */
 void mc_put_array(mc_encoder *encoder, const void *array, size_t count, size_t size);
 /* Its shape and values; the matrix may be NULL. */
@@ -73,6 +75,7 @@ double mc_get_number(mc_decoder *decoder);
 /* It is valid as long as the decoder, and is "" after a failure. */
 const char *mc_get_text(mc_decoder *decoder);
 void mc_get_names(mc_decoder *decoder, mc_names *names);
+void mc_get_interner(mc_decoder *decoder, mc_interner *keys);
 /* The caller frees these two. The matrix is NULL if NULL was put, and holds finite values only. */
 void *mc_get_array(mc_decoder *decoder, size_t count, size_t size);
 gsl_matrix *mc_get_matrix(mc_decoder *decoder);

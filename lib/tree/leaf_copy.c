@@ -55,13 +55,7 @@ void mc_tree_save(const mc_kernel *kernel, mc_encoder *encoder)
         mc_put_size(encoder, leaf->header);
         mc_put_size(encoder, leaf->field);
     }
-    mc_put_size(encoder, leaf->labels.count);
-    for (uint32_t i = 0; i < leaf->labels.count; i++) {
-        size_t size;
-        const char *text = mc_interned(&leaf->labels, i, &size);
-        mc_put_size(encoder, size);
-        mc_put_array(encoder, text, size, 1);
-    }
+    mc_put_interner(encoder, &leaf->labels);
     mc_put_array(encoder, trees->starts, trees->count + 1, sizeof *trees->starts);
     mc_put_array(encoder, trees->nodes, trees->starts[trees->count], sizeof *trees->nodes);
 }
@@ -74,19 +68,6 @@ static void load_settings(mc_tree_leaf *leaf, mc_decoder *decoder)
     leaf->header = mc_get_size(decoder, 1);
     leaf->field = mc_get_size(decoder, SIZE_MAX);
     mc_expect(decoder, leaf->format != MC_TREES_GUESS);
-}
-
-static void load_labels(mc_interner *labels, mc_decoder *decoder)
-{
-    const size_t count = mc_get_size(decoder, MC_MAX_TREE_NODES);
-    for (size_t i = 0; i < count && decoder->status == MC_OK; i++) {
-        const size_t size = mc_get_size(decoder, SIZE_MAX);
-        MC_AUTO char *text = mc_get_array(decoder, size, 1);
-        uint32_t number = 0;
-        if (decoder->status == MC_OK)
-            decoder->status = mc_intern(labels, text, size, &number, decoder->context);
-        mc_expect(decoder, number == i);
-    }
 }
 
 static bool starts_ascend(const mc_trees *trees)
@@ -115,7 +96,7 @@ void mc_tree_load(mc_kernel *kernel, mc_decoder *decoder)
     mc_trees *trees = &leaf->trees;
     if (kernel->training == NULL)
         load_settings(leaf, decoder);
-    load_labels(&leaf->labels, decoder);
+    mc_get_interner(decoder, &leaf->labels);
     trees->count = kernel->rows;
     trees->label_count = mc_tree_label_count(leaf, mc_column_state(kernel));
     trees->starts = mc_get_array(decoder, trees->count + 1, sizeof *trees->starts);

@@ -1,0 +1,54 @@
+/* kgraph: the kernel matrix of graphs, or of the nodes of one graph. */
+#include "cli/producer.h"
+#include "graph/graphs.h"
+
+static mc_graph_options given;
+static enum { NOT_GIVEN, LINES, GRAPH6, TU } from;
+static bool nodes;
+
+static const cli_option options[] = {
+    {'k', "kernel", "NAME", cli_text, &given.kernel.name, "walk (default), shortestpath, wl, ..."},
+    {'p', "steps", "P", cli_setting, &given.kernel, "the steps of walk or pstep, or wl's rounds"},
+    {'l', "lambda", "L", cli_setting, &given.kernel, "the weight of a step"},
+    {0, "from", "lines|graph6|tu", cli_word_1, &from, "the format (lines); tu reads a folder"},
+    {'f', "field", "N", cli_count, &given.field, "a graph is each line's N-th tab-separated field"},
+    {0, "header", NULL, cli_flag, &given.header, "skip the first line"},
+    {0, "nodes", NULL, cli_flag, &nodes, "compare the nodes of one graph, given an edge a line"},
+    {0},
+};
+
+static mc_kernel *read_graphs(cli_session *session, const char *path)
+{
+    MC_AUTO_SOURCE mc_source *source = cli_open(session, path);
+    if (source == NULL)
+        return NULL;
+    return nodes ? mc_graph_read_nodes(source, &given.kernel, session->context)
+                 : mc_graph_read(source, &given, session->context);
+}
+
+static mc_status run(cli_session *session)
+{
+    if (nodes && cli_has_reference())
+        return mc_fail(session->context, MC_BAD_USAGE,
+                       "a kernel on nodes takes no new items; drop -r");
+    if (nodes && (from != NOT_GIVEN || given.field > 0 || given.header))
+        return mc_fail(session->context, MC_BAD_USAGE,
+                       "--nodes reads an edge a line; drop --from, -f and --header");
+    given.format = from == TU ? MC_GRAPH_TU : from == GRAPH6 ? MC_GRAPH6 : MC_GRAPH_LINES;
+    return cli_produce(session, nodes ? mc_node_formulas : mc_graph_formulas, read_graphs);
+}
+
+int main(int argc, char **argv)
+{
+    static const cli_tool tool = {
+        .name = "kgraph",
+        .arguments = "[FILE]",
+        .summary = "Write the kernel matrix of graphs, or of the nodes of one graph.",
+        .example = "kgraph -k wl -N --from tu MUTAG | kpca",
+        .options = {options, cli_producer_options},
+        .traits = CLI_WRITES_KERNEL,
+        .most_arguments = 1,
+        .run = run,
+    };
+    return cli_main(&tool, argc, argv);
+}

@@ -1,0 +1,43 @@
+/* The kernel interface over graphs. */
+#include "graph/leaf.h"
+
+#include <stdlib.h>
+
+size_t mc_graph_label_count(const mc_graph_leaf *leaf, const mc_graph_leaf *training)
+{
+    return training->labels.count + (leaf != training ? leaf->labels.count : 0);
+}
+
+mc_span mc_graph_label(const mc_kernel *kernel, uint32_t label)
+{
+    const mc_graph_leaf *leaf = kernel->state;
+    const mc_graph_leaf *training = mc_column_state(kernel);
+    const uint32_t known = (uint32_t)training->labels.count;
+    mc_span text;
+    text.data = label < known ? mc_interned(&training->labels, label, &text.size)
+                              : mc_interned(&leaf->labels, label - known, &text.size);
+    return text;
+}
+
+static void clear(void *state)
+{
+    mc_graph_leaf *leaf = state;
+    mc_kind_drop_index(&leaf->base);
+    free(leaf->graphs.starts);
+    free(leaf->graphs.labels);
+    free(leaf->graphs.edge_starts);
+    free(leaf->graphs.neighbors);
+    mc_interner_clear(&leaf->labels);
+}
+
+const mc_kernel_type mc_graph_type = {
+    .name = "graph",
+    .state_size = sizeof(mc_graph_leaf),
+    MC_KIND_FUNCTIONS,
+    .overflow_remedy = "give kgraph a smaller -l or -p",
+    .reader = &mc_graph_item_reader,
+    .pick = mc_graph_pick,
+    .save = mc_graph_save,
+    .load = mc_graph_load,
+    .clear = clear,
+};

@@ -1,0 +1,46 @@
+/* The formats of graphs. Each gives the builder's open graph its nodes and edges. */
+#ifndef MERCER_GRAPH_READER_H
+#define MERCER_GRAPH_READER_H
+
+#include "graph/builder.h"
+#include "io/lines.h"
+
+/* Reads a line such as "1:C-2:O 3". It gives a note on doubtful names unless *warned, and then sets
+ * that. */
+mc_status mc_parse_graph_line(mc_passage line, mc_graph_builder *builder, bool *warned);
+
+mc_status mc_parse_graph6(mc_passage line, mc_graph_builder *builder);
+/* What is left of a line without the blanks around it and the optional ">>graph6<<". */
+mc_span mc_graph6_code(mc_span line);
+
+/* A whole folder in the layout of TU Dortmund, with nodes and graphs counted from 0. It owns its
+ * arrays, and begins as zeros. */
+typedef struct {
+    size_t graph_count, node_count;
+    uint32_t *graph_of; /* each node; it never falls */
+    uint32_t *label_of; /* each node, as a number in labels; NULL if there are none */
+    mc_interner labels;
+    mc_arcs arcs; /* sorted */
+    size_t graphs_taken, nodes_taken, arcs_taken;
+} mc_tu_folder;
+
+mc_status mc_tu_read(mc_tu_folder *folder, const char *path, mc_context *context);
+/* Takes the next graph, of which there must be one. */
+mc_status mc_tu_take(mc_tu_folder *folder, mc_graph_builder *builder);
+void mc_tu_clear(mc_tu_folder *folder);
+
+static inline bool mc_is_graph_blank(char byte)
+{
+    return byte == ' ' || byte == '\t';
+}
+
+static inline mc_span mc_graph_trim(mc_span text)
+{
+    while (text.size > 0 && mc_is_graph_blank(text.data[0]))
+        text = (mc_span){text.data + 1, text.size - 1};
+    while (text.size > 0 && mc_is_graph_blank(text.data[text.size - 1]))
+        text.size--;
+    return text;
+}
+
+#endif
