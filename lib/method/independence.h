@@ -36,4 +36,15 @@ gsl_matrix *mc_condition_residual(const mc_condition *condition, const gsl_matri
 mc_status mc_test_residuals(const mc_condition *condition, const gsl_matrix *x, const gsl_matrix *y,
                             mc_test_result *result, mc_context *context);
 
+/* The tests on whole training kernels, as kindep(1) defines them. With 0 permutations the p-value
+ * is the gamma approximation, and the kernels are streamed. */
+enum { MC_MAX_GROUPS = 100 };
+
+mc_status mc_test_independence(mc_kernel *x, mc_kernel *y, size_t permutations,
+                               mc_test_result *result, mc_context *context);
+mc_status mc_test_groups(mc_kernel *kernel, const mc_labels *groups, size_t permutations,
+                         mc_test_result *result, mc_context *context);
+mc_status mc_test_conditional(mc_kernel *x, mc_kernel *y, mc_kernel *given, mc_test_result *result,
+                              mc_context *context);
+
 #endif

@@ -67,6 +67,11 @@ gsl_matrix *mc_principal_rows(const gsl_matrix *factor, double *squares, mc_cont
     return MC_TAKE(rows);
 }
 
+size_t mc_factor_room(size_t size, const mc_context *context)
+{
+    return context->memory / (COPIES * sizeof(double) * mc_max(size, 1));
+}
+
 static mc_status pivot_centered(mc_kernel *kernel, double share_left, size_t most_rows,
                                 mc_pivoted *pivoted, mc_context *context)
 {
@@ -81,7 +86,7 @@ static mc_status pivot_centered(mc_kernel *kernel, double share_left, size_t mos
         return context->status;
     MC_TRY(mc_kernel_diagonal(kernel, items, diagonal, context));
     const double trace = mc_array_sum(diagonal, size) - mc_array_sum(means, size);
-    const mc_pivot_options options = {mc_min(most_rows, context->memory / mc_max(row_bytes, 1)),
+    const mc_pivot_options options = {mc_min(most_rows, mc_factor_room(size, context)),
                                       share_left * trace, means};
     MC_TRY(mc_pivot(kernel, items, &options, pivoted, context));
     if (pivoted->indefinite)

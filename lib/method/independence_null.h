@@ -31,6 +31,9 @@ mc_status mc_set_test_result(double statistic, double p_value, mc_test_result *r
  * largest size of an entry. */
 double *mc_row_means(const mc_kernel *kernel, double *largest, mc_context *context);
 
+/* How many rows the budget allows a factor of so many items. */
+size_t mc_factor_room(size_t size, const mc_context *context);
+
 /* The sum of the squares of the entries. */
 double mc_sum_squares(const gsl_matrix *matrix);
 
