@@ -97,7 +97,7 @@ static mc_status sum_products(const comparison *job, gsl_matrix *products, mc_co
     /* Beside the bands there is a row of means for each kernel. */
     const size_t row_bytes = (job->count + 1) * size * sizeof(double);
     MC_TRY(mc_require_memory(2 * (double)row_bytes, "alignment", "raise --memory", context));
-    const size_t height = mc_min(BAND_ROWS, context->memory / row_bytes - 1);
+    const size_t height = mc_min(BAND_ROWS, context->memory / mc_max(row_bytes, 1) - 1);
     MC_AUTO_MATRIX gsl_matrix *bands = mc_matrix_new(job->count + 1, height * size, context);
     if (bands == NULL)
         return context->status;
