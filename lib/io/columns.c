@@ -129,15 +129,16 @@ static bool is_headed_label(const mc_layout *layout, size_t column)
            mc_is_label_heading(mc_span_of(layout->headings.text[column]));
 }
 
-static bool is_read_unasked(const mc_layout *layout, size_t column, mc_table_role role)
+static bool is_read_unasked(const mc_layout *layout, size_t column, const mc_table_options *options)
 {
     if (layout->content == NULL)
         return true;
     if (column == 0 && layout->has_index)
         return false;
-    if (role != MC_DATA_TABLE)
+    if (options->role != MC_DATA_TABLE)
         return layout->content[column] != MC_HOLDS_TEXT;
-    return layout->content[column] == MC_HOLDS_NUMBERS && !is_headed_label(layout, column);
+    return layout->content[column] == MC_HOLDS_NUMBERS &&
+           (options->with_label || !is_headed_label(layout, column));
 }
 
 /* Names the columns that are left out although the options did not say so. */
@@ -195,7 +196,7 @@ mc_status mc_columns_choose(mc_columns *columns, const mc_layout *layout,
     bool *undropped = kept + width;
     columns->listed = options->keep != NULL;
     for (size_t i = 0; i < width; i++) {
-        kept[i] = !columns->listed && is_read_unasked(layout, i, options->role);
+        kept[i] = !columns->listed && is_read_unasked(layout, i, options);
         undropped[i] = true;
     }
     MC_TRY(mark_list(options->keep, true, kept, layout, place, context));

@@ -21,6 +21,7 @@ typedef struct {
     bool libsvm;
     bool allow_missing;         /* a missing value is read as NaN */
     const char *negative_error; /* if not NULL, a negative value is an error with this cause */
+    bool with_label;            /* a numeric column headed as a label is read like any other */
 } mc_table_options;
 
 /* Which columns of a file were read: all that is needed to read new rows in the same way. */

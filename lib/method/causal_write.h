@@ -1,0 +1,20 @@
+/* A causal graph as text, in the order of its variables' names. */
+#ifndef MERCER_METHOD_CAUSAL_WRITE_H
+#define MERCER_METHOD_CAUSAL_WRITE_H
+
+#include "io/table.h"
+#include "method/causal.h"
+
+/* Adds a name for each column that was read: its heading, or else x and its number in the file.
+ * Two of one name are refused. */
+mc_status mc_name_variables(const mc_columns *columns, mc_names *names, mc_context *context);
+
+/* A line "a -> b" or "a -- b" for each edge. */
+mc_status mc_causal_write_lines(mc_sink *sink, const mc_causal_graph *graph, const mc_names *names,
+                                mc_context *context);
+
+/* Graphviz's language. */
+mc_status mc_causal_write_dot(mc_sink *sink, const mc_causal_graph *graph, const mc_names *names,
+                              mc_context *context);
+
+#endif
