@@ -8,7 +8,7 @@ typedef struct {
     mc_graph_format format;
     mc_tu_folder folder; /* for MC_GRAPH_TU */
     mc_lines lines;      /* for the other formats */
-    bool warned;
+    bool noted_name, noted_empty;
 } graph_reader;
 
 static void close_reader(void *state)
@@ -45,6 +45,18 @@ static mc_status take_graphs(graph_reader *reader, mc_graph_builder *builder, si
     return MC_OK;
 }
 
+static mc_status parse_line(graph_reader *reader, mc_passage line, mc_graph_builder *builder)
+{
+    if (reader->format == MC_GRAPH6)
+        return mc_parse_graph6(line, builder);
+    if (!reader->noted_empty && mc_graph_trim(line.text).size == 0) {
+        reader->noted_empty = true;
+        mc_note(builder->context, "%s:%zu: a blank %s is a graph with no nodes", line.place.file,
+                line.place.line, reader->lines.field > 0 ? "field" : "line");
+    }
+    return mc_parse_graph_line(line, builder, &reader->noted_name);
+}
+
 static mc_status parse_graphs(graph_reader *reader, mc_graph_builder *builder, size_t limit,
                               size_t **lines)
 {
@@ -58,8 +70,7 @@ static mc_status parse_graphs(graph_reader *reader, mc_graph_builder *builder, s
             break;
         if (graph6 && reader->lines.field == 0 && mc_graph6_code(line.text).size == 0)
             continue;
-        MC_TRY(graph6 ? mc_parse_graph6(line, builder)
-                      : mc_parse_graph_line(line, builder, &reader->warned));
+        MC_TRY(parse_line(reader, line, builder));
         MC_TRY(mc_reserve(lines, &capacity, graphs->count + 1, sizeof **lines, builder->context));
         (*lines)[graphs->count] = line.place.line;
         MC_TRY(mc_graph_end(builder));
@@ -112,9 +123,15 @@ static mc_status train(mc_kernel *kernel, mc_source *source, mc_context *context
     const mc_status status = read_graphs(kernel, reader, SIZE_MAX, context);
     close_reader(reader);
     kernel->columns = kernel->rows;
-    if (status == MC_OK && kernel->rows == 0)
+    MC_TRY(status);
+    if (kernel->rows == 0)
         return mc_fail_at(context, mc_source_place(source), "the input has no graphs");
-    return status;
+    const mc_graph_leaf *leaf = kernel->state;
+    const size_t nodes = leaf->graphs.starts[kernel->rows];
+    if (leaf->format == MC_GRAPH_LINES && leaf->graphs.edge_starts[nodes] == 0)
+        mc_note(context,
+                "no graph has an edge; write one as 1-2, or give --from graph6 or --nodes");
+    return MC_OK;
 }
 
 mc_kernel *mc_graph_read(mc_source *graphs, const mc_graph_options *options, mc_context *context)

@@ -40,10 +40,11 @@ static mc_status find_files(tu_reader *reader, const char *path)
 {
     mc_context *context = reader->context;
     MC_CLEANUP(close_listing) DIR *listing = opendir(path);
-    if (listing == NULL)
-        return mc_fail(context, MC_IO_FAILED,
-                       "%s: %s; graphs in the TU layout need a folder's name", path,
-                       strerror(errno));
+    if (listing == NULL) {
+        mc_fail(context, MC_IO_FAILED, "%s: %s; graphs in the TU layout need a folder's name", path,
+                strerror(errno));
+        return MC_IO_FAILED;
+    }
     for (const struct dirent *entry; (entry = readdir(listing)) != NULL;)
         for (size_t file = 0; file < FILE_COUNT; file++)
             if (entry->d_name[0] != '.' && ends_with(entry->d_name, endings[file]))
@@ -51,10 +52,12 @@ static mc_status find_files(tu_reader *reader, const char *path)
                                            ends_with(path, "/") ? "" : "/", entry->d_name));
     for (size_t file = 0; file < FILE_COUNT; file++) {
         const size_t count = reader->paths[file].count;
-        if (count > 1 || (count == 0 && file <= EDGES))
-            return mc_fail_at(context, (mc_place){path},
-                              "%s file's name ends in %s; give the folder of one TU data set",
-                              count == 0 ? "no" : "more than one", endings[file]);
+        if (count > 1 || (count == 0 && file <= EDGES)) {
+            mc_fail_at(context, (mc_place){path},
+                       "%s file's name ends in %s; give the folder of one TU data set",
+                       count == 0 ? "no" : "more than one", endings[file]);
+            return MC_BAD_DATA;
+        }
     }
     return MC_OK;
 }

@@ -69,7 +69,6 @@ START_TEST(reads)
 {
     MC_AUTO_KERNEL mc_kernel *kernel = read_graphs(readable[_i].text, readable[_i].options);
     assert_graphs(kernel, readable[_i].expected);
-    ck_assert_str_eq(notes, "");
     assert_kernel_promises(kernel);
 }
 
@@ -106,6 +105,18 @@ START_TEST(notes_a_comma_once)
     assert_graphs(kernel, "();(1)(0);();");
     assert_contains(notes, ":2: a comma is read as part of a name");
     ck_assert_ptr_null(strstr(notes, "semicolon"));
+}
+
+START_TEST(notes_blank_lines_and_a_lack_of_edges)
+{
+    MC_AUTO_KERNEL mc_kernel *plain = read_graphs("1-2\n3", (mc_graph_options){0});
+    assert_made(plain);
+    ck_assert_str_eq(notes, "");
+    MC_AUTO_KERNEL mc_kernel *doubtful = read_graphs("DQc\n \n\n", (mc_graph_options){0});
+    assert_graphs(doubtful, "();;;");
+    assert_contains(notes, ":2: a blank line is a graph with no nodes");
+    ck_assert_ptr_null(strstr(notes, ":3:"));
+    assert_contains(notes, "no graph has an edge");
 }
 
 START_TEST(reads_a_long_graph6_size)
@@ -244,6 +255,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, reads, 0, MC_COUNT(readable));
     tcase_add_loop_test(tests, refuses, 0, MC_COUNT(refused));
     tcase_add_test(tests, notes_a_comma_once);
+    tcase_add_test(tests, notes_blank_lines_and_a_lack_of_edges);
     tcase_add_test(tests, reads_a_long_graph6_size);
     tcase_add_loop_test(tests, reads_folders, 0, MC_COUNT(readable_folders));
     tcase_add_loop_test(tests, refuses_folders, 0, MC_COUNT(refused_folders));
