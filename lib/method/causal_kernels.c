@@ -147,9 +147,12 @@ static mc_status find_condition(kernel_tests *tests, mc_variables given, mc_cond
     mc_condition *condition = factor != NULL ? mc_condition_new(factor, context) : NULL;
     if (condition == NULL)
         return context->status;
-    const long long bytes =
-        (long long)((factor->size1 + 1) * (factor->size1 + factor->size2) * sizeof(double));
-    *(atomic_fetch_sub(&tests->room, bytes) >= bytes ? slot : &space->unkept) = condition;
+    const size_t numbers = (factor->size1 + 1) * (factor->size1 + factor->size2);
+    const long long bytes = (long long)numbers * (long long)sizeof(double);
+    if (atomic_fetch_sub(&tests->room, bytes) >= bytes)
+        *slot = condition;
+    else
+        space->unkept = condition;
     space->condition = condition;
     return MC_OK;
 }
