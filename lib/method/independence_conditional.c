@@ -5,9 +5,9 @@
  */
 enum { TESTED_ROWS = 256, GIVEN_ROWS = 2048 };
 
-/* The shares of the trace that factors leave. The given kernel's is over n: a tenth of the ridge.
+/* The shares of the trace that factors leave. The given kernel's is over n, like the ridge.
  */
-static const double TESTED_LEFT = 1e-8, GIVEN_LEFT = 1e-4;
+static const double TESTED_LEFT = 1e-8, GIVEN_LEFT = 1e-7;
 
 static void release_condition(mc_condition **condition)
 {

@@ -1,0 +1,60 @@
+#!/usr/bin/env bats
+load common
+
+# gaussian FIELD writes the Gaussian kernel of a column of the irises to the file kFIELD.
+gaussian() {
+    kgram -qz -k gaussian -f "$1" "$DATA/iris.csv" >"k$1"
+}
+
+@test "linear HSIC is the squared covariance, and linear MMD the squared gap" {
+    seq 8 | kgram >k
+    kindep k k --digits 6 | has $'^statistic\t27.5625$'
+    kindep -y <(rows 'a;a;a;a;b;b;b;b') --digits 6 <k | has $'^statistic\t16$'
+}
+
+@test "the least p-value is one over the permutations and one" {
+    gaussian 3 && gaussian 4
+    kindep k3 k4 | cut -f 1 | is 'statistic;p_value'
+    kindep k3 k4 | has $'^p_value\t0.001$'
+    kindep k3 - --permutations 19 <k4 | has $'^p_value\t0.05$'
+}
+
+@test "the seed decides the p-value, and the threads do not" {
+    seq 40 | kgram -q -k gaussian >x
+    seq 40 | awk '{print $1 * 17 % 23}' | kgram -q -k gaussian >y
+    kindep x y -j 1 >one
+    kindep x y -j 3 | cmp - one
+    [[ $(kindep x y --seed 7) != "$(cat one)" ]]
+}
+
+@test "a large kernel is streamed, and a note says so" {
+    seq 1001 | kgram -qz -k gaussian >k
+    kindep k k --memory 4M 2>notes | cmp - <(kindep k k --permutations 0)
+    has gamma <notes
+    fails 1 '--permutations 0' kindep k k --memory 4M --permutations 9
+}
+
+@test "an indefinite kernel can only be permuted" {
+    gaussian 3
+    kcompose -z '0 - K' k3 >negative
+    kindep k3 negative | has $'^p_value\t1$'
+    fails 1 indefinite kindep k3 negative --permutations 0
+    fails 1 indefinite kindep k3 k3 --given negative
+}
+
+@test "bad data and bad usage" {
+    seq 3 | kgram >k3
+    seq 4 | kgram >k4
+    fails 1 '4 and 3 items' kindep k4 k3
+    fails 1 '4 and 3 items' kindep k4 k4 --given k3
+    fails 1 '4 or more' kindep k3 k3
+    fails 1 'in 1 group;' kindep k4 -y <(rows '1;1;1;1')
+    fails 1 'in 4 groups' kindep k4 -y <(seq 4)
+    kcompose '1e200 * K' k4 >huge
+    fails 1 overflows kindep huge huge
+    fails 2 'two kernels' kindep k4
+    fails 2 'two kernels' kindep k4 k4 -y k4
+    fails 2 'does not go with -y' kindep k4 -y k4 --given k4
+    fails 2 'does not permute' kindep k4 k4 --given k4 --permutations 9
+    fails 2 'from 0 to' kindep k4 k4 --permutations 1e7
+}
