@@ -11,6 +11,10 @@
 /* The budget is shared by so many matrices of a factor's size. */
 enum { COPIES = 8 };
 
+/* A kernel saved with few digits is slightly indefinite. Its factor may miss this share of the
+ * trace. */
+static const double FEW_DIGITS = 1e-3;
+
 typedef struct {
     double *means, *largest; /* of each row */
 } row_summary;
@@ -72,6 +76,12 @@ size_t mc_factor_room(size_t size, const mc_context *context)
     return context->memory / (COPIES * sizeof(double) * mc_max(size, 1));
 }
 
+/* The sum of the sizes of the diagonal of K - F'F, whose positive part is what is left. */
+static double misfit(const mc_pivoted *pivoted)
+{
+    return 2 * pivoted->left + (mc_sum_squares(pivoted->factor) - pivoted->trace);
+}
+
 static mc_status pivot_centered(mc_kernel *kernel, double share_left, size_t most_rows,
                                 mc_pivoted *pivoted, mc_context *context)
 {
@@ -89,9 +99,10 @@ static mc_status pivot_centered(mc_kernel *kernel, double share_left, size_t mos
     const mc_pivot_options options = {mc_min(most_rows, mc_factor_room(size, context)),
                                       share_left * trace, means};
     MC_TRY(mc_pivot(kernel, items, &options, pivoted, context));
-    if (pivoted->indefinite)
+    if (pivoted->indefinite && !(misfit(pivoted) < FEW_DIGITS * pivoted->trace))
         return mc_fail(context, MC_BAD_DATA,
-                       "a kernel is indefinite, so it has no factor; see kcheck --repair");
+                       "a kernel is indefinite, so it has no factor; save it with all its digits, "
+                       "or see kcheck --repair");
     return MC_OK;
 }
 
@@ -101,7 +112,8 @@ gsl_matrix *mc_centered_factor(mc_kernel *kernel, double share_left, size_t most
 {
     MC_AUTO_PIVOTED mc_pivoted pivoted = {0};
     if (pivot_centered(mc_kernel_uncentered(kernel), share_left, most_rows, &pivoted, context) !=
-        MC_OK)
+            MC_OK ||
+        pivoted.factor == NULL)
         return NULL;
     size_t count = pivoted.factor->size1;
     MC_AUTO double *squares = mc_allocate(count, sizeof *squares, context);

@@ -42,6 +42,12 @@ gaussian() {
     fails 1 indefinite kindep k3 k3 --given negative
 }
 
+@test "a kernel that is indefinite by rounding alone can be factored" {
+    gaussian 1 && gaussian 3 && gaussian 4
+    kcompose K -O csv --digits 6 k1 >rounded
+    kindep rounded k4 --given k3 --digits 2 | cmp - <(kindep k1 k4 --given k3 --digits 2)
+}
+
 @test "bad data and bad usage" {
     seq 3 | kgram >k3
     seq 4 | kgram >k4
