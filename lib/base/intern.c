@@ -49,9 +49,10 @@ static mc_status grow(mc_interner *interner, mc_context *context)
     if (interner->count >= INT32_MAX)
         return mc_fail(context, MC_BAD_DATA, "there are more than %d distinct parts", INT32_MAX);
     const size_t count = mc_max(64, 2 * interner->slot_count);
-    struct mc_intern_slot *slots = mc_allocate(count, sizeof *slots, context);
+    struct mc_intern_slot *slots = mc_allocate_raw(count, sizeof *slots, context);
     if (slots == NULL)
         return MC_NO_MEMORY;
+    memset(slots, 0, count * sizeof *slots);
     for (size_t i = 0; i < interner->slot_count; i++) {
         size_t place = interner->slots[i].hash;
         if (interner->slots[i].number == 0)
