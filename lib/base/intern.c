@@ -97,3 +97,22 @@ bool mc_intern_find(const mc_interner *interner, const void *key, size_t size, u
     *number = found - 1;
     return found != 0;
 }
+
+mc_status mc_intern_after(const mc_interner *known, mc_interner *own, const void *key, size_t size,
+                          uint32_t *number, mc_context *context)
+{
+    if (known == own)
+        return mc_intern(own, key, size, number, context);
+    if (mc_intern_find(known, key, size, number))
+        return MC_OK;
+    MC_TRY(mc_intern(own, key, size, number, context));
+    *number += (uint32_t)known->count;
+    return MC_OK;
+}
+
+const char *mc_interned_after(const mc_interner *known, const mc_interner *own, uint32_t number,
+                              size_t *size)
+{
+    return number < known->count ? mc_interned(known, number, size)
+                                 : mc_interned(own, number - (uint32_t)known->count, size);
+}

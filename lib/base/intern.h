@@ -30,4 +30,11 @@ bool mc_intern_find(const mc_interner *interner, const void *key, size_t size, u
 /* The key with a number. It has no final NUL and no alignment, and moves when another is added. */
 const char *mc_interned(const mc_interner *interner, uint32_t number, size_t *size);
 
+/* These two number the keys of own after those of known, which they leave as it is; so new items
+ * keep training's numbers. The two interners may be one. */
+mc_status mc_intern_after(const mc_interner *known, mc_interner *own, const void *key, size_t size,
+                          uint32_t *number, mc_context *context);
+const char *mc_interned_after(const mc_interner *known, const mc_interner *own, uint32_t number,
+                              size_t *size);
+
 #endif

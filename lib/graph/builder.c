@@ -64,13 +64,8 @@ mc_status mc_graph_add_nodes(mc_graph_builder *builder, size_t count)
 
 static mc_status number_label(mc_graph_builder *builder, mc_span text, uint32_t *label)
 {
-    const bool bound = builder->leaf != builder->training;
-    if (bound && mc_intern_find(&builder->training->labels, text.data, text.size, label))
-        return MC_OK;
-    MC_TRY(mc_intern(&builder->leaf->labels, text.data, text.size, label, builder->context));
-    if (bound)
-        *label += (uint32_t)builder->training->labels.count;
-    return MC_OK;
+    return mc_intern_after(&builder->training->labels, &builder->leaf->labels, text.data, text.size,
+                           label, builder->context);
 }
 
 static mc_status number_composed_label(mc_graph_builder *builder, mc_span text, uint32_t *label)

@@ -12,10 +12,8 @@ mc_span mc_graph_label(const mc_kernel *kernel, uint32_t label)
 {
     const mc_graph_leaf *leaf = kernel->state;
     const mc_graph_leaf *training = mc_column_state(kernel);
-    const uint32_t known = (uint32_t)training->labels.count;
     mc_span text;
-    text.data = label < known ? mc_interned(&training->labels, label, &text.size)
-                              : mc_interned(&leaf->labels, label - known, &text.size);
+    text.data = mc_interned_after(&training->labels, &leaf->labels, label, &text.size);
     return text;
 }
 

@@ -24,10 +24,8 @@ static char complement(char code)
 
 mc_span mc_symbol_text(const mc_string_leaf *leaf, const mc_string_leaf *training, uint32_t symbol)
 {
-    const uint32_t known = (uint32_t)training->symbols.count;
     mc_span text;
-    text.data = symbol < known ? mc_interned(&training->symbols, symbol, &text.size)
-                               : mc_interned(&leaf->symbols, symbol - known, &text.size);
+    text.data = mc_interned_after(&training->symbols, &leaf->symbols, symbol, &text.size);
     return text;
 }
 

@@ -38,13 +38,8 @@ mc_status mc_builder_spell(mc_tree_builder *builder, mc_span text)
 
 static mc_status number_label(mc_tree_builder *builder, mc_span text, uint32_t *label)
 {
-    const bool bound = builder->leaf != builder->training;
-    if (bound && mc_intern_find(&builder->training->labels, text.data, text.size, label))
-        return MC_OK;
-    MC_TRY(mc_intern(&builder->leaf->labels, text.data, text.size, label, builder->context));
-    if (bound)
-        *label += (uint32_t)builder->training->labels.count;
-    return MC_OK;
+    return mc_intern_after(&builder->training->labels, &builder->leaf->labels, text.data, text.size,
+                           label, builder->context);
 }
 
 mc_status mc_builder_label(mc_tree_builder *builder)

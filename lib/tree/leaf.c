@@ -16,10 +16,8 @@ mc_span mc_tree_label(const mc_kernel *kernel, uint32_t label)
     const mc_tree_leaf *training = mc_column_state(kernel);
     if (training->shape)
         return (mc_span){"*", 1};
-    const uint32_t known = (uint32_t)training->labels.count;
     mc_span text;
-    text.data = label < known ? mc_interned(&training->labels, label, &text.size)
-                              : mc_interned(&leaf->labels, label - known, &text.size);
+    text.data = mc_interned_after(&training->labels, &leaf->labels, label, &text.size);
     return text;
 }
 
