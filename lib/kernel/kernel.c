@@ -102,6 +102,14 @@ bool mc_kernel_is_bound(const mc_kernel *kernel)
     return kernel->training != NULL;
 }
 
+mc_status mc_require_training(const mc_kernel *kernel, mc_context *context)
+{
+    if (kernel->training == NULL && kernel->rows > 0)
+        return MC_OK;
+    return mc_fail(context, MC_BAD_DATA,
+                   "a kernel of the training items with themselves is needed");
+}
+
 mc_kernel *mc_kernel_training(mc_kernel *kernel)
 {
     return kernel->training != NULL ? kernel->training : kernel;

@@ -35,6 +35,9 @@ double *mc_gather(const double *values, mc_index index, mc_context *context);
 
 bool mc_kernel_is_bound(const mc_kernel *kernel);
 
+/* Fails unless it is a training kernel, with an item. */
+mc_status mc_require_training(const mc_kernel *kernel, mc_context *context);
+
 /* The kernel of the columns' items with themselves, which is borrowed. */
 mc_kernel *mc_kernel_training(mc_kernel *kernel);
 

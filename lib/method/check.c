@@ -14,10 +14,8 @@
 static gsl_matrix *symmetric_part(mc_kernel *kernel, bool vectors, mc_context *context)
 {
     const size_t size = mc_kernel_rows(kernel);
-    if (size == 0 || mc_kernel_is_bound(kernel)) {
-        mc_fail(context, MC_BAD_DATA, "a kernel of the training items with themselves is needed");
+    if (mc_require_training(kernel, context) != MC_OK)
         return NULL;
-    }
     if (mc_require_eigen(size, vectors, "raise --memory or use fewer items", context) != MC_OK)
         return NULL;
     const gsl_matrix *stored = mc_kernel_stored(kernel);

@@ -314,10 +314,8 @@ static mc_status survey(mc_gram *gram, mc_context *context)
 
 mc_gram *mc_gram_new(mc_kernel *kernel, bool centered, double spare_bytes, mc_context *context)
 {
-    if (mc_kernel_is_bound(kernel) || mc_kernel_rows(kernel) == 0) {
-        mc_fail(context, MC_BAD_DATA, "a kernel of the training items with themselves is needed");
+    if (mc_require_training(kernel, context) != MC_OK)
         return NULL;
-    }
     MC_AUTO_GRAM mc_gram *gram = mc_allocate(1, sizeof *gram, context);
     if (gram == NULL)
         return NULL;

@@ -99,9 +99,7 @@ static mc_status keep_landmarks(mc_nystrom *nystrom, mc_index sample, const mc_p
 mc_status mc_nystrom_init(mc_nystrom *nystrom, mc_kernel *kernel, size_t rank, bool centered,
                           mc_context *context)
 {
-    if (mc_kernel_is_bound(kernel))
-        return mc_fail(context, MC_BAD_DATA,
-                       "a kernel of the training items with themselves is needed");
+    MC_TRY(mc_require_training(kernel, context));
     nystrom->items = mc_kernel_rows(kernel);
     nystrom->centered = centered;
     rank = mc_min(rank, nystrom->items);

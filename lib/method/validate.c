@@ -26,9 +26,7 @@ static mc_status require_numbers(const mc_labels *labels, mc_context *context)
 mc_status mc_check_labels(const mc_kernel *kernel, const mc_labels *labels, bool classifies,
                           mc_context *context)
 {
-    if (mc_kernel_is_bound(kernel))
-        return mc_fail(context, MC_BAD_DATA,
-                       "a kernel of the training items with themselves is needed");
+    MC_TRY(mc_require_training(kernel, context));
     if (labels->count != mc_kernel_rows(kernel))
         return mc_fail(context, MC_BAD_DATA, "there are %zu labels for %zu items", labels->count,
                        mc_kernel_rows(kernel));
