@@ -116,9 +116,7 @@ mc_kernel *mc_graph_read_nodes(mc_source *edges, const mc_choice *kernel, mc_con
         weights != NULL ? mc_matrix_new(names.count, names.count, context) : NULL;
     if (values == NULL || kind->compute(weights, parameters[0], values, context) != MC_OK)
         return NULL;
-    for (size_t i = 0; i < names.count; i++)
-        for (size_t j = 0; j < i; j++)
-            mc_row(values, j)[i] = mc_row(values, i)[j];
+    mc_mirror_lower(values);
     mc_kernel *stored = mc_stored_new(MC_TAKE(values), NULL, context);
     if (stored != NULL)
         stored->names = mc_names_take(&names);

@@ -164,3 +164,10 @@ mc_status mc_symmetric_spectra(gsl_matrix *matrix, double *values, double *cente
     MC_TRY(tridiagonal_values(diagonal, beside, n, exponent, values, context));
     return tridiagonal_values(diagonal, beside, n - 1, exponent, centered_values, context);
 }
+
+void mc_mirror_lower(gsl_matrix *matrix)
+{
+    for (size_t i = 0; i < matrix->size1; i++)
+        for (size_t j = 0; j < i; j++)
+            mc_row(matrix, j)[i] = mc_row(matrix, i)[j];
+}

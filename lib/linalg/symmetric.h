@@ -18,6 +18,9 @@ mc_status mc_symmetric_eigen(gsl_matrix *matrix, double *values, bool vectors, m
 mc_status mc_symmetric_spectra(gsl_matrix *matrix, double *values, double *centered_values,
                                mc_context *context);
 
+/* Copies the lower triangle over the upper. */
+void mc_mirror_lower(gsl_matrix *matrix);
+
 /* The bytes of an n x n matrix and of the work of mc_symmetric_eigen on it. */
 double mc_eigen_bytes(size_t n, bool vectors);
 

@@ -122,9 +122,7 @@ static void keep_positive(const double *values, gsl_matrix *vectors, gsl_matrix 
     gsl_matrix_set_zero(matrix);
     if (positive > 0)
         gsl_blas_dsyrk(CblasLower, CblasTrans, 1, &factor, 0, matrix);
-    for (size_t i = 0; i < size; i++)
-        for (size_t j = 0; j < i; j++)
-            mc_row(matrix, j)[i] = mc_row(matrix, i)[j];
+    mc_mirror_lower(matrix);
 }
 
 /* K + cI as a lazy kernel. An iteration nears the least eigenvalue from above, so c allows for its

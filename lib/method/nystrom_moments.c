@@ -4,6 +4,7 @@
  * landmarks' matrix is well enough conditioned, the kernel values are summed and the sums turned.
  */
 #include "base/array.h"
+#include "linalg/symmetric.h"
 #include "method/nystrom.h"
 
 #include <gsl/gsl_blas.h>
@@ -97,9 +98,7 @@ static void turn_sums(const gsl_matrix *inverse, mc_moments *moments)
 {
     gsl_matrix *scatter = moments->scatter;
     gsl_matrix mean = mc_view(moments->mean, 1, scatter->size1);
-    for (size_t i = 0; i < scatter->size1; i++)
-        for (size_t j = 0; j < i; j++)
-            mc_row(scatter, j)[i] = mc_row(scatter, i)[j];
+    mc_mirror_lower(scatter);
     gsl_blas_dtrmm(CblasLeft, CblasLower, CblasNoTrans, CblasNonUnit, 1, inverse, scatter);
     gsl_matrix *const turned[] = {scatter, &mean, moments->cross};
     for (size_t i = 0; i < MC_COUNT(turned); i++)
