@@ -1,6 +1,5 @@
 /* kridge: kernel ridge regression, least-squares classification and smoothing. */
 #include "cli/learner.h"
-#include "io/number.h"
 #include "method/ridge.h"
 
 static mc_ridge_options settings;
@@ -32,25 +31,6 @@ static mc_status check_options(const cli_session *session)
     return cli_check_values(session, &lambdas, leave_one_out || cli_folds() > 0);
 }
 
-static mc_status run_leave_one_out(cli_session *session, mc_kernel *kernel, const mc_labels *labels)
-{
-    mc_context *context = session->context;
-    double scores[CLI_MAX_LIST];
-    MC_TRY(mc_ridge_leave_one_out(kernel, labels, &settings, lambdas.values, lambdas.count, scores,
-                                  context));
-    if (session->model != NULL) {
-        const double best = lambdas.values[mc_best_score(scores, lambdas.count, settings.classify)];
-        MC_AUTO_MODEL mc_model *model = mc_ridge_fit(kernel, labels, &settings, best, context);
-        if (model == NULL)
-            return context->status;
-        MC_TRY(cli_save_model(session, model));
-        if (lambdas.count > 1)
-            mc_note(context, "the model is fitted with the best value, %s",
-                    mc_format_number(best, 0).text);
-    }
-    return cli_write_scores(session, &lambdas, scores);
-}
-
 static mc_status run(cli_session *session)
 {
     mc_context *context = session->context;
@@ -64,10 +44,13 @@ static mc_status run(cli_session *session)
     if (labels == NULL)
         return context->status;
     MC_TRY(mc_ridge_choose_task(labels, &settings, context));
-    if (leave_one_out)
-        return run_leave_one_out(session, kernel, labels);
     const mc_learner learner = mc_ridge_learner(&settings);
-    return cli_learn(session, kernel, labels, &learner, &lambdas, MC_ANSWERS);
+    if (!leave_one_out)
+        return cli_learn(session, kernel, labels, &learner, &lambdas, MC_ANSWERS);
+    double scores[CLI_MAX_LIST];
+    MC_TRY(mc_ridge_leave_one_out(kernel, labels, &settings, lambdas.values, lambdas.count, scores,
+                                  context));
+    return cli_keep_best(session, kernel, labels, &learner, &lambdas, scores);
 }
 
 int main(int argc, char **argv)

@@ -105,13 +105,10 @@ mc_status cli_write_result(cli_session *session, const mc_model *model, mc_resul
     return cli_write_matrix(session, values, row_names, result == MC_VARIANCES ? NULL : headings);
 }
 
-static mc_status validate(cli_session *session, mc_kernel *kernel, const mc_labels *labels,
-                          const mc_learner *learner, const cli_numbers *values)
+mc_status cli_keep_best(cli_session *session, mc_kernel *kernel, const mc_labels *labels,
+                        const mc_learner *learner, const cli_numbers *values, const double *scores)
 {
     mc_context *context = session->context;
-    double scores[CLI_MAX_LIST];
-    MC_TRY(mc_cross_validate(kernel, labels, learner, folds, values->values, values->count, scores,
-                             context));
     if (session->model != NULL) {
         const double best =
             values->values[mc_best_score(scores, values->count, learner->classifies)];
@@ -129,8 +126,12 @@ mc_status cli_learn(cli_session *session, mc_kernel *kernel, const mc_labels *la
                     const mc_learner *learner, const cli_numbers *values, mc_result result)
 {
     mc_context *context = session->context;
-    if (folds > 0)
-        return validate(session, kernel, labels, learner, values);
+    if (folds > 0) {
+        double scores[CLI_MAX_LIST];
+        MC_TRY(mc_cross_validate(kernel, labels, learner, folds, values->values, values->count,
+                                 scores, context));
+        return cli_keep_best(session, kernel, labels, learner, values, scores);
+    }
     if (labels != NULL)
         MC_TRY(mc_check_labels(kernel, labels, learner->classifies, context));
     MC_AUTO_MODEL mc_model *model = NULL;

@@ -30,6 +30,10 @@ mc_status cli_write_scores(cli_session *session, const cli_numbers *values, cons
 mc_status cli_write_result(cli_session *session, const mc_model *model, mc_result result,
                            const gsl_matrix *values, const mc_names *row_names);
 
+/* Saves a model of the value with the best score, if -m asks, and writes the scores. */
+mc_status cli_keep_best(cli_session *session, mc_kernel *kernel, const mc_labels *labels,
+                        const mc_learner *learner, const cli_numbers *values, const double *scores);
+
 /* With -v: scores each value, saves the best refitted if -m asks, and writes the scores. Without:
  * fits the one value, saves the model, and writes that result for the training items. There is at
  * least one value. */
