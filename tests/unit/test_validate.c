@@ -1,4 +1,5 @@
 /* Folds, cross-validation and learnt weights. */
+#include "mercer/ridge.h"
 #include "mercer/vector.h"
 #include "method/align.h"
 #include "method/alignment.h"
@@ -176,10 +177,29 @@ START_TEST(unfit_labels_are_refused)
 }
 END_TEST
 
+/* Two points, -1 and 1, under the linear kernel and a lambda of 2: the score of x is x / 2. */
+START_TEST(a_program_applies_a_model_to_new_items)
+{
+    MC_AUTO_SOURCE mc_source *table = source_of("-1\n1\n");
+    MC_AUTO_KERNEL mc_kernel *kernel = mc_vector_read(table, &(mc_vector_options){0}, context);
+    MC_AUTO_LABELS mc_labels *labels = labels_of("left\nright\n", 2);
+    MC_AUTO_MODEL mc_model *model =
+        mc_ridge_fit(kernel, labels, &(mc_ridge_options){.classify = true}, 2, context);
+    assert_made(model);
+    ck_assert_str_eq(mc_model_classes(model)->text[1], "right");
+    static const double known[][2] = {[MC_ANSWERS] = {1, 0}, [MC_SCORES] = {1.5, -2}};
+    MC_AUTO_SOURCE mc_source *items = source_of("3\n-4\n");
+    MC_AUTO_MATRIX gsl_matrix *actual = mc_model_apply(model, (mc_result)_i, &items, 1, context);
+    MC_AUTO_MATRIX gsl_matrix *expected = matrix_of(2, 1, known[_i]);
+    assert_close(actual, expected, 1e-14);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, folds_are_stratified_and_seeded);
     tcase_add_loop_test(tests, as_many_folds_as_items_leave_one_out, 0, 2);
+    tcase_add_loop_test(tests, a_program_applies_a_model_to_new_items, MC_ANSWERS, MC_SCORES + 1);
     tcase_add_test(tests, no_other_weights_align_better);
     tcase_add_loop_test(tests, unfit_labels_are_refused, 0, 3);
 }
