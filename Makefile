@@ -1,5 +1,7 @@
 # make            builds the tools in build/bin
 # make install    installs under DESTDIR and PREFIX
+# make uninstall  removes what that installed
+# make dist       packs the last commit as build/mercer-VERSION.tar.gz
 # make demo       runs the main job on bundled data
 # make test       runs the tests
 # make test-slurm runs the Slurm recipes of mercer(7) on a private Slurm on this machine
@@ -48,8 +50,14 @@ FILES = $(SOURCES) $(wildcard cmd/*.c cmd/*/*.c tests/*/*.c)
 
 CORES = $(shell nproc)
 MAKE_ON_ALL_CORES = $(MAKE) -s $(if $(filter -j%,$(MAKEFLAGS)),,-j$(CORES))
-DEMO = kgram -k gaussian < data/iris.csv | kcenter | kpca
+DEMO = kgram -k gaussian < data/iris.csv | kcenter | kpca | kplot -y data/iris.csv:label
+
 ROOT = $(DESTDIR)$(PREFIX)
+PAGES = $(foreach page,$(wildcard man/*.[1-8]),share/man/man$(subst .,,$(suffix $(page)))/$(notdir $(page)))
+COMPLETIONS = $(TOOLS:$(BUILD)/bin/%=share/bash-completion/completions/%)
+INSTALLED = $(TOOLS:$(BUILD)/%=%) lib/libmercer.a lib/pkgconfig/mercer.pc $(PAGES) $(COMPLETIONS) \
+	$(patsubst lib/%,include/%,lib/mercer.h $(wildcard lib/mercer/*.h)) \
+	$(patsubst data/%,share/mercer/%,$(wildcard data/*))
 
 all: $(TOOLS)
 
@@ -99,18 +107,32 @@ install: $(TOOLS) $(BUILD)/libmercer.a
 	install -D -m 644 -t "$(ROOT)/include" lib/mercer.h
 	install -D -m 644 -t "$(ROOT)/include/mercer" lib/mercer/*.h
 	install -D -m 644 -t "$(ROOT)/share/mercer" data/*
-	for page in man/*.[1-8]; do \
-		install -D -m 644 -t "$(ROOT)/share/man/man$${page##*.}" $$page || exit; \
+	for page in $(PAGES); do \
+		install -D -m 644 man/$${page##*/} "$(ROOT)/$$page" || exit; \
+	done
+	for completion in $(COMPLETIONS); do \
+		install -D -m 644 cmd/completion.bash "$(ROOT)/$$completion" || exit; \
 	done
 	sed -e 's|@PREFIX@|$(PREFIX)|; s|@VERSION@|$(VERSION)|; s|@LIBS@|$(LIBS)|' lib/mercer.pc.in | \
 		install -D -m 644 /dev/stdin "$(ROOT)/lib/pkgconfig/mercer.pc"
+
+# A folder of ours stays if somebody has put a file of their own in it.
+uninstall:
+	@for file in $(INSTALLED); do rm -fv "$(ROOT)/$$file" || exit; done
+	@for folder in "$(ROOT)/include/mercer" "$(ROOT)/share/mercer"; do \
+		[ ! -d "$$folder" ] || rmdir --ignore-fail-on-non-empty "$$folder" || exit; \
+	done
+
+dist:
+	@mkdir -p $(BUILD)
+	git archive --prefix=mercer-$(VERSION)/ -o $(BUILD)/mercer-$(VERSION).tar.gz HEAD
 
 demo:
 	@bash .ci/packages install build
 	@echo 'Building in $(BUILD)'
 	@+$(MAKE_ON_ALL_CORES) all
 	@echo '$$ $(DEMO)'
-	@PATH="$(abspath $(BUILD))/bin:$$PATH" bash -o pipefail -c '$(DEMO) | sed "6s/.*/.../; 7,\$$d"'
+	@PATH="$(abspath $(BUILD))/bin:$$PATH" bash -o pipefail -c '$(DEMO)'
 
 test:
 	@bash .ci/packages install build test
@@ -140,6 +162,6 @@ tidy:
 clean:
 	rm -rf $(BUILD)
 
-.PHONY: all test-programs install demo test test-slurm bench tidy clean
+.PHONY: all test-programs install uninstall dist demo test test-slurm bench tidy clean
 .SECONDARY:
 -include $(shell find $(BUILD) -name '*.d' 2>/dev/null)

@@ -118,20 +118,29 @@ static mc_status check_arguments(const cli_tool *tool, const cli_session *sessio
     return MC_OK;
 }
 
-/* Outputs are opened before the work, so that a wrong path costs no wait. */
-static mc_status work(const cli_tool *tool, cli_session *session, const cli_common *common)
+static mc_status describe_tool(const cli_tool *tool, cli_session *session, const cli_common *common)
 {
     mc_context *context = session->context;
-    if (!common->help && !common->version)
-        MC_TRY(check_arguments(tool, session, common));
-    session->output =
-        mc_sink_open(common->help || common->version ? NULL : common->output, context);
+    session->output = mc_sink_open(NULL, context);
     if (session->output == NULL)
         return context->status;
     if (common->help)
         return cli_help(tool, session->output, context);
-    if (common->version)
-        return mc_sink_print(session->output, context, "%s (Mercer) %s\n", tool->name, MC_VERSION);
+    if (common->list_options)
+        return cli_list_options(tool, session->output, context);
+    return mc_sink_print(session->output, context, "%s (Mercer) %s\n", tool->name, MC_VERSION);
+}
+
+/* Outputs are opened before the work, so that a wrong path costs no wait. */
+static mc_status work(const cli_tool *tool, cli_session *session, const cli_common *common)
+{
+    mc_context *context = session->context;
+    if (common->help || common->list_options || common->version)
+        return describe_tool(tool, session, common);
+    MC_TRY(check_arguments(tool, session, common));
+    session->output = mc_sink_open(common->output, context);
+    if (session->output == NULL)
+        return context->status;
     session->output_path = common->output;
     session->labels = common->labels;
     session->rank = common->rank;

@@ -85,6 +85,7 @@ static void list_options(const cli_tool *tool, cli_common *common, option_list *
         {0, "memory", "SIZE", parse_memory},
         {0, "seed", "N", parse_seed},
         {'q', "quiet", NULL, cli_flag, &common->quiet},
+        {0, "options", NULL, cli_flag, &common->list_options},
         {'V', "version", NULL, cli_flag, &common->version},
         {'h', "help", NULL, cli_flag, &common->help},
         {0}};
@@ -187,4 +188,17 @@ mc_status cli_help(const cli_tool *tool, mc_sink *sink, mc_context *context)
         "Example: %s\n",
         tool->traits & CLI_WRITES_KERNEL ? "|libsvm|lazy, -b (npy), -z (lazy)" : ", -b (npy)",
         tool->name, tool->example);
+}
+
+mc_status cli_list_options(const cli_tool *tool, mc_sink *sink, mc_context *context)
+{
+    option_list list = {0};
+    list_options(tool, &(cli_common){0}, &list);
+    for (const cli_option *option = list.rows; option < list.rows + list.count; option++) {
+        const char *value = option->value != NULL ? option->value : "";
+        if (option->letter != 0)
+            MC_TRY(mc_sink_print(sink, context, "-%c\t%s\n", option->letter, value));
+        MC_TRY(mc_sink_print(sink, context, "--%s\t%s\n", option->name, value));
+    }
+    return MC_OK;
 }

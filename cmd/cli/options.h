@@ -5,7 +5,7 @@
 #include "cli.h"
 
 typedef struct {
-    bool help, version, quiet;
+    bool help, version, list_options, quiet;
     const char *output, *labels, *model;
     unsigned form; /* an mc_form plus 1, or 0 if none was chosen */
     size_t digits, rank;
@@ -17,5 +17,8 @@ mc_status cli_parse(const cli_tool *tool, int argc, char **argv, cli_common *com
                     int *first_argument, mc_context *context);
 
 mc_status cli_help(const cli_tool *tool, mc_sink *sink, mc_context *context);
+
+/* For shells that complete: a line for each spelling of each option, and what it takes. */
+mc_status cli_list_options(const cli_tool *tool, mc_sink *sink, mc_context *context);
 
 #endif

@@ -25,6 +25,7 @@ compile() {
         tool=$(basename "$source" .c)
         [[ $("$INSTALLED/bin/$tool" -V) == *"$(mercer_config --modversion)"* ]]
         [[ -s $INSTALLED/share/man/man1/$tool.1 ]]
+        [[ -s $INSTALLED/share/bash-completion/completions/$tool ]]
     done
 }
 
@@ -90,4 +91,13 @@ END
 @test "plain make names a missing package, and builds nothing" {
     MAKEFLAGS='' run -2 make -s -C "$ROOT" BUILD="$PWD/build" CPPFLAGS=-nostdinc
     [[ $output == *libgsl-dev*libcsv-dev* && ! -e build ]]
+}
+
+@test "uninstall removes all that was installed, and nothing else" {
+    cp -r "$STAGE" 'a stage'
+    touch 'a stage/opt/mercer/bin/other' 'a stage/opt/mercer/share/mercer/mine.csv'
+    MAKEFLAGS='' make -s -C "$ROOT" uninstall DESTDIR="$PWD/a stage" PREFIX=/opt/mercer >/dev/null
+    cd 'a stage/opt/mercer'
+    find . ! -type d | sort | is './bin/other;./share/mercer/mine.csv'
+    [[ ! -e include/mercer ]]
 }
