@@ -92,6 +92,9 @@ mc_kernel *cli_read_kernel(cli_session *session, const char *path, mc_form *form
 /* Reads the labels that -y names, which is then required. */
 mc_labels *cli_read_labels(cli_session *session, size_t count);
 
+/* Reads them only if the form of the output needs them. The caller frees them. */
+mc_status cli_read_output_labels(cli_session *session, size_t rows, mc_labels **labels);
+
 /* Makes the output follow the form of an input, unless the user chose one. */
 void cli_follow_form(cli_session *session, mc_form form);
 

@@ -69,19 +69,25 @@ mc_status cli_write_matrix(cli_session *session, const gsl_matrix *matrix,
     return mc_write_matrix(session->output, matrix, &style, session->context);
 }
 
+mc_status cli_read_output_labels(cli_session *session, size_t rows, mc_labels **labels)
+{
+    if (session->style.form != MC_LIBSVM)
+        return MC_OK;
+    *labels = cli_read_labels(session, rows);
+    if (*labels == NULL)
+        return session->context->status;
+    if ((*labels)->values == NULL)
+        mc_note(session->context, "LIBSVM takes numbers as labels, so the classes are numbered "
+                                  "from 1 in sorted order");
+    return MC_OK;
+}
+
 mc_status cli_write_kernel_rows(cli_session *session, mc_kernel *kernel, mc_index rows)
 {
     MC_AUTO_LABELS mc_labels *labels = NULL;
+    MC_TRY(cli_read_output_labels(session, mc_kernel_rows(kernel), &labels));
     mc_style style = session->style;
-    if (style.form == MC_LIBSVM) {
-        labels = cli_read_labels(session, mc_kernel_rows(kernel));
-        if (labels == NULL)
-            return session->context->status;
-        if (labels->values == NULL)
-            mc_note(session->context, "LIBSVM takes numbers as labels, so the classes are numbered "
-                                      "from 1 in sorted order");
-        style.labels = labels;
-    }
+    style.labels = labels;
     return mc_kernel_write_rows(session->output, kernel, rows, &style, session->context);
 }
 

@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-static const double tie = 1e-9;
-
 double mc_canonical_sign(const gsl_vector *vector)
 {
     double largest = 0;
@@ -11,7 +9,7 @@ double mc_canonical_sign(const gsl_vector *vector)
         largest = fmax(largest, fabs(gsl_vector_get(vector, i)));
     for (size_t i = 0; i < vector->size; i++) {
         const double entry = gsl_vector_get(vector, i);
-        if (fabs(entry) >= largest * (1 - tie))
+        if (fabs(entry) >= largest * (1 - MC_SIGN_TIE))
             return entry < 0 ? -1 : 1;
     }
     return 1;

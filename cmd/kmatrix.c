@@ -1,0 +1,180 @@
+/* kmatrix: plain matrix algebra, and cutting and converting matrices. */
+#include "cli/cli.h"
+#include "io/complex_write.h"
+#include "io/literal.h"
+#include "io/selection.h"
+#include "method/matrix.h"
+
+#include <string.h>
+#include <unistd.h>
+
+static const char *row_list, *column_list;
+
+static const cli_option options[] = {
+    {0, "rows", "LIST", cli_text, &row_list, "for select: such as 1-100 or 101- or 9,1,5 or @FILE"},
+    {0, "cols", "LIST", cli_text, &column_list, "the same for columns"},
+    {0},
+};
+
+/* A file whose own name begins with a bracket is still a file. */
+static bool is_literal(const char *argument)
+{
+    return argument != NULL && mc_is_literal(argument) && access(argument, F_OK) != 0;
+}
+
+static mc_status read_operand(cli_session *session, size_t place, mc_operand *operand)
+{
+    mc_context *context = session->context;
+    const char *argument = cli_argument(session, place);
+    if (is_literal(argument))
+        return mc_operand_parse(operand, argument, place == 1 ? "A" : "B", context);
+    MC_AUTO_SOURCE mc_source *source = cli_open(session, argument);
+    return source != NULL ? mc_operand_read(operand, source, context) : context->status;
+}
+
+/* Frees the result, which is NULL after a failure. */
+static mc_status write_result(cli_session *session, gsl_matrix *result)
+{
+    MC_AUTO_MATRIX gsl_matrix *owned = result;
+    return owned != NULL ? cli_write_matrix(session, owned, NULL, NULL) : session->context->status;
+}
+
+static mc_status multiply(cli_session *session, mc_operand *left)
+{
+    MC_AUTO_OPERAND mc_operand right = {0};
+    MC_TRY(read_operand(session, 2, &right));
+    return write_result(session, mc_operand_product(left, &right, session->context));
+}
+
+static mc_status transpose(cli_session *session, mc_operand *operand)
+{
+    return mc_operand_write_transpose(session->output, operand, &session->style, session->context);
+}
+
+static mc_status determinant(cli_session *session, mc_operand *operand)
+{
+    return write_result(session, mc_operand_determinant(operand, session->context));
+}
+
+static mc_status norm(cli_session *session, mc_operand *operand)
+{
+    return write_result(session, mc_operand_norms(operand, session->context));
+}
+
+static mc_status eigen(cli_session *session, mc_operand *operand)
+{
+    MC_AUTO_EIGENPAIRS mc_eigenpairs pairs = {0};
+    MC_TRY(mc_operand_eigenpairs(operand, &pairs, session->context));
+    if (pairs.imaginary == NULL)
+        return cli_write_matrix(session, pairs.real, NULL, NULL);
+    if (session->style.form == MC_NPY)
+        return mc_fail(session->context, MC_BAD_DATA,
+                       "some eigenvalues are complex, and those are written only as text; use "
+                       "-O csv");
+    return mc_write_complex(session->output, pairs.real, pairs.imaginary, &session->style,
+                            session->context);
+}
+
+static mc_status read_selection(cli_session *session, const char *list, mc_selection *selection)
+{
+    if (list == NULL)
+        return MC_OK;
+    if (*list != '@')
+        return mc_selection_parse(selection, (mc_span){list, strlen(list)}, session->context);
+    MC_AUTO_SOURCE mc_source *source = cli_open(session, list + 1);
+    return source != NULL ? mc_selection_read(selection, source, session->context)
+                          : session->context->status;
+}
+
+static mc_status write_block(cli_session *session, const mc_operand *operand, mc_index rows,
+                             mc_index columns)
+{
+    mc_style style = session->style;
+    MC_AUTO_LABELS mc_labels *labels = NULL;
+    MC_TRY(cli_read_output_labels(session, rows.count, &labels));
+    style.labels = labels;
+    return mc_operand_write(session->output, operand, rows, columns, &style, session->context);
+}
+
+static mc_status cut(cli_session *session, mc_operand *operand)
+{
+    mc_context *context = session->context;
+    MC_AUTO_SELECTION mc_selection rows = {"--rows"};
+    MC_AUTO_SELECTION mc_selection columns = {"--cols"};
+    MC_TRY(read_selection(session, row_list, &rows));
+    MC_TRY(read_selection(session, column_list, &columns));
+    size_t height = 0, width = 0;
+    MC_AUTO size_t *down = mc_selection_list(&rows, operand->rows, "row", &height, context);
+    MC_AUTO size_t *across =
+        down != NULL ? mc_selection_list(&columns, operand->columns, "column", &width, context)
+                     : NULL;
+    if (across == NULL)
+        return context->status;
+    return write_block(session, operand, mc_list(down, height), mc_list(across, width));
+}
+
+typedef struct {
+    const char *name;
+    size_t operands;
+    mc_status (*run)(cli_session *session, mc_operand *first);
+} command;
+
+static const command commands[] = {
+    {"mul", 2, multiply}, {"transpose", 1, transpose}, {"det", 1, determinant}, {"norm", 1, norm},
+    {"eigen", 1, eigen},  {"select", 1, cut},          {"convert", 1, cut},
+};
+
+static mc_status check_usage(const cli_session *session, const command *chosen)
+{
+    mc_context *context = session->context;
+    const size_t given = session->argument_count - 1;
+    if (given > chosen->operands || given + 1 < chosen->operands)
+        return mc_fail(
+            context, MC_BAD_USAGE,
+            "%s takes %zu operand%s, not %zu; a literal needs quotes, as in '[1 2; 3 4]'",
+            chosen->name, chosen->operands, mc_plural(chosen->operands), given);
+    const bool selects = strcmp(chosen->name, "select") == 0;
+    if (selects != (row_list != NULL || column_list != NULL))
+        return mc_fail(context, MC_BAD_USAGE, "%s",
+                       selects ? "select needs --rows, --cols or both"
+                               : "--rows and --cols are only for select");
+    if (session->style.form == MC_LAZY)
+        return mc_fail(context, MC_BAD_USAGE, "kmatrix writes numbers, not the lazy form; use -b");
+    if (session->style.form == MC_LIBSVM && chosen->run != cut)
+        return mc_fail(context, MC_BAD_USAGE, "the libsvm form is only for select and convert");
+    return MC_OK;
+}
+
+static mc_status run(cli_session *session)
+{
+    const char *name = cli_argument(session, 0);
+    for (size_t i = 0; i < MC_COUNT(commands); i++)
+        if (strcmp(name, commands[i].name) == 0) {
+            MC_AUTO_OPERAND mc_operand first = {0};
+            MC_TRY(check_usage(session, &commands[i]));
+            MC_TRY(read_operand(session, 1, &first));
+            return commands[i].run(session, &first);
+        }
+    return mc_fail(session->context, MC_BAD_USAGE,
+                   "'%s' is not one of mul, transpose, det, norm, eigen, select and convert", name);
+}
+
+int main(int argc, char **argv)
+{
+    static const cli_tool tool = {
+        .name = "kmatrix",
+        .arguments = "COMMAND [A [B]]",
+        .summary = "Matrix algebra. An operand is a file, - or a literal such as '[1 2; 3 4]'.\n"
+                   "  mul A B, transpose, det    the product, the transpose, the determinant\n"
+                   "  norm                       the length of each row\n"
+                   "  eigen                      a row for each eigenvalue, then its unit vector\n"
+                   "  select, convert            some rows and columns, or all, in any form",
+        .example = "kmatrix eigen '[2 -4; -1 -1]'",
+        .options = {options},
+        .traits = CLI_WRITES_KERNEL,
+        .least_arguments = 1,
+        .most_arguments = CLI_MAX_LIST,
+        .run = run,
+    };
+    return cli_main(&tool, argc, argv);
+}
