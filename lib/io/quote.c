@@ -41,7 +41,7 @@ mc_status mc_write_heading(mc_sink *sink, const char *text, char separator, mc_c
     return write_quoted(sink, guarded, confusing, separator, context);
 }
 
-mc_shown mc_show(const char *text)
+mc_shown mc_show_within(const char *text, size_t width)
 {
     enum { REPLACEMENT = 0xfffd, ELLIPSIS = 0x2026, LONGEST_CODE = 4 };
     mc_shown shown = {0};
@@ -50,13 +50,19 @@ mc_shown mc_show(const char *text)
         utf8proc_int32_t code;
         const utf8proc_ssize_t length = utf8proc_iterate((const utf8proc_uint8_t *)text, -1, &code);
         text += length > 0 ? length : 1;
-        if (length <= 0 || utf8proc_category(code) == UTF8PROC_CATEGORY_CC)
+        if (length <= 0 || utf8proc_category(code) == UTF8PROC_CATEGORY_CC ||
+            (code > REPLACEMENT && code <= UINT16_MAX))
             code = REPLACEMENT;
-        full = shown.width + (size_t)utf8proc_charwidth(code) + (*text != '\0') > MC_SHOWN_WIDTH ||
+        full = shown.width + (size_t)utf8proc_charwidth(code) + (*text != '\0') > width ||
                size + 2 * (size_t)LONGEST_CODE >= sizeof shown.text;
         code = full ? ELLIPSIS : code;
         size += (size_t)utf8proc_encode_char(code, (utf8proc_uint8_t *)shown.text + size);
         shown.width += (size_t)utf8proc_charwidth(code);
     }
     return shown;
+}
+
+mc_shown mc_show(const char *text)
+{
+    return mc_show_within(text, MC_SHOWN_WIDTH);
 }

@@ -18,5 +18,6 @@ typedef struct {
     size_t width; /* in columns */
 } mc_shown;
 mc_shown mc_show(const char *text);
+mc_shown mc_show_within(const char *text, size_t width);
 
 #endif

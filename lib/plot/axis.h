@@ -1,0 +1,59 @@
+/* Axes: which cell of a picture a value falls in, and which cells have a tick. */
+#ifndef MERCER_PLOT_AXIS_H
+#define MERCER_PLOT_AXIS_H
+
+#include "io/quote.h"
+
+typedef struct {
+    double low, high;
+} mc_extent;
+
+/* The extent of a matrix that is not empty. */
+mc_extent mc_extent_of(const gsl_matrix *values);
+
+/* False if its ends differ only as rounding would make them. */
+bool mc_extent_is_wide(mc_extent extent);
+
+/* A value as a label, rounded to a multiple of ten to the given power. */
+mc_shown mc_round_label(long double value, int power);
+
+typedef enum {
+    MC_REAL_AXIS,
+    MC_COUNTING_AXIS, /* ticks stand at whole numbers only */
+    MC_LOG_AXIS       /* for values above 0 */
+} mc_axis_kind;
+
+typedef struct {
+    size_t cell;
+    mc_shown label;
+} mc_tick;
+
+enum { MC_MAX_TICKS = 16 };
+
+/* Long doubles hold the difference of any two doubles. */
+typedef struct {
+    size_t cells;
+    mc_tick ticks[MC_MAX_TICKS];
+    size_t tick_count;
+    mc_axis_kind kind;
+    bool reversed;       /* cell 0 has the largest values, as the top row does */
+    long double density; /* cells for each unit of value */
+    long double first;   /* how many cells above 0 the lowest one is */
+} mc_axis;
+
+/* Lays an extent over an axis whose cells, kind and direction are set. Ticks stand at round
+ * numbers, each in the very middle of a cell, evenly spaced and at least gap cells apart. */
+void mc_axis_fit(mc_axis *axis, mc_extent extent, size_t gap);
+
+size_t mc_axis_cell(const mc_axis *axis, double value);
+
+/* Ticks an axis whose cells are shared evenly by the items 1 to count. */
+void mc_axis_count(mc_axis *axis, size_t count, size_t gap);
+
+/* Does nothing if the axis is full of ticks. */
+void mc_axis_add_tick(mc_axis *axis, size_t cell, mc_shown label);
+
+/* The floor of a place measured in cells, on which noise in the last digits has no effect. */
+long double mc_steady_floor(long double place);
+
+#endif

@@ -1,0 +1,87 @@
+#include "plot/key.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+void mc_key_grade(mc_key *key, mc_extent extent)
+{
+    *key = (mc_key){.graded = true, .extent = extent};
+    key->count = mc_extent_is_wide(extent) ? MC_BANDS + 1 : 1;
+    const long double span = (long double)extent.high - extent.low;
+    const long double size = key->count > 1 ? span / MC_BANDS : fabs(extent.low) / 100;
+    const int power = size > 0 ? (int)mc_steady_floor(log10l(size)) - 1 : 0;
+    for (size_t i = 0; i < key->count; i++)
+        key->names[i] = mc_round_label(extent.low + span * i / MC_BANDS, power);
+}
+
+mc_ink mc_grade_of(const mc_key *key, double value)
+{
+    if (key->count == 1)
+        return MC_GRADES / 2;
+    const long double low = key->extent.low;
+    const long double grade = mc_steady_floor(MC_GRADES * (value - low) / (key->extent.high - low));
+    return (mc_ink)fmaxl(0, fminl(grade, MC_GRADES - 1));
+}
+
+/* Marks the largest classes by setting their sizes to 0. */
+static void pick_largest(size_t *sizes, size_t classes, size_t wanted)
+{
+    for (size_t picked = 0; picked < wanted; picked++) {
+        size_t largest = 0;
+        for (size_t i = 1; i < classes; i++)
+            largest = sizes[i] > sizes[largest] ? i : largest;
+        sizes[largest] = 0;
+    }
+}
+
+mc_ink *mc_key_group(mc_key *key, const mc_labels *labels, mc_context *context)
+{
+    const size_t classes = labels->classes.count;
+    const size_t named = classes > MC_MAX_GROUPS ? MC_MAX_GROUPS - 1 : classes;
+    MC_AUTO size_t *sizes = mc_allocate(classes, sizeof *sizes, context);
+    MC_AUTO mc_ink *inks = mc_allocate(classes, sizeof *inks, context);
+    if (sizes == NULL || inks == NULL)
+        return NULL;
+    for (size_t i = 0; i < labels->count; i++)
+        sizes[labels->class_of[i]]++;
+    pick_largest(sizes, classes, named);
+    for (size_t i = 0; i < classes; i++) {
+        inks[i] = (mc_ink)(sizes[i] == 0 ? key->count : named);
+        if (sizes[i] == 0)
+            key->names[key->count++] = mc_show(labels->classes.text[i]);
+    }
+    if (named < classes) {
+        char others[MC_SHOWN_WIDTH];
+        snprintf(others, sizeof others, "(%zu others)", classes - named);
+        key->names[key->count++] = mc_show(others);
+        mc_note(context, "of %zu classes, the %zu largest have a mark of their own", classes,
+                named);
+    }
+    return MC_TAKE(inks);
+}
+
+/* From dark violet through green to yellow, so that lightness alone tells the order. */
+static uint32_t grade_color(mc_ink grade)
+{
+    static const uint32_t stops[] = {0x440154, 0x3b528b, 0x21918c, 0x5ec962, 0xfde725};
+    const double place = grade * (double)(MC_COUNT(stops) - 1) / (MC_GRADES - 1);
+    const size_t stop = mc_min((size_t)place, MC_COUNT(stops) - 2);
+    uint32_t color = 0;
+    for (unsigned shift = 0; shift < 24; shift += 8) {
+        const double from = stops[stop] >> shift & 0xff, to = stops[stop + 1] >> shift & 0xff;
+        color |= (uint32_t)lround(from + (to - from) * (place - (double)stop)) << shift;
+    }
+    return color;
+}
+
+uint32_t mc_ink_color(const mc_key *key, mc_ink ink)
+{
+    /* Each can be read on black and on white. */
+    static const uint32_t groups[MC_MAX_GROUPS] = {0x0087d7, 0xff8700, 0x00af5f, 0xd7005f,
+                                                   0x875fd7, 0xaf5f00, 0xff5fd7, 0x00afaf,
+                                                   0xafaf00, 0x5f5f87};
+    if (ink >= MC_MIXED)
+        return ink == MC_MIXED ? 0x8a8a8a : 0xffffff;
+    return key->graded ? grade_color(ink) : groups[ink % MC_TRAIL];
+}

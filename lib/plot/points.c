@@ -1,0 +1,230 @@
+#include "plot/points.h"
+
+#include "plot/text.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+/* A file shows up to MOST_DOTS points singly, and more as an image of cells this many pixels wide.
+ */
+enum { MOST_DOTS = 5000, SCATTER_PIXELS = 4, LINE_PIXELS = 2 };
+
+static size_t row_count(const mc_points *points)
+{
+    return points->table->values->size1;
+}
+
+static mc_shown heading(const mc_points *points, size_t column)
+{
+    const mc_columns *columns = &points->table->columns;
+    return mc_show(columns->headings.count > 0 ? columns->headings.text[columns->positions[column]]
+                                               : "");
+}
+
+static mc_status name_series(mc_key *key, const mc_points *points, mc_context *context)
+{
+    if (points->series > MC_MAX_GROUPS)
+        return mc_fail(context, MC_BAD_USAGE, "%zu lines are too many; choose at most %d with -f",
+                       points->series, MC_MAX_GROUPS);
+    for (size_t column = points->x_column; key->count < points->series; column++) {
+        char number[MC_SHOWN_WIDTH];
+        snprintf(number, sizeof number, "column %zu", points->table->columns.positions[column] + 1);
+        const mc_shown name = heading(points, column);
+        key->names[key->count++] = name.width > 0 ? name : mc_show(number);
+    }
+    return MC_OK;
+}
+
+/* Makes the key, and returns the ink of each row, for the caller to free. */
+static mc_ink *ink_rows(mc_key *key, const mc_labels *labels, size_t rows, mc_context *context)
+{
+    MC_AUTO mc_ink *inks = mc_allocate(rows, sizeof *inks, context);
+    if (inks == NULL || labels == NULL)
+        return MC_TAKE(inks);
+    if (labels->values != NULL && labels->classes.count > MC_MAX_GROUPS) {
+        const gsl_matrix values = mc_view(labels->values, rows, 1);
+        mc_key_grade(key, mc_extent_of(&values));
+        for (size_t i = 0; i < rows; i++)
+            inks[i] = mc_grade_of(key, labels->values[i]);
+        return MC_TAKE(inks);
+    }
+    MC_AUTO mc_ink *class_inks = mc_key_group(key, labels, context);
+    if (class_inks == NULL)
+        return NULL;
+    for (size_t i = 0; i < rows; i++)
+        inks[i] = class_inks[labels->class_of[i]];
+    return MC_TAKE(inks);
+}
+
+static mc_extent extent_of_columns(const mc_points *points, size_t first, size_t count)
+{
+    const gsl_matrix part = mc_part(points->table->values, 0, first, row_count(points), count);
+    return mc_extent_of(&part);
+}
+
+/* In a file the ends of an axis stay free, so that no mark lies on the frame. */
+static void fit_file_axis(mc_axis *axis, mc_extent extent, size_t cells)
+{
+    const size_t margin = cells / 40;
+    axis->cells = cells - 2 * margin;
+    mc_axis_fit(axis, extent, cells / 9);
+    axis->cells = cells;
+    axis->first -= margin;
+    for (size_t i = 0; i < axis->tick_count; i++)
+        axis->ticks[i].cell += margin;
+}
+
+static mc_status fit_axes(mc_figure *figure, const mc_points *points, size_t cell_pixels,
+                          mc_context *context)
+{
+    const mc_extent y = extent_of_columns(points, points->x_column, points->series);
+    const mc_extent x = points->x_column ? extent_of_columns(points, 0, 1)
+                                         : (mc_extent){1, (double)row_count(points)};
+    if ((points->log_x && x.low <= 0) || (points->log_y && y.low <= 0))
+        return mc_fail(context, MC_BAD_DATA,
+                       "a logarithmic axis cannot show %g; leave out such rows, or --log",
+                       points->log_x && x.low <= 0 ? x.low : y.low);
+    figure->x.kind = points->x_column ? MC_REAL_AXIS : MC_COUNTING_AXIS;
+    figure->x.kind = points->log_x ? MC_LOG_AXIS : figure->x.kind;
+    figure->y = (mc_axis){.kind = points->log_y ? MC_LOG_AXIS : MC_REAL_AXIS, .reversed = true};
+    if (mc_is_text(figure->canvas.medium)) {
+        figure->y.cells = mc_text_rows(figure);
+        mc_axis_fit(&figure->y, y, mc_max(2, mc_parts(figure->y.cells, 10)));
+        figure->x.cells = mc_text_columns(figure);
+        mc_axis_fit(&figure->x, x, mc_max(5, figure->x.cells / 10));
+    } else {
+        fit_file_axis(&figure->y, y, figure->canvas.height / cell_pixels);
+        fit_file_axis(&figure->x, x, figure->canvas.width / cell_pixels);
+    }
+    return MC_OK;
+}
+
+static mc_dot dot_at(const mc_figure *figure, const mc_points *points, size_t row, size_t series)
+{
+    const double *values = mc_row(points->table->values, row);
+    return (mc_dot){mc_axis_cell(&figure->x, points->x_column ? values[0] : (double)(row + 1)),
+                    mc_axis_cell(&figure->y, values[points->x_column + series]), (mc_ink)series};
+}
+
+static mc_status list_dots(mc_figure *figure, const mc_points *points, const mc_ink *inks,
+                           mc_context *context)
+{
+    figure->dots = mc_allocate(row_count(points) * points->series, sizeof(mc_dot), context);
+    if (figure->dots == NULL)
+        return MC_NO_MEMORY;
+    for (size_t series = 0; series < points->series; series++)
+        for (size_t i = 0; i < row_count(points); i++) {
+            mc_dot dot = dot_at(figure, points, i, series);
+            dot.ink = points->labels != NULL ? inks[i] : dot.ink;
+            figure->dots[figure->dot_count++] = dot;
+        }
+    return MC_OK;
+}
+
+/* What has fallen in a cell. */
+typedef union {
+    size_t of_group[MC_MAX_GROUPS];
+    struct {
+        size_t count, sum;
+    } grades;
+} tally;
+
+static mc_ink verdict(const tally *cell, bool graded)
+{
+    if (graded)
+        return cell->grades.count > 0 ? (mc_ink)(cell->grades.sum / cell->grades.count) : MC_BLANK;
+    mc_ink ink = MC_BLANK;
+    size_t most = 0;
+    for (size_t group = 0; group < MC_MAX_GROUPS; group++)
+        if (cell->of_group[group] > 0 && cell->of_group[group] >= most) {
+            ink = cell->of_group[group] > most ? (mc_ink)group : MC_MIXED;
+            most = cell->of_group[group];
+        }
+    return ink;
+}
+
+static mc_status bin_points(mc_figure *figure, const mc_points *points, const mc_ink *inks,
+                            mc_context *context)
+{
+    const size_t cells = figure->x.cells * figure->y.cells;
+    MC_AUTO tally *tallies = mc_allocate(cells, sizeof *tallies, context);
+    if (tallies == NULL)
+        return MC_NO_MEMORY;
+    for (size_t i = 0; i < row_count(points); i++) {
+        const mc_dot dot = dot_at(figure, points, i, 0);
+        tally *cell = &tallies[dot.row * figure->x.cells + dot.column];
+        if (figure->key.graded) {
+            cell->grades.count++;
+            cell->grades.sum += inks[i];
+        } else {
+            cell->of_group[inks[i]]++;
+        }
+    }
+    for (size_t i = 0; i < cells; i++) {
+        figure->cells[i] = verdict(&tallies[i], figure->key.graded);
+        figure->mixed |= figure->cells[i] == MC_MIXED;
+    }
+    return MC_OK;
+}
+
+static size_t distance(size_t a, size_t b)
+{
+    return mc_max(a, b) - mc_min(a, b);
+}
+
+static size_t between(size_t from, size_t to, size_t step, size_t steps)
+{
+    return (from * (steps - step) + to * step + steps / 2) / steps;
+}
+
+/* A trail never covers a point. */
+static void draw_trail(mc_figure *figure, mc_dot from, mc_dot to)
+{
+    const size_t steps = mc_max(distance(from.column, to.column), distance(from.row, to.row));
+    for (size_t step = 1; step < steps; step++) {
+        mc_ink *cell = mc_figure_cell(figure, between(from.column, to.column, step, steps),
+                                      between(from.row, to.row, step, steps));
+        if (*cell == MC_BLANK)
+            *cell = (mc_ink)(MC_TRAIL + to.ink);
+    }
+}
+
+static void draw_line(mc_figure *figure, const mc_points *points, size_t series)
+{
+    mc_dot last = dot_at(figure, points, 0, series);
+    for (size_t i = 0; i < row_count(points); i++) {
+        const mc_dot dot = dot_at(figure, points, i, series);
+        mc_ink *cell = mc_figure_cell(figure, dot.column, dot.row);
+        const bool vacant = *cell == dot.ink || (*cell >= MC_TRAIL && *cell != MC_MIXED);
+        *cell = vacant ? dot.ink : MC_MIXED;
+        figure->mixed |= !vacant;
+        draw_trail(figure, last, dot);
+        last = dot;
+    }
+}
+
+mc_status mc_plot_points(mc_figure *figure, const mc_points *points, mc_context *context)
+{
+    MC_AUTO mc_ink *inks = ink_rows(&figure->key, points->labels, row_count(points), context);
+    if (inks == NULL)
+        return context->status;
+    if (points->x_column)
+        figure->x_title = heading(points, 0);
+    if (points->series == 1)
+        figure->y_title = heading(points, points->x_column);
+    else
+        MC_TRY(name_series(&figure->key, points, context));
+    if (!mc_is_text(figure->canvas.medium) && row_count(points) * points->series <= MOST_DOTS) {
+        MC_TRY(fit_axes(figure, points, 1, context));
+        return list_dots(figure, points, inks, context);
+    }
+    MC_TRY(
+        fit_axes(figure, points, figure->type == MC_LINE ? LINE_PIXELS : SCATTER_PIXELS, context));
+    MC_TRY(mc_figure_add_cells(figure, context));
+    if (figure->type == MC_SCATTER)
+        return bin_points(figure, points, inks, context);
+    for (size_t series = 0; series < points->series; series++)
+        draw_line(figure, points, series);
+    return MC_OK;
+}
