@@ -1,6 +1,7 @@
 /* kplot: scatter plots, heat maps and line plots, as text or as picture files. */
 #include "base/names.h"
 #include "cli/cli.h"
+#include "plot/columns.h"
 #include "plot/heatmap.h"
 #include "plot/points.h"
 
@@ -92,13 +93,8 @@ static mc_labels *read_labels(void *session, size_t count)
 static mc_status plot_table(cli_session *session, mc_source *source, mc_figure *figure)
 {
     mc_context *context = session->context;
-    mc_form form;
-    MC_TRY(mc_source_form(source, &form, context));
-    if (form == MC_LAZY)
-        return mc_fail_at(context, mc_source_place(source),
-                          "this is not a table; for a kernel give -t heatmap, or run kpca first");
     MC_AUTO_TABLE mc_table table = {0};
-    MC_TRY(mc_table_read(source, &reading, &table, context));
+    MC_TRY(mc_plot_read_columns(source, &reading, &table, context));
     const size_t columns = table.values->size2;
     if (first_is_x && columns == 1)
         return mc_fail_at(context, mc_source_place(source), "--xy needs two columns, not one");

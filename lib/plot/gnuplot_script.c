@@ -71,11 +71,11 @@ static void write_frame(FILE *script, const mc_figure *figure)
             figure->y.cells - 1);
     write_ticks(script, 'x', &figure->x, X_LABELS);
     write_ticks(script, 'y', &figure->y, Y_LABELS);
-    fputs("set border front linecolor '#444444'\n"
+    fputs("set border front linecolor rgb '#444444'\n"
           "set key outside right top Left reverse samplen 1 spacing 1.2\n",
           script);
     fputs(figure->type == MC_HEATMAP ? "set size square\n"
-                                     : "set grid linetype 1 linecolor '#e6e6e6'\n",
+                                     : "set grid linetype 1 linecolor rgb '#e6e6e6'\n",
           script);
 }
 
@@ -113,7 +113,7 @@ static void write_group(FILE *script, const mc_figure *figure, size_t group)
         fprintf(script, "$data using 1:($3 == %zu ? $2 : NaN)", group);
     else
         fputs("keyentry", script);
-    fprintf(script, " with %s pointtype %d pointsize 0.8 linecolor '#%06x' title text(%zu), ",
+    fprintf(script, " with %s pointtype %d pointsize 0.8 linecolor rgb '#%06x' title text(%zu), ",
             figure->type == MC_LINE ? "linespoints linewidth 2" : "points",
             figure->dots != NULL ? shapes[group] : shapes[2],
             mc_ink_color(&figure->key, (mc_ink)group), KEY_NAMES + group);
@@ -133,7 +133,7 @@ static void write_plot(FILE *script, const mc_figure *figure)
         write_group(script, figure, group);
     if (figure->mixed)
         fprintf(script,
-                "keyentry with points pointtype 5 pointsize 0.8 linecolor '#%06x' "
+                "keyentry with points pointtype 5 pointsize 0.8 linecolor rgb '#%06x' "
                 "title '(tie)'",
                 mc_ink_color(&figure->key, MC_MIXED));
     fputc('\n', script);
