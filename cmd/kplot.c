@@ -140,7 +140,7 @@ int main(int argc, char **argv)
         .summary = "Draws a scatter plot or line plot of a table, or a heat map of a kernel.",
         .example = "kgram -k gaussian < iris.csv | kpca | kplot -y iris.csv:label",
         .options = {options},
-        .traits = CLI_TAKES_LABELS,
+        .traits = CLI_TAKES_LABELS | CLI_DRAWS,
         .most_arguments = 1,
         .run = run};
     return cli_main(&tool, argc, argv);

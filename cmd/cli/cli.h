@@ -59,9 +59,10 @@ typedef struct {
 } cli_session;
 
 typedef enum {
-    CLI_TAKES_LABELS = 1, /* -y */
-    CLI_SAVES_MODEL = 2,  /* -m and --rank */
-    CLI_WRITES_KERNEL = 4 /* the lazy and libsvm forms, and -y for the latter */
+    CLI_TAKES_LABELS = 1,  /* -y */
+    CLI_SAVES_MODEL = 2,   /* -m and --rank */
+    CLI_WRITES_KERNEL = 4, /* the lazy and libsvm forms, and -y for the latter */
+    CLI_DRAWS = 8          /* its output is a picture, in none of the forms */
 } cli_trait;
 
 typedef struct {

@@ -172,6 +172,15 @@ static mc_status describe(const cli_option *option, mc_sink *sink, mc_context *c
     return mc_sink_print(sink, context, "  %-26s %s\n", usage, option->help);
 }
 
+static const char *output_options(const cli_tool *tool)
+{
+    if (tool->traits & CLI_DRAWS)
+        return "text, or through gnuplot -o FILE.svg|png|pdf";
+    if (tool->traits & CLI_WRITES_KERNEL)
+        return "-o FILE, -O csv|tsv|table|npy|libsvm|lazy, -b (npy), -z (lazy), --digits N";
+    return "-o FILE, -O csv|tsv|table|npy, -b (npy), --digits N";
+}
+
 mc_status cli_help(const cli_tool *tool, mc_sink *sink, mc_context *context)
 {
     option_list list = {0};
@@ -183,11 +192,10 @@ mc_status cli_help(const cli_tool *tool, mc_sink *sink, mc_context *context)
             MC_TRY(describe(&list.rows[i], sink, context));
     return mc_sink_print(
         sink, context,
-        "Output: -o FILE, -O csv|tsv|table|npy%s, --digits N\n"
+        "Output: %s\n"
         "Also: -j THREADS, --memory SIZE, --seed N, -q, -V; see man %s, man mercer\n"
         "Example: %s\n",
-        tool->traits & CLI_WRITES_KERNEL ? "|libsvm|lazy, -b (npy), -z (lazy)" : ", -b (npy)",
-        tool->name, tool->example);
+        output_options(tool), tool->name, tool->example);
 }
 
 mc_status cli_list_options(const cli_tool *tool, mc_sink *sink, mc_context *context)

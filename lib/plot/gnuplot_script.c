@@ -2,7 +2,9 @@
  * block of data, which gnuplot does not interpret, and commands name its lines by number. */
 #include "plot/gnuplot.h"
 
-enum { PIXELS_PER_INCH = 100, TITLE_WIDTH = 100 };
+#include <string.h>
+
+enum { PIXELS_PER_INCH = 100, PIXELS_PER_LETTER = 9 };
 
 /* The lines of the block of text, from 1. */
 enum {
@@ -14,21 +16,25 @@ enum {
     Y_LABELS = X_LABELS + MC_MAX_TICKS
 };
 
-/* The bar before the text keeps it from ending the block. A tick's label is taken as a format. */
+/* The bar before the text keeps it from ending the block. A tick's label is taken as a format.
+ * XML forbids "]]>", which gnuplot does not escape, so an invisible joiner parts it. */
 static void write_text(FILE *script, const mc_shown *shown, bool is_format)
 {
     fputc('|', script);
     for (const char *next = shown->text; *next != '\0'; next++) {
+        fputc(*next, script);
         if (is_format && *next == '%')
             fputc('%', script);
-        fputc(*next, script);
+        if (strncmp(next, "]]>", 3) == 0)
+            fputs("\u2060", script);
     }
     fputc('\n', script);
 }
 
 static void write_texts(FILE *script, const mc_figure *figure)
 {
-    const mc_shown title = mc_show_within(figure->title != NULL ? figure->title : "", TITLE_WIDTH);
+    const mc_shown title = mc_show_within(figure->title != NULL ? figure->title : "",
+                                          figure->canvas.width / PIXELS_PER_LETTER);
     fputs("$text << END\n", script);
     write_text(script, &title, false);
     write_text(script, &figure->x_title, false);
@@ -39,7 +45,7 @@ static void write_texts(FILE *script, const mc_figure *figure)
         write_text(script, &figure->x.ticks[i].label, true);
     for (size_t i = 0; i < MC_MAX_TICKS; i++)
         write_text(script, &figure->y.ticks[i].label, true);
-    fputs("END\nline(n) = $text[n]\ntext(n) = line(n)[2:]\n", script);
+    fputs("END\nrow_at(n) = $text[n]\nwords_at(n) = row_at(n)[2:]\n", script);
 }
 
 static void write_terminal(FILE *script, mc_canvas canvas)
@@ -53,26 +59,41 @@ static void write_terminal(FILE *script, mc_canvas canvas)
                 canvas.medium == MC_SVG ? "svg font 'sans-serif,15'" : "pngcairo font 'sans,11'",
                 canvas.width, canvas.height);
     fputs(" noenhanced background '#ffffff'\n", script);
+    fprintf(script, "set pointsize %s\n", canvas.medium == MC_PNG ? "1.1" : "0.7");
 }
 
 static void write_ticks(FILE *script, char name, const mc_axis *axis, size_t first_label)
 {
     fprintf(script, "set %ctics out nomirror scale 0.6 (", name);
     for (size_t i = 0; i < axis->tick_count; i++)
-        fprintf(script, "%stext(%zu) %zu", i > 0 ? ", " : "", first_label + i, axis->ticks[i].cell);
+        fprintf(script, "%swords_at(%zu) %zu", i > 0 ? ", " : "", first_label + i,
+                axis->ticks[i].cell);
     fputs(")\n", script);
+}
+
+static bool is_crowded(const mc_axis *axis, size_t pixels)
+{
+    for (size_t i = 1; i < axis->tick_count; i++) {
+        const mc_tick *left = &axis->ticks[i - 1], *right = &axis->ticks[i];
+        if ((left->label.width + right->label.width) * PIXELS_PER_LETTER / 2 >
+            (right->cell - left->cell) * pixels / axis->cells)
+            return true;
+    }
+    return false;
 }
 
 static void write_frame(FILE *script, const mc_figure *figure)
 {
-    fprintf(script, "set title text(%d)\nset xlabel text(%d)\nset ylabel text(%d)\n", TITLE,
-            X_TITLE, Y_TITLE);
+    fprintf(script, "set title words_at(%d)\nset xlabel words_at(%d)\nset ylabel words_at(%d)\n",
+            TITLE, X_TITLE, Y_TITLE);
     fprintf(script, "set xrange [-0.5:%zu.5]\nset yrange [%zu.5:-0.5]\n", figure->x.cells - 1,
             figure->y.cells - 1);
     write_ticks(script, 'x', &figure->x, X_LABELS);
     write_ticks(script, 'y', &figure->y, Y_LABELS);
+    if (is_crowded(&figure->x, figure->canvas.width * 2 / 3))
+        fputs("set xtics rotate by 45 right\n", script);
     fputs("set border front linecolor rgb '#444444'\n"
-          "set key outside right top Left reverse samplen 1 spacing 1.2\n",
+          "set key outside right top Left reverse samplen 1 width 2 spacing 1.2\n",
           script);
     fputs(figure->type == MC_HEATMAP ? "set size square\n"
                                      : "set grid linetype 1 linecolor rgb '#e6e6e6'\n",
@@ -87,7 +108,7 @@ static void write_scale(FILE *script, const mc_key *key)
                 mc_ink_color(key, (mc_ink)grade));
     fputs(")\nset cbtics scale 0 (", script);
     for (size_t i = 0; i < key->count; i++)
-        fprintf(script, "%stext(%zu) %zu", i > 0 ? ", " : "", KEY_NAMES + i,
+        fprintf(script, "%swords_at(%zu) %zu", i > 0 ? ", " : "", KEY_NAMES + i,
                 key->count > 1 ? i * MC_GRADES / MC_BANDS : MC_GRADES / 2);
     fputs(")\n", script);
 }
@@ -113,7 +134,7 @@ static void write_group(FILE *script, const mc_figure *figure, size_t group)
         fprintf(script, "$data using 1:($3 == %zu ? $2 : NaN)", group);
     else
         fputs("keyentry", script);
-    fprintf(script, " with %s pointtype %d pointsize 0.8 linecolor rgb '#%06x' title text(%zu), ",
+    fprintf(script, " with %s pointtype %d linecolor rgb '#%06x' title words_at(%zu), ",
             figure->type == MC_LINE ? "linespoints linewidth 2" : "points",
             figure->dots != NULL ? shapes[group] : shapes[2],
             mc_ink_color(&figure->key, (mc_ink)group), KEY_NAMES + group);
@@ -127,13 +148,13 @@ static void write_plot(FILE *script, const mc_figure *figure)
               "with rgbimage notitle, ",
               script);
     if (figure->key.graded)
-        fprintf(script, "%s with points pointtype 7 pointsize 0.8 palette notitle",
+        fprintf(script, "%s with points pointtype 7 palette notitle",
                 figure->dots != NULL ? "$data using 1:2:3" : "'+' using (-9):(-9):(0)");
     for (size_t group = 0; !figure->key.graded && group < mc_max(figure->key.count, 1); group++)
         write_group(script, figure, group);
     if (figure->mixed)
         fprintf(script,
-                "keyentry with points pointtype 5 pointsize 0.8 linecolor rgb '#%06x' "
+                "keyentry with points pointtype 5 linecolor rgb '#%06x' "
                 "title '(tie)'",
                 mc_ink_color(&figure->key, MC_MIXED));
     fputc('\n', script);
