@@ -2,8 +2,7 @@
 #include "cli/cli.h"
 #include "io/complex_write.h"
 #include "io/literal.h"
-#include "io/selection.h"
-#include "method/matrix.h"
+#include "method/matrix_cut.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -86,42 +85,43 @@ static mc_status read_selection(cli_session *session, const char *list, mc_selec
                           : session->context->status;
 }
 
-static mc_status write_block(cli_session *session, const mc_operand *operand, mc_index rows,
-                             mc_index columns)
-{
-    mc_style style = session->style;
-    MC_AUTO_LABELS mc_labels *labels = NULL;
-    MC_TRY(cli_read_output_labels(session, rows.count, &labels));
-    style.labels = labels;
-    return mc_operand_write(session->output, operand, rows, columns, &style, session->context);
-}
-
-static mc_status cut(cli_session *session, mc_operand *operand)
+static mc_status read_cut(cli_session *session, mc_cut *cut)
 {
     mc_context *context = session->context;
-    MC_AUTO_SELECTION mc_selection rows = {"--rows"};
-    MC_AUTO_SELECTION mc_selection columns = {"--cols"};
-    MC_TRY(read_selection(session, row_list, &rows));
-    MC_TRY(read_selection(session, column_list, &columns));
-    size_t height = 0, width = 0;
-    MC_AUTO size_t *down = mc_selection_list(&rows, operand->rows, "row", &height, context);
-    MC_AUTO size_t *across =
-        down != NULL ? mc_selection_list(&columns, operand->columns, "column", &width, context)
-                     : NULL;
-    if (across == NULL)
-        return context->status;
-    return write_block(session, operand, mc_list(down, height), mc_list(across, width));
+    MC_TRY(read_selection(session, row_list, &cut->rows));
+    MC_TRY(read_selection(session, column_list, &cut->columns));
+    if (is_literal(cli_argument(session, 1))) {
+        MC_TRY(read_operand(session, 1, &cut->operand));
+        return mc_cut_locate(cut, context);
+    }
+    MC_AUTO_SOURCE mc_source *source = cli_open(session, cli_argument(session, 1));
+    return source != NULL ? mc_cut_read(cut, source, session->output, &session->style, context)
+                          : context->status;
+}
+
+static mc_status write_cut(cli_session *session)
+{
+    MC_AUTO_CUT mc_cut cut = {.rows = {"--rows"}, .columns = {"--cols"}};
+    MC_TRY(read_cut(session, &cut));
+    if (cut.height == 0)
+        return MC_OK;
+    MC_AUTO_LABELS mc_labels *labels = NULL;
+    MC_TRY(cli_read_output_labels(session, cut.height, &labels));
+    mc_style style = session->style;
+    style.labels = labels;
+    return mc_operand_write(session->output, &cut.operand, mc_list(cut.down, cut.height),
+                            mc_list(cut.across, cut.width), &style, session->context);
 }
 
 typedef struct {
     const char *name;
     size_t operands;
-    mc_status (*run)(cli_session *session, mc_operand *first);
+    mc_status (*compute)(cli_session *session, mc_operand *first); /* NULL if it only cuts */
 } command;
 
 static const command commands[] = {
     {"mul", 2, multiply}, {"transpose", 1, transpose}, {"det", 1, determinant}, {"norm", 1, norm},
-    {"eigen", 1, eigen},  {"select", 1, cut},          {"convert", 1, cut},
+    {"eigen", 1, eigen},  {"select", 1, NULL},         {"convert", 1, NULL},
 };
 
 static mc_status check_usage(const cli_session *session, const command *chosen)
@@ -140,7 +140,7 @@ static mc_status check_usage(const cli_session *session, const command *chosen)
                                : "--rows and --cols are only for select");
     if (session->style.form == MC_LAZY)
         return mc_fail(context, MC_BAD_USAGE, "kmatrix writes numbers, not the lazy form; use -b");
-    if (session->style.form == MC_LIBSVM && chosen->run != cut)
+    if (session->style.form == MC_LIBSVM && chosen->compute != NULL)
         return mc_fail(context, MC_BAD_USAGE, "the libsvm form is only for select and convert");
     return MC_OK;
 }
@@ -152,8 +152,10 @@ static mc_status run(cli_session *session)
         if (strcmp(name, commands[i].name) == 0) {
             MC_AUTO_OPERAND mc_operand first = {0};
             MC_TRY(check_usage(session, &commands[i]));
+            if (commands[i].compute == NULL)
+                return write_cut(session);
             MC_TRY(read_operand(session, 1, &first));
-            return commands[i].run(session, &first);
+            return commands[i].compute(session, &first);
         }
     return mc_fail(session->context, MC_BAD_USAGE,
                    "'%s' is not one of mul, transpose, det, norm, eigen, select and convert", name);

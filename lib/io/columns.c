@@ -136,14 +136,15 @@ static bool is_read_unasked(const mc_layout *layout, size_t column, const mc_tab
     if (column == 0 && layout->has_index)
         return false;
     if (options->role != MC_DATA_TABLE)
-        return layout->content[column] != MC_HOLDS_TEXT;
+        return layout->content[column] != MC_HOLDS_TEXT &&
+               !(options->may_be_data && is_headed_label(layout, column));
     return layout->content[column] == MC_HOLDS_NUMBERS &&
            (options->with_label || !is_headed_label(layout, column));
 }
 
 /* Names the columns that are left out although the options did not say so. */
 static void note_left_out(const mc_layout *layout, const bool *undropped, const bool *kept,
-                          mc_place place, const mc_context *context)
+                          const char *label_reason, mc_place place, const mc_context *context)
 {
     char list[MC_MESSAGE_SIZE] = "";
     size_t count = 0, size = 0;
@@ -153,7 +154,7 @@ static void note_left_out(const mc_layout *layout, const bool *undropped, const 
         const char *heading = layout->headings.count > 0 ? layout->headings.text[i] : "";
         const char *why = i == 0 && layout->has_index              ? "row names"
                           : layout->content[i] != MC_HOLDS_NUMBERS ? "no numbers"
-                                                                   : "the answer; -f can name it";
+                                                                   : label_reason;
         const char *comma = count > 1 ? ", " : "";
         if (*heading == '\0')
             snprintf(list + size, sizeof list - size, "%s%zu (%s)", comma, i + 1, why);
@@ -206,8 +207,11 @@ mc_status mc_columns_choose(mc_columns *columns, const mc_layout *layout,
         if (kept[i])
             columns->positions[columns->count++] = i;
     }
-    if (!columns->listed && options->role == MC_DATA_TABLE && layout->content != NULL)
-        note_left_out(layout, undropped, kept, place, context);
+    if (!columns->listed && (options->role == MC_DATA_TABLE || options->may_be_data) &&
+        layout->content != NULL)
+        note_left_out(layout, undropped, kept,
+                      options->may_be_data ? "labels" : "the answer; -f can name it", place,
+                      context);
     if (columns->count == 0)
         return mc_fail_at(context, place, "there is no column of numbers to read");
     columns->file_width = width;

@@ -74,6 +74,11 @@ mc_status mc_table_reader_next(mc_table_reader *reader, size_t limit, mc_table *
     return batch->values != NULL ? MC_OK : MC_NO_MEMORY;
 }
 
+const mc_columns *mc_table_reader_columns(const mc_table_reader *reader)
+{
+    return &reader->input.columns;
+}
+
 void mc_table_reader_close(mc_table_reader *reader)
 {
     if (reader != NULL)

@@ -22,6 +22,7 @@ typedef struct {
     bool allow_missing;         /* a missing value is read as NaN */
     const char *negative_error; /* if not NULL, a negative value is an error with this cause */
     bool with_label;            /* a numeric column headed as a label is read like any other */
+    bool may_be_data;           /* a matrix too loses its label column, and a note says what went */
 } mc_table_options;
 
 /* Which columns of a file were read: all that is needed to read new rows in the same way. */
@@ -70,6 +71,10 @@ mc_table_reader *mc_table_reader_open(mc_source *source, const mc_table_options 
  * have more columns than in training, never fewer. */
 mc_status mc_table_reader_next(mc_table_reader *reader, size_t limit, mc_table *batch,
                                mc_context *context);
+
+/* The columns read, which are borrowed, and known once a batch has been read. */
+const mc_columns *mc_table_reader_columns(const mc_table_reader *reader);
+
 void mc_table_reader_close(mc_table_reader *reader);
 
 #endif

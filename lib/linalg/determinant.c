@@ -9,6 +9,9 @@
 
 __extension__ typedef __int128 long_product;
 
+static const char doubt[] =
+    "the matrix is singular to within rounding, so its determinant cannot be told from 0";
+
 static bool is_whole(double value)
 {
     return fabs(value) <= 0x1p53 && value == floor(value);
@@ -128,8 +131,10 @@ static mc_status by_factors(gsl_matrix *matrix, double *value, mc_context *conte
     long exponent = equilibrate(matrix, exponents, exponents + n);
     const double norm = LAPACKE_dlange(LAPACK_COL_MAJOR, '1', order, order, matrix->data, stride);
     *value = 0;
-    if (LAPACKE_dgetrf(LAPACK_COL_MAJOR, order, order, matrix->data, stride, pivots) > 0)
+    if (LAPACKE_dgetrf(LAPACK_COL_MAJOR, order, order, matrix->data, stride, pivots) > 0) {
+        mc_note(context, "%s", doubt);
         return MC_OK;
+    }
     double fraction = 1, inverse_condition = 0;
     for (size_t i = 0; i < n; i++) {
         int step = 0;
@@ -144,7 +149,7 @@ static mc_status by_factors(gsl_matrix *matrix, double *value, mc_context *conte
     if (exponent > DBL_MAX_EXP || exponent < DBL_MIN_EXP)
         return fail_range(fraction, exponent, doubtful, context);
     if (doubtful)
-        mc_note(context, "the matrix is singular to within rounding: the determinant may be 0");
+        mc_note(context, "%s", doubt);
     *value = ldexp(fraction, (int)exponent);
     return MC_OK;
 }

@@ -56,7 +56,7 @@ mc_status mc_operand_read(mc_operand *operand, mc_source *source, mc_context *co
     MC_TRY(mc_operand_attach(operand, source, context));
     if (operand->rows > 0)
         return MC_OK;
-    const mc_table_options options = {.role = MC_ANY_MATRIX};
+    const mc_table_options options = {.role = MC_ANY_MATRIX, .may_be_data = true};
     MC_TRY(mc_table_read(source, &options, &operand->table, context));
     return describe_table(operand, context);
 }
@@ -122,8 +122,8 @@ static mc_status write_block(mc_sink *sink, const block *part, bool transposed, 
     mc_kernel *lazy = operand->lazy;
     if (lazy != NULL)
         MC_TRY(mc_kernel_prepare(lazy, context));
-    MC_CLEANUP(mc_names_clear) mc_names down = {0};
-    MC_CLEANUP(mc_names_clear) mc_names across = {0};
+    MC_AUTO_NAMES mc_names down = {0};
+    MC_AUTO_NAMES mc_names across = {0};
     MC_TRY(pick_names(&down, lazy != NULL ? mc_kernel_names(lazy) : &operand->table.row_names,
                       part->rows, context));
     MC_TRY(pick_names(

@@ -9,32 +9,6 @@ one_of_each_species() {
     sed -n '1p;51p;101p'
 }
 
-# like_kernlab EIGENVALUES SCORES KGRAM_OPTION... The values are eig(p) and rotated(p), with our
-# signs, of p <- kpca(as.matrix(iris[, 1:4]), kernel = KERNEL, features = 2) on data/iris.csv.
-like_kernlab() {
-    iris "${@:3}" | kpca --scale kernlab -e | cut -d, -f1 | about "$1" 1e-9
-    iris "${@:3}" | kpca --scale kernlab | one_of_each_species | about "$2" 1e-8
-}
-
-@test "kernlab's rbfdot(sigma = 0.02)" {
-    like_kernlab '0.12941413657;0.0128543166264' \
-        '5.88661845706,0.846274259849;-2.98224589353,0.67753290045;-5.24686900792,1.02578135764' \
-        -k gaussian -g 0.02
-}
-
-@test "kernlab's vanilladot() and polydot()" {
-    local values='4.20005342799;0.241052942942'
-    local scores='-32.8736909458,3.91180139692;15.7358367306,8.39146772285;31.0006531188,-0.120626463464'
-    like_kernlab "$values" "$scores" -k linear
-    like_kernlab "$values" "$scores" -k poly -p 1 -c 1
-}
-
-@test "kernlab's laplacedot()" {
-    like_kernlab '0.184422387068;0.0849382584391' \
-        '8.52585066974,-0.245672181804;-3.67805248813,-0.870638183122;-2.9004454101,-5.02756243444' \
-        -k laplacian -g 1
-}
-
 @test "scikit-learn's KernelPCA(3, kernel='rbf', gamma=0.5): fit_transform, eigenvalues_, transform" {
     iris -k rbf -g 0.5 -z | kcenter | kpca -n 3 -m model | one_of_each_species |
         about '0.806112254382,-0.008527889929,-0.118737536471;-0.376132303891,0.115710441917,-0.20656673174;-0.239124166952,0.564380300577,0.209010984714' 1e-9

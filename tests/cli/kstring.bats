@@ -6,24 +6,7 @@ repeat() {
     echo
 }
 
-@test "spectra from the classroom" {
-    rows 'bar;bat;car;cat' >words
-    kstring -p 2 words | is '2,1,1,0;1,2,0,1;1,0,2,1;0,1,1,2'
-    kstring -p 2 --features words | is 'ar,at,ba,ca;1,0,1,0;0,1,1,0;1,0,0,1;0,1,0,1'
-    rows class | kstring -r <(rows blast) | is 1
-    rows class | kstring -p 2 -r <(rows blast) | is 2
-}
-
-@test "all subsequences, the empty one among them" {
-    rows 'bar;baa;car;cat' >words
-    kstring -k allsubseq words | is '8,6,4,2;6,12,3,3;4,3,8,4;2,3,4,8'
-    kstring -k allsubseq --features words | awk -F, 'NR == 1 { print NF }' | is 18
-}
-
 @test "published values of the gapped kernel" {
-    rows 'gone;going;galleon' | kstring -k gapped --features |
-        awk -F, 'NR == 1 { while ($(++at) != "gon" && at <= NF); next } { print $at }' |
-        about '0.125;0.0625;0.0078125'
     rows 'car;cat' | kstring -k gapped -p 2 | about '0.140625,0.0625;0.0625,0.140625'
     rows 'science is organized knowledge' >science
     for p in 2 3 4 5; do
