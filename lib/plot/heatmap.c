@@ -82,7 +82,7 @@ static mc_status add_rows(binning *bins, size_t count, mc_context *context)
     mc_growing_matrix *narrow = &bins->narrow;
     narrow->rows += count;
     MC_TRY(mc_require_memory((double)(narrow->rows * narrow->columns * sizeof(double)),
-                             "the heat map", "lower --height, or raise --memory", context));
+                             "the heat map", "raise --memory", context));
     return mc_reserve(&narrow->values, &narrow->capacity, narrow->rows * narrow->columns,
                       sizeof(double), context);
 }

@@ -6,9 +6,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* A file shows up to MOST_DOTS points singly, and more as an image of cells this many pixels wide.
- */
-enum { MOST_DOTS = 5000, SCATTER_PIXELS = 4, LINE_PIXELS = 2 };
+/* A file shows up to MOST_DOTS points singly, and more as an image, with so many cells along its
+ * longer side. */
+enum { MOST_DOTS = 5000, SCATTER_CELLS = 200, LINE_CELLS = 400 };
 
 static size_t row_count(const mc_points *points)
 {
@@ -68,7 +68,7 @@ static void fit_file_axis(mc_axis *axis, mc_extent extent, size_t cells)
 {
     const size_t margin = cells / 40;
     axis->cells = cells - 2 * margin;
-    mc_axis_fit(axis, extent, cells / 9);
+    mc_axis_fit(axis, extent, mc_parts(cells, 9));
     axis->cells = cells;
     axis->first -= margin;
     for (size_t i = 0; i < axis->tick_count; i++)
@@ -90,7 +90,8 @@ static mc_status fit_axes(mc_figure *figure, const mc_points *points, size_t cel
     figure->y = (mc_axis){.kind = points->log_y ? MC_LOG_AXIS : MC_REAL_AXIS, .reversed = true};
     if (mc_is_text(figure->canvas.medium)) {
         figure->y.cells = mc_text_rows(figure);
-        mc_axis_fit(&figure->y, y, mc_max(2, mc_parts(figure->y.cells, 10)));
+        mc_axis_fit(&figure->y, y,
+                    figure->y.cells < 8 ? 1 : mc_max(2, mc_parts(figure->y.cells, 10)));
         figure->x.cells = mc_text_columns(figure);
         mc_axis_fit(&figure->x, x, mc_max(5, figure->x.cells / 10));
     } else {
@@ -219,8 +220,9 @@ mc_status mc_plot_points(mc_figure *figure, const mc_points *points, mc_context 
         MC_TRY(fit_axes(figure, points, 1, context));
         return list_dots(figure, points, inks, context);
     }
-    MC_TRY(
-        fit_axes(figure, points, figure->type == MC_LINE ? LINE_PIXELS : SCATTER_PIXELS, context));
+    const size_t cell_pixels = mc_parts(mc_max(figure->canvas.width, figure->canvas.height),
+                                        figure->type == MC_LINE ? LINE_CELLS : SCATTER_CELLS);
+    MC_TRY(fit_axes(figure, points, cell_pixels, context));
     MC_TRY(mc_figure_add_cells(figure, context));
     if (figure->type == MC_SCATTER)
         return bin_points(figure, points, inks, context);

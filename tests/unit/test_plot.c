@@ -1,0 +1,191 @@
+#include "base/names.h"
+#include "io/source.h"
+#include "plot/heatmap.h"
+#include "plot/points.h"
+#include "support.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static const mc_canvas text = {MC_PLAIN_TEXT, 72, 20};
+
+static mc_extent random_extent(void)
+{
+    const double scale = pow(10, 580 * gsl_rng_uniform(generator) - 290);
+    const double low = scale * (2 * gsl_rng_uniform(generator) - 1);
+    return (mc_extent){low, low + scale * pow(10, -12 * gsl_rng_uniform(generator))};
+}
+
+START_TEST(ticks_are_even_and_say_where_they_stand)
+{
+    for (size_t trial = 0; trial < 500; trial++) {
+        const mc_extent extent = random_extent();
+        mc_axis axis = {.cells = 8 + gsl_rng_uniform_int(generator, 100)};
+        mc_axis_fit(&axis, extent, mc_max(2, axis.cells / 10));
+        ck_assert_uint_ge(axis.tick_count, 2);
+        const mc_tick *ticks = axis.ticks;
+        for (size_t i = 0; i < axis.tick_count; i++) {
+            ck_assert_uint_eq(mc_axis_cell(&axis, strtod(ticks[i].label.text, NULL)),
+                              ticks[i].cell);
+            ck_assert_uint_eq(ticks[i].cell, ticks[0].cell + i * (ticks[1].cell - ticks[0].cell));
+        }
+        const size_t used = mc_axis_cell(&axis, extent.high) - mc_axis_cell(&axis, extent.low) + 1;
+        ck_assert_uint_ge(2 * used, axis.cells);
+        ck_assert(extent.low * axis.density > axis.first - 0.51L);
+        ck_assert(extent.high * axis.density < axis.first + axis.cells - 0.49L);
+    }
+}
+END_TEST
+
+START_TEST(noise_moves_nothing)
+{
+    for (int sign = -1; sign <= 1; sign++) {
+        mc_axis axis = {.cells = 11};
+        mc_axis_fit(&axis, (mc_extent){sign * 1e-17, 1 + sign * DBL_EPSILON}, 2);
+        ck_assert_str_eq(axis.ticks[0].label.text, "0");
+        ck_assert_uint_eq(axis.tick_count, 6);
+        ck_assert_uint_eq(mc_axis_cell(&axis, 0.25 + sign * DBL_EPSILON), 3);
+        mc_key key;
+        mc_key_grade(&key, (mc_extent){sign * 1e-17, 1});
+        ck_assert_str_eq(key.names[0].text, "0");
+        ck_assert_uint_eq(mc_grade_of(&key, 0.4 + sign * DBL_EPSILON), 40);
+    }
+}
+END_TEST
+
+START_TEST(extremes_and_constants_have_a_place)
+{
+    mc_axis axis = {.cells = 41};
+    mc_axis_fit(&axis, (mc_extent){-DBL_MAX, DBL_MAX}, 5);
+    ck_assert_uint_eq(mc_axis_cell(&axis, 0), 20);
+    ck_assert_uint_gt(mc_axis_cell(&axis, DBL_MAX), 35);
+    static const double constants[] = {0, -3, DBL_MAX, DBL_TRUE_MIN};
+    for (size_t i = 0; i < MC_COUNT(constants); i++) {
+        axis = (mc_axis){.cells = 41};
+        mc_axis_fit(&axis, (mc_extent){constants[i], constants[i]}, 5);
+        ck_assert_uint_eq(mc_axis_cell(&axis, constants[i]), 20);
+    }
+}
+END_TEST
+
+START_TEST(a_log_axis_spaces_powers_evenly)
+{
+    mc_axis axis = {.cells = 31, .kind = MC_LOG_AXIS};
+    mc_axis_fit(&axis, (mc_extent){0.02, 10}, 5);
+    ck_assert_uint_eq(axis.tick_count, 4);
+    ck_assert_str_eq(axis.ticks[0].label.text, "0.01");
+    ck_assert_str_eq(axis.ticks[3].label.text, "10");
+    ck_assert_uint_eq(mc_axis_cell(&axis, 1), 20);
+}
+END_TEST
+
+static mc_labels *labels_of(void *lines, size_t count)
+{
+    MC_AUTO_SOURCE mc_source *source = source_of(lines);
+    return mc_labels_read(source, NULL, count, context);
+}
+
+/* The rows are x, y and a label. */
+static void scatter(mc_figure *figure, char *rows)
+{
+    MC_AUTO_SOURCE mc_source *source = source_of(rows);
+    MC_AUTO_TABLE mc_table table = {0};
+    assert_ok(mc_table_read(source, &(mc_table_options){.keep = "1,2"}, &table, context));
+    MC_AUTO_LABELS mc_labels *labels = labels_of(rows, table.values->size1);
+    assert_made(labels);
+    assert_ok(mc_plot_points(figure, &(mc_points){&table, true, 1, .labels = labels}, context));
+}
+
+static mc_ink ink_at(const mc_figure *figure, double x, double y)
+{
+    return *mc_figure_cell(figure, mc_axis_cell(&figure->x, x), mc_axis_cell(&figure->y, y));
+}
+
+START_TEST(a_cell_shows_its_majority_or_a_tie)
+{
+    char rows[] = "0,0,a\n0,0,b\n0,0,b\n1,1,a\n1,1,b\n0,1,a\n0,1,b\n0,1,c\n0,1,c\n";
+    MC_AUTO_FIGURE mc_figure figure = {MC_SCATTER, text};
+    scatter(&figure, rows);
+    ck_assert_uint_eq(ink_at(&figure, 0, 0), 1);
+    ck_assert_uint_eq(ink_at(&figure, 1, 1), MC_MIXED);
+    ck_assert_uint_eq(ink_at(&figure, 0, 1), 2);
+    ck_assert_uint_eq(ink_at(&figure, 1, 0), MC_BLANK);
+}
+END_TEST
+
+START_TEST(many_numbers_are_graded)
+{
+    char rows[] = "0,0,0\n1,0,1\n2,0,2\n3,0,3\n4,0,4\n5,0,5\n6,0,6\n7,0,7\n8,0,8\n9,0,10\n1,0,9\n";
+    MC_AUTO_FIGURE mc_figure figure = {MC_SCATTER, text};
+    scatter(&figure, rows);
+    ck_assert_str_eq(figure.key.names[1].text, "2");
+    ck_assert_uint_eq(ink_at(&figure, 3, 0), 30);
+    ck_assert_uint_eq(ink_at(&figure, 1, 0), 50);
+    ck_assert_uint_eq(ink_at(&figure, 9, 0), MC_GRADES - 1);
+}
+END_TEST
+
+START_TEST(the_smallest_of_many_classes_share_a_mark)
+{
+    char rows[] = "0,0,a\n1,0,b\n2,0,c\n3,0,d\n4,0,e\n5,0,f\n6,0,g\n7,0,h\n8,0,i\n9,0,j\n"
+                  "0,1,k\n1,1,k\n";
+    MC_AUTO_FIGURE mc_figure figure = {MC_SCATTER, text};
+    scatter(&figure, rows);
+    ck_assert_str_eq(figure.key.names[ink_at(&figure, 0, 1)].text, "k");
+    ck_assert_str_eq(figure.key.names[ink_at(&figure, 8, 0)].text, "(2 others)");
+    assert_contains(notes, "of 11 classes");
+}
+END_TEST
+
+/* Entry (i, j) is 2 i + j, so the mean of a block is its value at the block's middle. */
+START_TEST(a_heat_map_shows_the_means_of_blocks)
+{
+    enum { BINS = 17, TALL = 3, WIDE = 5 };
+    MC_AUTO char *rows = NULL;
+    size_t size = 0;
+    FILE *stream = open_memstream(&rows, &size);
+    for (int i = 0; i < BINS * TALL; i++)
+        for (int j = 0; j < BINS * WIDE; j++)
+            fprintf(stream, "%d%c", 2 * i + j, j + 1 < BINS * WIDE ? ',' : '\n');
+    fclose(stream);
+    MC_AUTO_SOURCE mc_source *source = source_of(rows);
+    MC_AUTO_FIGURE mc_figure figure = {MC_HEATMAP, text};
+    assert_ok(mc_plot_matrix(&figure, &(mc_matrix_input){source}, context));
+    ck_assert_double_eq(figure.key.extent.low, 4);
+    ck_assert_double_eq(figure.key.extent.high, 180);
+    for (size_t i = 0; i < BINS; i++)
+        for (size_t j = 0; j < BINS; j++)
+            ck_assert_uint_eq(*mc_figure_cell(&figure, j, i),
+                              mc_min((2 * i * TALL + j * WIDE) * MC_GRADES / 176, MC_GRADES - 1));
+}
+END_TEST
+
+START_TEST(labels_sort_a_heat_map_both_ways)
+{
+    char labels[] = "b\na\nb\n";
+    MC_AUTO_SOURCE mc_source *source = source_of("0,1,2\n3,4,5\n6,7,10\n");
+    MC_AUTO_FIGURE mc_figure figure = {MC_HEATMAP, text};
+    const mc_matrix_input input = {source, .read_labels = labels_of, .data = labels};
+    assert_ok(mc_plot_matrix(&figure, &input, context));
+    static const mc_ink sorted[3][3] = {{40, 30, 50}, {10, 0, 20}, {70, 60, 99}};
+    for (size_t i = 0; i < figure.y.cells; i++)
+        for (size_t j = 0; j < figure.x.cells; j++)
+            ck_assert_uint_eq(*mc_figure_cell(&figure, j, i), sorted[i / 5][j / 5]);
+    ck_assert_str_eq(figure.y.ticks[1].label.text, "b");
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_test(tests, ticks_are_even_and_say_where_they_stand);
+    tcase_add_test(tests, noise_moves_nothing);
+    tcase_add_test(tests, extremes_and_constants_have_a_place);
+    tcase_add_test(tests, a_log_axis_spaces_powers_evenly);
+    tcase_add_test(tests, a_cell_shows_its_majority_or_a_tie);
+    tcase_add_test(tests, many_numbers_are_graded);
+    tcase_add_test(tests, the_smallest_of_many_classes_share_a_mark);
+    tcase_add_test(tests, a_heat_map_shows_the_means_of_blocks);
+    tcase_add_test(tests, labels_sort_a_heat_map_both_ways);
+}
