@@ -50,6 +50,16 @@ static bool is_eigenpair(const joining *job, double value, const double *vector)
     return residual <= job->noise * size;
 }
 
+/* A vector that meets only zeros of the matrix passes once the noise in its own zeros is gone. */
+static bool make_eigenpair(const joining *job, double value, double *unit)
+{
+    if (is_eigenpair(job, value, unit))
+        return true;
+    for (size_t j = 0; j < job->n; j++)
+        unit[j] = fabs(unit[j]) <= job->noise ? 0 : unit[j];
+    return is_eigenpair(job, value, unit);
+}
+
 static void set_real(joining *job, size_t pair, double value, const double *vector)
 {
     mc_row(job->real, pair)[0] = value;
@@ -69,7 +79,7 @@ static size_t find_eigenspace(joining *job, double value, size_t most)
                             1, NULL, 1, work, MC_COUNT(work)) != 0)
         return 0;
     size_t found = 0;
-    while (found < most && is_eigenpair(job, value, mc_row(job->space, job->n - 1 - found)))
+    while (found < most && make_eigenpair(job, value, mc_row(job->space, job->n - 1 - found)))
         found++;
     return found;
 }
@@ -85,6 +95,22 @@ static bool lies_in_space(const joining *job, size_t pair, size_t dimension)
     return share >= aligned;
 }
 
+/* A value that stands on the diagonal, as in a triangular matrix, was read off and not rounded. */
+static bool has_two_exact_values(const joining *job, const size_t *group, size_t count)
+{
+    double exact = NAN;
+    for (size_t i = 0; i < count; i++)
+        for (size_t j = 0; j < job->n; j++) {
+            const double entry = mc_row(job->matrix, j)[j];
+            if (value_of(job, group[i]) != entry)
+                continue;
+            if (!isnan(exact) && exact != entry)
+                return true;
+            exact = entry;
+        }
+    return false;
+}
+
 /* The pieces of a split value keep their mean, and the squares of their offsets sum to nothing. */
 static bool join_group(joining *job, const size_t *group, size_t count)
 {
@@ -95,7 +121,8 @@ static bool join_group(joining *job, const size_t *group, size_t count)
     for (size_t i = 0; i < count; i++)
         squares += (value_of(job, group[i]) - mean) * (value_of(job, group[i]) - mean);
     if (fabs(cimag(mean)) > job->noise * cabs(value_of(job, group[0])) ||
-        cabs(squares) > job->noise * job->size * job->size)
+        cabs(squares) > job->noise * job->size * job->size ||
+        has_two_exact_values(job, group, count))
         return false;
     const size_t dimension = find_eigenspace(job, creal(mean), count);
     for (size_t i = 0; i < count; i++)

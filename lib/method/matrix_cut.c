@@ -41,8 +41,8 @@ typedef struct {
     mc_cut *cut;
     mc_table_reader *reader;
     mc_stretch *ahead; /* the chosen rows, by their first */
-    size_t passed;     /* of those stretches */
-    size_t seen;       /* rows */
+    size_t stretches, passed;
+    size_t seen; /* rows */
     size_t *kept, capacity;
     mc_spool spool;
 } sieve;
@@ -68,10 +68,9 @@ static int compare_stretches(const void *a, const void *b)
 
 static bool is_chosen(sieve *self, size_t row)
 {
-    const size_t count = self->cut->rows.count;
-    while (self->passed < count && self->ahead[self->passed].end <= row)
+    while (self->passed < self->stretches && self->ahead[self->passed].end <= row)
         self->passed++;
-    return count == 0 || (self->passed < count && self->ahead[self->passed].first <= row);
+    return self->passed < self->stretches && self->ahead[self->passed].first <= row;
 }
 
 static mc_status add_name(mc_names *names, const char *name, mc_context *context)
@@ -155,12 +154,13 @@ mc_status mc_cut_read(mc_cut *cut, mc_source *source, mc_sink *sink, const mc_st
     sieve self = {cut, mc_table_reader_open(source, &options, NULL, context)};
     if (self.reader == NULL)
         return context->status;
-    if (cut->rows.count > 0) {
-        self.ahead =
-            mc_duplicate(cut->rows.stretches, cut->rows.count, sizeof *self.ahead, context);
-        if (self.ahead == NULL)
-            return MC_NO_MEMORY;
-        qsort(self.ahead, cut->rows.count, sizeof *self.ahead, compare_stretches);
-    }
+    const mc_stretch all = {0, SIZE_MAX};
+    self.stretches = mc_max(cut->rows.count, 1);
+    self.ahead = mc_duplicate(cut->rows.count > 0 ? cut->rows.stretches : &all, self.stretches,
+                              sizeof all, context);
+    self.kept = mc_allocate(0, sizeof *self.kept, context);
+    if (self.ahead == NULL || self.kept == NULL)
+        return MC_NO_MEMORY;
+    qsort(self.ahead, self.stretches, sizeof all, compare_stretches);
     return sift(&self, sink, style, context);
 }

@@ -182,7 +182,7 @@ END_TEST
 
 static const struct {
     const char *text;
-    double values[4];
+    double values[6];
     bool defective;
 } spectra[] = {
     {"[1 -3 3; 3 -5 3; 6 -6 4]", {4, -2, -2}},
@@ -190,6 +190,9 @@ static const struct {
     {"[0 0; 0 0]", {0, 0}},
     {"[1 1e9; 0 2]", {2, 1}},
     {"[1e20 1 0 0; 0 1 0 0; 0 0 2 0; 0 0 0 3]", {1e20, 3, 2, 1}},
+    {"[2 0 0 0 0 0; 1 0 1 0 0 1; 0 0 0 0 0 0; 0 0 0 0 0 0; 0 0 0 0 -1 0; -3 0 0 0 0 -1]",
+     {2, 0, 0, 0, -1, -1},
+     true},
     {"[1 1; 0 1]", {1, 1}, true},
     {"[3 1; -1 1]", {2, 2}, true},
     {"[0 1 0; 0 0 1; 1 -3 3]", {1, 1, 1}, true},
@@ -226,6 +229,16 @@ START_TEST(a_small_imaginary_part_that_is_no_noise_stays)
     MC_AUTO_EIGENPAIRS mc_eigenpairs pairs = solve(matrix);
     ck_assert_double_eq_tol(cimag(entry(&pairs, 0, 0)) / turns[_i].imaginary, 1, 1e-12);
     ck_assert_double_eq_tol(cimag(entry(&pairs, 1, 0)) / turns[_i].imaginary, -1, 1e-12);
+}
+END_TEST
+
+START_TEST(a_triangular_matrix_keeps_its_close_values_apart)
+{
+    MC_AUTO_MATRIX gsl_matrix *matrix = literal("[1 1; 0 1.00000001]");
+    MC_AUTO_EIGENPAIRS mc_eigenpairs pairs = solve(matrix);
+    ck_assert_double_eq(mc_row(pairs.real, 0)[0], 1.00000001);
+    ck_assert_double_eq(mc_row(pairs.real, 1)[0], 1);
+    ck_assert_str_eq(notes, "");
 }
 END_TEST
 
@@ -333,6 +346,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, random_matrices_have_small_residuals, 0, 18);
     tcase_add_loop_test(tests, whole_eigenvalues_come_out_whole, 0, MC_COUNT(spectra));
     tcase_add_loop_test(tests, a_small_imaginary_part_that_is_no_noise_stays, 0, MC_COUNT(turns));
+    tcase_add_test(tests, a_triangular_matrix_keeps_its_close_values_apart);
     tcase_add_loop_test(tests, a_hidden_jordan_block_is_joined, 0, 16);
     tcase_add_loop_test(tests, a_matrix_of_rank_one_has_real_eigenvalues, 1, 5);
     tcase_add_test(tests, results_overflow_only_when_they_must);
