@@ -155,7 +155,7 @@ static void tick_classes(mc_axis *axis, const binning *bins, size_t label_width)
 /* Every bin takes the same whole number of cells. */
 static void lay_axis(mc_axis *axis, const mc_figure *figure, const binning *bins, size_t items)
 {
-    const size_t count = mc_min(items, bins->side);
+    const size_t count = mc_max(1, mc_min(items, bins->side));
     const bool text = mc_is_text(figure->canvas.medium);
     axis->cells = bins->side / count * count;
     if (bins->labels != NULL && bins->labels->classes.count <= MC_MAX_TICKS)

@@ -65,8 +65,9 @@ mc_ink *mc_key_group(mc_key *key, const mc_labels *labels, mc_context *context)
 static uint32_t grade_color(mc_ink grade)
 {
     static const uint32_t stops[] = {0x440154, 0x3b528b, 0x21918c, 0x5ec962, 0xfde725};
-    const double place = grade * (double)(MC_COUNT(stops) - 1) / (MC_GRADES - 1);
-    const size_t stop = mc_min((size_t)place, MC_COUNT(stops) - 2);
+    const size_t last = MC_COUNT(stops) - 1;
+    const double place = (double)(grade * last) / (MC_GRADES - 1);
+    const size_t stop = mc_min((size_t)place, last - 1);
     uint32_t color = 0;
     for (unsigned shift = 0; shift < 24; shift += 8) {
         const double from = stops[stop] >> shift & 0xff, to = stops[stop + 1] >> shift & 0xff;
