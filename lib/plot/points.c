@@ -134,7 +134,7 @@ typedef union {
 static mc_ink verdict(const tally *cell, bool graded)
 {
     if (graded)
-        return cell->grades.count > 0 ? (mc_ink)(cell->grades.sum / cell->grades.count) : MC_BLANK;
+        return (mc_ink)(cell->grades.count > 0 ? cell->grades.sum / cell->grades.count : MC_BLANK);
     mc_ink ink = MC_BLANK;
     size_t most = 0;
     for (size_t group = 0; group < MC_MAX_GROUPS; group++)

@@ -5,7 +5,6 @@ load examples
 
 # The sources, as they are now, become the one commit of a repository.
 setup_file() {
-    [[ -z ${MERCER_SANITIZED:-} ]] || skip 'these builds would not use the sanitizers'
     export ORIGIN=$BATS_FILE_TMPDIR/origin GIT_CONFIG_GLOBAL=/dev/null
     unset MAKEFLAGS GIT_DIR GIT_INDEX_FILE GIT_WORK_TREE
     git init -q "$ORIGIN"
@@ -16,6 +15,7 @@ setup_file() {
 
 # install_and_use SOURCES builds without optimisation, for that is several times quicker.
 install_and_use() {
+    [[ -z ${MERCER_SANITIZED:-} ]] || skip 'these builds would not use the sanitizers'
     local prefix=$PWD/prefix
     make -s -j2 -C "$1" install PREFIX="$prefix" CFLAGS=-O0 CXXFLAGS=-O0
     rm -rf "$1"
