@@ -5,13 +5,14 @@
 # make demo       runs the main job on bundled data
 # make test       runs the tests
 # make test-slurm runs the Slurm recipes of mercer(7) on a private Slurm on this machine
-# make bench      compares with the peers: DATA=folder [CASES=word] [PYTHON=path]
+# make bench      compares with the peers: [DATA=folder] [CASES=words] [TURNS=n] [PYTHON=path]
 # make tidy       runs clang-tidy [FILES="..."]
 # Only demo, test, test-slurm and bench install missing packages.
 
 BUILD ?= build
 PREFIX ?= /usr/local
 DATA ?= data
+TURNS ?= 3
 PYTHON ?= /usr/bin/python3
 
 CFLAGS ?= -O3 -g
@@ -149,7 +150,7 @@ bench:
 	@bash .ci/packages install build bench $(if $(filter file,$(origin PYTHON)),sklearn)
 	@+$(MAKE_ON_ALL_CORES) all $(BASELINES)
 	@PATH="$(abspath $(BUILD))/bench:$$PATH" \
-		$(PYTHON) -B tests/bench/main.py --bin $(BUILD)/bin --data "$(DATA)" $(CASES)
+		$(PYTHON) -B tests/bench/main.py --bin $(BUILD)/bin --data "$(DATA)" --turns $(TURNS) $(CASES)
 
 # A *_simd.c file is checked in both of its forms.
 TIDY = xargs -r -P $(CORES) -I {} clang-tidy --quiet {} -- $(C_DIALECT) $(INCLUDES) -Itests \

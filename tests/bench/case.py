@@ -1,39 +1,9 @@
 """What a case is. A family of cases is a module cases_NAME.py with a list CASES."""
 
 from dataclasses import dataclass
-from itertools import islice
-from pathlib import Path
-from typing import Protocol
 
+from inputs import Input
 from sides import Side
-
-
-class Input(Protocol):
-    def write(self, data: Path, folder: Path) -> None:
-        """Puts files in the case's folder. Raises FileNotFoundError if the data is absent."""
-
-
-@dataclass(frozen=True)
-class Table:
-    """A CSV file of the data folder, or its first rows, which the case sees as x.csv."""
-
-    name: str
-    rows: int | None = None
-
-    def write(self, data: Path, folder: Path) -> None:
-        with open(data / self.name, "rb") as source, open(folder / "x.csv", "wb") as copy:
-            copy.writelines(islice(source, None if self.rows is None else self.rows + 1))
-
-
-@dataclass(frozen=True)
-class Files:
-    """Files of the data folder, under their own names."""
-
-    names: tuple[str, ...]
-
-    def write(self, data: Path, folder: Path) -> None:
-        for name in self.names:
-            (folder / name).write_bytes((data / name).read_bytes())
 
 
 @dataclass(frozen=True)
@@ -42,6 +12,7 @@ class Target:
 
     speed: float | None = None  # against the peer's work alone
     process_speed: float | None = None  # against its whole process
+    within: float | None = None  # the most that our time may be, in multiples of its work
     megabytes: float | None = None
     memory_share: float | None = None  # of the peer's, which ours must stay under
 

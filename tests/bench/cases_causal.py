@@ -5,7 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-from case import Case, Files, Score, Target
+from case import Case, Score, Target
+from inputs import Files
 from sides import Pipeline
 
 
@@ -29,7 +30,7 @@ class Network:
 def recovery(structure: str) -> Score:
     return Score(
         f"calibration: kcausal finds the class of a nonlinear {structure}, 500 trials of 500 rows",
-        Files(()),
+        Files(),
         Pipeline(f"causal_rate {structure}"),
         least=0.85,
     )

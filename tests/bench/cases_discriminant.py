@@ -1,13 +1,13 @@
 """With the linear kernel and almost no regularisation, kfda is LDA and kcca is classical CCA."""
 
-from case import Case, Table
+from case import Case
+from inputs import PYTHON_LABELS, PYTHON_X, R_X, Table
 from sides import Pipeline, Python, R
-from tables import PYTHON_X, R_X
 
 LDA_SETUP = f"""
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 {PYTHON_X}
-y = np.loadtxt('x.csv', delimiter=',', skiprows=1, usecols=-1, dtype=str)"""
+{PYTHON_LABELS}"""
 
 
 def discriminants(data: str, columns: int, rows: int | None = None) -> Case:

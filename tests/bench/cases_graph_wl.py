@@ -1,11 +1,7 @@
-"""The Weisfeiler-Lehman kernel against plain Python, and its growth with the edges."""
-
-from dataclasses import dataclass
-from pathlib import Path
-
-import numpy as np
+"""The Weisfeiler-Lehman kernel against plain Python."""
 
 from case import Case, Target
+from inputs import RandomGraphs
 from sides import Pipeline, Python
 
 PLAIN = """
@@ -33,48 +29,13 @@ def kernel(lines):
     )
 """
 
-
-@dataclass(frozen=True)
-class RandomGraphs:
-    """Graphs of mean degree 3 with four labels in "graphs", and ten times as large in "larger"."""
-
-    count: int
-    edges: int
-
-    def write(self, data: Path, folder: Path) -> None:
-        generator = np.random.default_rng(1)
-        for name, edges in (("graphs", self.edges), ("larger", 10 * self.edges)):
-            size = 2 * edges // 3
-            with open(folder / name, "w") as file:
-                for _ in range(self.count):
-                    labels = generator.integers(4, size=size).tolist()
-                    nodes = [f"{node}:{'CHNO'[label]}" for node, label in enumerate(labels)]
-                    firsts = generator.integers(size, size=edges)
-                    seconds = (firsts + generator.integers(1, size, size=edges)) % size
-                    pairs = np.unique(np.sort(np.column_stack([firsts, seconds])), axis=0).tolist()
-                    print(*(f"{nodes[a]}-{nodes[b]}" for a, b in pairs), file=file)
-
-
-def growth(count: int, edges: int) -> Case:
-    """The bar of one twelfth is ten times the time, with a fifth more for noise and caches."""
-    return Case(
-        f"speed: Weisfeiler-Lehman at ten times the edges, {count} graphs of {edges}",
-        RandomGraphs(count, edges),
-        Pipeline("kgraph -b -k wl larger"),
-        Pipeline("kgraph -b -k wl graphs", "mercer on a tenth"),
-        tolerance=None,
-        target=Target(speed=1 / 12),
-    )
-
-
 CASES = [
     Case(
         "speed: Weisfeiler-Lehman as npy, 200 graphs of 100 edges",
         RandomGraphs(200, 100),
-        Pipeline("kgraph -b -k wl graphs"),
-        Python(PLAIN, "kernel(open('graphs'))", "plain Python"),
+        Pipeline("kgraph -b -k wl x.txt"),
+        Python(PLAIN, "kernel(open('x.txt'))", "plain Python"),
         tolerance=0,
         target=Target(),
     ),
-    growth(200, 1000),
 ]

@@ -1,6 +1,7 @@
 """The calibration of kindep: rates of rejection at the 0.05 level, from rejection_rate.c."""
 
-from case import Files, Score
+from case import Score
+from inputs import Files
 from sides import Pipeline
 
 TESTS = {
@@ -13,7 +14,7 @@ TESTS = {
 
 def rate(test: str, truth: str, claim: str, least: float, most: float | None = None) -> Score:
     name = f"calibration: {claim}, 500 trials of 200 items"
-    return Score(name, Files(()), Pipeline(f"rejection_rate {test} {truth} 200 500"), least, most)
+    return Score(name, Files(), Pipeline(f"rejection_rate {test} {truth} 200 500"), least, most)
 
 
 CASES = [

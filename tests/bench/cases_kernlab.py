@@ -1,8 +1,8 @@
 """kernlab's principal components, and the kernels that only kernlab has."""
 
-from case import Case, Table
+from case import Case
+from inputs import R_X, Table
 from sides import Pipeline, R
-from tables import R_X
 
 IRIS = Table("iris.csv")
 PCA_KERNELS = {

@@ -1,22 +1,23 @@
 """The time and memory of the main job: kgram | kcenter | kpca."""
 
-from case import Case, Table, Target
+from case import Case, Target
+from inputs import LETTER_GAMMA, PYTHON_X, Table
 from sides import Pipeline, Python
-from tables import PYTHON_X
 
-# Near 1 / (2 sigma^2) for the median distance between rows of letter.csv.
-GAMMA = 0.003
 KERNEL_PCA = "from sklearn.decomposition import KernelPCA" + PYTHON_X
+LAZY = f"kgram -z -k rbf -g {LETTER_GAMMA} < x.csv | kcenter"
+NPY = f"kgram -b -k rbf -g {LETTER_GAMMA} < x.csv"
 
 
-def lazy_pca(rows: int, target: Target) -> Case:
+def pca(form: str, pipeline: str, rows: int, target: Target) -> Case:
     return Case(
-        f"speed: lazy pipeline, 10 components, {rows} rows of letter.csv",
+        f"speed: {form} pipeline, 10 components, {rows} rows of letter.csv",
         Table("letter.csv", rows),
-        Pipeline(f"kgram -z -k rbf -g {GAMMA} < x.csv | kcenter | kpca -n 10"),
+        Pipeline(f"{pipeline} | kpca -n 10"),
         Python(
             KERNEL_PCA,
-            f"KernelPCA(10, kernel='rbf', gamma={GAMMA}, eigen_solver='arpack').fit_transform(X)",
+            f"KernelPCA(10, kernel='rbf', gamma={LETTER_GAMMA}, eigen_solver='arpack')"
+            ".fit_transform(X)",
         ),
         tolerance=1e-7,
         up_to_sign=True,
@@ -28,16 +29,17 @@ CASES = [
     Case(
         "speed: Gaussian Gram matrix as npy, 10000 rows of letter.csv",
         Table("letter.csv", 10000),
-        Pipeline(f"kgram -b -k rbf -g {GAMMA} < x.csv"),
+        Pipeline(NPY),
         Python(
             "from sklearn.metrics.pairwise import rbf_kernel" + PYTHON_X,
-            f"rbf_kernel(X, gamma={GAMMA})",
+            f"rbf_kernel(X, gamma={LETTER_GAMMA})",
         ),
         tolerance=1e-10,
         target=Target(speed=3, megabytes=100),
     ),
-    lazy_pca(10000, Target(speed=3, memory_share=1)),
-    lazy_pca(20000, Target()),
+    pca("lazy", LAZY, 10000, Target(speed=3, memory_share=1)),
+    pca("lazy", LAZY, 20000, Target()),
+    pca("npy", NPY, 10000, Target(speed=1.3)),
     Case(
         "speed: CSV pipeline with the median width, iris.csv",
         Table("iris.csv"),

@@ -1,10 +1,9 @@
 """kridge against scikit-learn: its answers, and its time and memory on 10,000 rows."""
 
-from case import Case, Table, Target
+from case import Case, Target
+from inputs import LETTER_GAMMA, PYTHON_X, Table
 from sides import Pipeline, Python
-from tables import PYTHON_X
 
-GAMMA = 0.003
 SETUP = """
 from sklearn.kernel_ridge import KernelRidge
 from sklearn.linear_model import Ridge"""
@@ -13,7 +12,7 @@ LETTER = SETUP + PYTHON_X + "X, y = X[:, :-1], X[:, -1]"
 
 CASES = [
     Case(
-        "ridge without an intercept, diabetes.csv",
+        "agreement: ridge without an intercept, diabetes.csv",
         Table("diabetes.csv"),
         Pipeline("kgram -z -k rbf -g 0.0001 -x target < x.csv | kridge -y x.csv --no-intercept"),
         Python(
@@ -23,7 +22,7 @@ CASES = [
         tolerance=1e-8,
     ),
     Case(
-        "linear ridge with an intercept, diabetes.csv",
+        "agreement: linear ridge with an intercept, diabetes.csv",
         Table("diabetes.csv"),
         Pipeline("kgram -z -x target < x.csv | kridge -y x.csv -l 10"),
         Python(DIABETES, "Ridge(10).fit(X, y).predict(X)"),
@@ -33,11 +32,12 @@ CASES = [
         "speed: ridge regression, 10000 rows of letter.csv",
         Table("letter.csv", 10000),
         Pipeline(
-            f"kgram -z -k rbf -g {GAMMA} -x yegvx < x.csv | kridge -y x.csv:yegvx --no-intercept"
+            f"kgram -z -k rbf -g {LETTER_GAMMA} -x yegvx < x.csv | "
+            "kridge -y x.csv:yegvx --no-intercept"
         ),
         Python(
             LETTER,
-            f"KernelRidge(kernel='rbf', gamma={GAMMA}).fit(X, y).predict(X)",
+            f"KernelRidge(kernel='rbf', gamma={LETTER_GAMMA}).fit(X, y).predict(X)",
         ),
         tolerance=1e-8,
         target=Target(speed=2, memory_share=0.5),

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from case import Case, Table
+from case import Case
+from inputs import PYTHON_X, Table
 from sides import Pipeline, Python
-from tables import PYTHON_X
 
 COMPONENTS = 5
 SETUP = f"""

@@ -1,23 +1,8 @@
 """The gapped subsequence kernel on proteins."""
 
-from dataclasses import dataclass
-from pathlib import Path
-
 from case import Case, Target
+from inputs import Proteins
 from sides import Pipeline, R
-
-
-@dataclass(frozen=True)
-class Proteins:
-    """The first sequences of proteins.fasta, one a line, which the case sees as x.txt."""
-
-    count: int
-
-    def write(self, data: Path, folder: Path) -> None:
-        records = (data / "proteins.fasta").read_text().split(">")[1 : self.count + 1]
-        sequences = ["".join(record.splitlines()[1:]) for record in records]
-        (folder / "x.txt").write_text("\n".join(sequences) + "\n")
-
 
 OURS = Pipeline("kstring -k gapped -p 4 -l 0.5 -b < x.txt")
 KERNLAB = "kernelMatrix(stringdot('sequence', length=4, lambda=0.5, normalized=FALSE), as.list(x))"

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-from case import Case, Files, Score, Table, Target
+from case import Case, Score, Target
+from inputs import Files, Table
 from sides import Script
 
 AGREEMENT = 0.995
@@ -76,7 +77,7 @@ def held_out(name: str, train: int, kernel: str, cost: float, least: float) -> S
     """Trains on the first lines of a file of strings, in a fixed random order."""
     return Score(
         f"ksvm: accuracy on {name}",
-        Files((name,)),
+        Files(name),
         Script(
             f"shuf --random-source={name} {name} >all\n"
             f"head -n {train} all >train.tsv; tail -n +{train + 1} all >test.tsv\n"
@@ -147,7 +148,7 @@ CASES: list[Case | Score] = [
     held_out("sms.tsv", 4000, "-k spectrum -p 3 -i -N", 3, least=0.98),
     Score(
         "ksvm: accuracy of question classification",
-        Files(("qc_train.trees.tsv", "qc_test.trees.tsv")),
+        Files("qc_train.trees.tsv", "qc_test.trees.tsv"),
         Script(
             "ktree -z -f 2 -k sst -l 0.4 --leaves -N qc_train.trees.tsv |\n"
             "    ksvm -y qc_train.trees.tsv:1 -C 3 --one-vs-rest -m model -o fit\n"

@@ -1,24 +1,8 @@
 """The walk kernel beside a dense solve on each pair's product graph."""
 
-import shutil
-from dataclasses import dataclass
-from pathlib import Path
-
 from case import Case, Target
+from inputs import Files
 from sides import Pipeline, Python
-
-
-@dataclass(frozen=True)
-class Folder:
-    """A folder within the data folder, under its own name."""
-
-    name: str
-
-    def write(self, data: Path, folder: Path) -> None:
-        (folder / self.name).mkdir()
-        for path in (data / self.name).iterdir():
-            shutil.copyfile(path, folder / self.name / path.name)
-
 
 DENSE = """
 ends = np.loadtxt('MUTAG/MUTAG_A.txt', delimiter=',', dtype=int) - 1
@@ -40,7 +24,7 @@ def solve_each_pair():
 CASES = [
     Case(
         "speed: walk kernel, MUTAG",
-        Folder("MUTAG"),
+        Files("MUTAG"),
         Pipeline("kgraph -k walk -l 0.1 -b --from tu MUTAG"),
         Python(DENSE, "solve_each_pair()", "NumPy"),
         tolerance=1e-10,

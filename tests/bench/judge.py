@@ -1,30 +1,24 @@
 """Runs a case: compares the answers, then time and memory. Each step prints its lines."""
 
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
 from case import Case, Score, Target
-from sides import Failure, Matrix, Side, Timing, answer, time_once, weigh
+from meter import Cost, Matrix, Meter
+from report import Outcome, Race, Result, ratio
+from sides import Failure
 
 BAND_ROWS = 500
-# A quick side runs many times in its turn, until it has used these seconds.
-TURN_SECONDS = 0.2
-SLOW_SECONDS = 3
 
 
-@dataclass(frozen=True)
-class Cost:
-    process: float
-    work: float
-    megabytes: float
+def check(topic: str, text: str, met: bool) -> bool:
+    print(f"    {topic:<13} {text}: {'met' if met else 'MISSED'}")
+    return met
 
 
 def difference(actual: Matrix, expected: Matrix, up_to_sign: bool) -> float:
     """The largest difference, relative to the largest entry expected. NaN if either holds one."""
-    if actual.shape != expected.shape:
-        raise Failure(f"the answers have shapes {actual.shape} and {expected.shape}")
     if up_to_sign:
         actual = actual * np.copysign(1, (actual * expected).sum(axis=0))
     bands = [slice(row, row + BAND_ROWS) for row in range(0, len(expected), BAND_ROWS)]
@@ -32,62 +26,26 @@ def difference(actual: Matrix, expected: Matrix, up_to_sign: bool) -> float:
     return float(worst / np.max([np.abs(expected[band]).max() for band in bands]))
 
 
-def answers_agree(case: Case, tolerance: float, folder: Path) -> bool:
-    ours, theirs = answer(case.ours, folder), answer(case.peer, folder)
+def all_agree(case: Case, tolerance: float, ours: Matrix, theirs: Matrix, folder: Path) -> bool:
     error = difference(ours, theirs, case.up_to_sign)
     text = f"{error:.1e} from {case.peer.name}"
     if error > tolerance and case.referee:
-        direct = answer(case.referee, folder)
+        direct = Meter(case.referee, folder).answer()
         error = difference(ours, direct, case.up_to_sign)
         peer_error = difference(theirs, direct, case.up_to_sign)
         text += f", which is {peer_error:.1e} from {case.referee.name}"
         text += f"; ours is {error:.1e} from {case.referee.name}"
-    agree = error <= tolerance
-    print(f"    answer        {text}; target {tolerance:g}: {'met' if agree else 'MISSED'}")
-    return agree
+    return check("answer", f"{text}; target {tolerance:g}", error <= tolerance)
 
 
-def enough_agree(case: Case, tolerance: float, folder: Path) -> bool:
-    ours, theirs = answer(case.ours, folder), answer(case.peer, folder)
+def answers_agree(case: Case, tolerance: float, ours: Matrix, theirs: Matrix, folder: Path) -> bool:
     if ours.shape != theirs.shape:
         raise Failure(f"the answers have shapes {ours.shape} and {theirs.shape}")
+    if case.share == 1:
+        return all_agree(case, tolerance, ours, theirs, folder)
     share = float(np.mean(np.abs(ours - theirs) <= tolerance * np.abs(theirs).max()))
-    agree = share >= case.share
-    print(
-        f"    answer        {share:.2%} within {tolerance:g} of {case.peer.name}; "
-        f"target {case.share:.1%}: {'met' if agree else 'MISSED'}"
-    )
-    return agree
-
-
-def scores_enough(case: Score, folder: Path) -> bool:
-    score = float(answer(case.ours, folder)[-1, -1])
-    met = score >= case.least and (case.most is None or score <= case.most)
-    target = f"{case.least:g}" + ("" if case.most is None else f" to {case.most:g}")
-    print(f"    score         {score:.4f}; target {target}: {'met' if met else 'MISSED'}")
-    return met
-
-
-def take_turn(side: Side, folder: Path) -> list[Timing]:
-    timings = [time_once(side, folder)]
-    while sum(timing.process for timing in timings) < TURN_SECONDS:
-        timings.append(time_once(side, folder))
-    return timings
-
-
-def measure(sides: list[Side], turns: int, folder: Path) -> list[Cost]:
-    """The best times of each side. They take turns, so that a busy moment hits them alike."""
-    weighed = [weigh(side, folder) for side in sides]
-    # Weighing costs a slow side nothing that shows, so there it counts as the first turn.
-    timings = [[timing] if timing.process > SLOW_SECONDS else [] for timing, _ in weighed]
-    for turn in range(turns):
-        for side, own in zip(sides, timings):
-            if turn > 0 or not own:
-                own += take_turn(side, folder)
-    return [
-        Cost(min(t.process for t in own), min(t.work for t in own), megabytes)
-        for own, (_, megabytes) in zip(timings, weighed)
-    ]
+    text = f"{share:.2%} within {tolerance:g} of {case.peer.name}; target {case.share:.1%}"
+    return check("answer", text, share >= case.share)
 
 
 def bars(target: Target, ours: Cost, peer: Cost) -> dict[str, bool]:
@@ -99,6 +57,8 @@ def bars(target: Target, ours: Cost, peer: Cost) -> dict[str, bool]:
         met[f"{target.process_speed:.3g} times its whole process"] = (
             peer.process >= target.process_speed * ours.process
         )
+    if target.within:
+        met[f"within {target.within:g} times its time"] = ours.process <= target.within * peer.work
     if target.megabytes:
         met[f"under {target.megabytes:g} MB"] = ours.megabytes < target.megabytes
     if target.memory_share:
@@ -108,18 +68,40 @@ def bars(target: Target, ours: Cost, peer: Cost) -> dict[str, bool]:
     return met
 
 
-def meets_target(case: Case, target: Target, turns: int, folder: Path) -> bool:
-    ours, peer = measure([case.ours, case.peer], turns, folder)
-    print(f"    {case.ours.name:<13} {ours.process:.4f} s, {ours.megabytes:.0f} MB")
+def race(ours: Meter, peer: Meter, turns: int) -> Race:
+    """The sides take turns, so that a busy moment hits them alike."""
+    for turn in range(1, turns + 1):
+        own, other = ours.best_of(turn), peer.best_of(turn)
+    print(f"    {ours.side.name:<13} {own.process:.4f} s, {own.megabytes:.0f} MB")
     print(
-        f"    {case.peer.name:<13} {peer.work:.4f} s of work, {peer.process:.4f} s in all, "
-        f"{peer.megabytes:.0f} MB"
+        f"    {peer.side.name:<13} {other.work:.4f} s of work, {other.process:.4f} s in all, "
+        f"{other.megabytes:.0f} MB"
     )
     print(
-        f"    ratio         {peer.work / ours.process:.2f} against its work, "
-        f"{peer.process / ours.process:.2f} against its whole process"
+        f"    ratio         {ratio(other.work, own.process)} against its work, "
+        f"{ratio(other.process, own.process)} against its whole process"
     )
-    results = bars(target, ours, peer)
-    for bar, met in results.items():
-        print(f"    target        {bar}: {'met' if met else 'MISSED'}")
-    return all(results.values())
+    return Race(own, other, peer.side.name)
+
+
+def judge_case(case: Case, turns: int, folder: Path) -> Result:
+    ours, peer = Meter(case.ours, folder), Meter(case.peer, folder)
+    if case.tolerance is not None:
+        if not answers_agree(case, case.tolerance, ours.answer(), peer.answer(), folder):
+            return Result(Outcome.FAILED, remark="the answers differ")
+        (folder / "answer").unlink()  # Or it might be written to disk during the timings.
+    if not case.target:
+        return Result(Outcome.MET)
+    times = race(ours, peer, turns)
+    verdicts = bars(case.target, times.ours, times.peer)
+    missed = [bar for bar, met in verdicts.items() if not check("target", bar, met)]
+    remark = ", ".join(missed) if verdicts else "no bar"
+    return Result(Outcome.MISSED if missed else Outcome.MET, times, remark)
+
+
+def judge_score(case: Score, folder: Path) -> Result:
+    score = float(Meter(case.ours, folder).answer()[-1, -1])
+    met = score >= case.least and (case.most is None or score <= case.most)
+    target = f"{case.least:g}" + ("" if case.most is None else f" to {case.most:g}")
+    check("score", f"{score:.4f}; target {target}", met)
+    return Result(Outcome.MET if met else Outcome.FAILED)

@@ -1,4 +1,4 @@
-"""Runs Mercer beside its peers. Start it with "make bench DATA=folder [CASES=word]".
+"""Runs Mercer beside its peers: "make bench [DATA=folder] [CASES=words] [TURNS=n]".
 
 The status is 1 if an answer is wrong or a command fails. A missed speed or memory target is only
 reported, since it depends on the machine.
@@ -9,20 +9,13 @@ import importlib
 import os
 import sys
 import tempfile
-from collections import Counter
-from enum import Enum
+import time
 from pathlib import Path
 
 from case import Case, Score
-from judge import answers_agree, enough_agree, meets_target, scores_enough
+from judge import judge_case, judge_score
+from report import Outcome, Result, print_summary
 from sides import Failure
-
-
-class Outcome(Enum):
-    MET = "met"
-    MISSED = "missed"
-    FAILED = "failed"
-    SKIPPED = "skipped"
 
 
 def all_cases() -> list[Case | Score]:
@@ -30,25 +23,23 @@ def all_cases() -> list[Case | Score]:
     return [case for family in families for case in importlib.import_module(family.stem).CASES]
 
 
-def run_case(case: Case | Score, data: Path, turns: int, folder: Path) -> Outcome:
-    print(case.name, flush=True)
+def run_case(case: Case | Score, data: Path, turns: int, folder: Path) -> Result:
     try:
         case.input.write(data, folder)
     except FileNotFoundError as error:
-        print(f"    skipped: there is no {error.filename}; name its folder with DATA=")
-        return Outcome.SKIPPED
-    try:
-        if isinstance(case, Score):
-            return Outcome.MET if scores_enough(case, folder) else Outcome.FAILED
-        agree = answers_agree if case.share == 1 else enough_agree
-        if case.tolerance is not None and not agree(case, case.tolerance, folder):
-            return Outcome.FAILED
-        if case.target and not meets_target(case, case.target, turns, folder):
-            return Outcome.MISSED
-    except (Failure, OSError, ValueError) as error:
-        print(f"    FAILED: {error}")
-        return Outcome.FAILED
-    return Outcome.MET
+        print(f"    skipped: there is no {error.filename}")
+        return Result(Outcome.SKIPPED, remark=str(error.filename))
+    return judge_score(case, folder) if isinstance(case, Score) else judge_case(case, turns, folder)
+
+
+def try_case(case: Case | Score, data: Path, turns: int) -> Result:
+    print(case.name, flush=True)
+    with tempfile.TemporaryDirectory(prefix="mercer-bench-") as folder:
+        try:
+            return run_case(case, data, turns, Path(folder))
+        except (Failure, OSError, ValueError) as error:
+            print(f"    FAILED: {error}")
+            return Result(Outcome.FAILED)
 
 
 def main() -> int:
@@ -58,17 +49,21 @@ def main() -> int:
     parser.add_argument("--turns", type=int, default=3, help="a time is the best of so many")
     parser.add_argument("words", nargs="*", help="run the cases whose names hold all of these")
     options = parser.parse_args()
+    if options.turns < 1:
+        parser.error("--turns must be 1 or more")
     os.environ["PATH"] = f"{options.bin.resolve()}{os.pathsep}{os.environ['PATH']}"
 
     cases = [case for case in all_cases() if all(word in case.name for word in options.words)]
     if not cases:
         parser.error(f"no case has {' and '.join(options.words)} in its name")
-    outcomes: Counter[Outcome] = Counter()
+    results: dict[str, Result] = {}
+    seconds: dict[str, float] = {}
     for case in cases:
-        with tempfile.TemporaryDirectory(prefix="mercer-bench-") as folder:
-            outcomes[run_case(case, options.data, options.turns, Path(folder))] += 1
-    print(", ".join(f"{outcomes[outcome]} {outcome.value}" for outcome in Outcome))
-    return 1 if outcomes[Outcome.FAILED] else 0
+        start = time.perf_counter()
+        results[case.name] = try_case(case, options.data, options.turns)
+        seconds[case.name] = time.perf_counter() - start
+    print_summary(results, seconds)
+    return 1 if any(result.outcome is Outcome.FAILED for result in results.values()) else 0
 
 
 if __name__ == "__main__":

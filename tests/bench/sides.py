@@ -1,4 +1,4 @@
-"""The things that a case can run, and how their time, memory and answers are taken."""
+"""The things that a case can run, and how their processes are started."""
 
 import shlex
 import subprocess
@@ -7,12 +7,9 @@ import time
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, Protocol, TypeAlias
+from typing import IO, Protocol
 
-import numpy as np
-from numpy.typing import NDArray
-
-Matrix: TypeAlias = NDArray[np.float64]
+NOWHERE = Path("/dev/null")
 
 
 class Failure(Exception):
@@ -27,12 +24,6 @@ class Stage:
     stdin: str | None = None
 
 
-@dataclass(frozen=True)
-class Timing:
-    process: float
-    work: float
-
-
 class Side(Protocol):
     @property
     def name(self) -> str:
@@ -41,7 +32,8 @@ class Side(Protocol):
     def stages(self, answering: bool) -> list[Stage]:
         """Its processes. When answering, the last writes npy or CSV to standard output.
 
-        A side that times its own work leaves the seconds in the file "seconds".
+        A side that times its own work leaves the seconds in the file "seconds". A second
+        number there stands for the time of its whole process.
         """
 
 
@@ -51,9 +43,11 @@ class Pipeline:
 
     command: str
     name: str = "mercer"
+    digest: str | None = None  # More commands, which shrink an output too large to keep.
 
     def stages(self, answering: bool) -> list[Stage]:
-        parts = [part.partition(" < ") for part in self.command.split(" | ")]
+        command = f"{self.command} | {self.digest}" if answering and self.digest else self.command
+        parts = [part.partition(" < ") for part in command.split(" | ")]
         return [Stage(shlex.split(words), stdin or None) for words, _, stdin in parts]
 
 
@@ -70,11 +64,15 @@ class Script:
 
 @dataclass(frozen=True)
 class Python:
-    """Statements that prepare, then an expression: the work that is timed, and the answer."""
+    """Statements that prepare, then an expression: the work that is timed, and the answer.
+
+    Work that writes its own answer to standard output has the value None.
+    """
 
     setup: str
     work: str
     name: str = "scikit-learn"
+    finish: str = "answer"  # An expression, not timed, that turns its answer into ours.
 
     def stages(self, answering: bool) -> list[Stage]:
         lines = [
@@ -84,8 +82,9 @@ class Python:
             f"answer = {self.work}",
             "seconds = time.perf_counter() - start",
             "with open('seconds', 'w') as file: print(seconds, file=file)",
-            "np.save(sys.stdout.buffer, answer)" if answering else "",
         ]
+        if answering:
+            lines.append(f"if answer is not None: np.save(sys.stdout.buffer, {self.finish})")
         return [Stage([sys.executable, "-c", "\n".join(lines)])]
 
 
@@ -112,7 +111,7 @@ class R:
         return [Stage(["Rscript", "-e", "; ".join(lines)])]
 
 
-def run(stages: list[Stage], folder: Path, output: Path = Path("/dev/null")) -> float:
+def run(stages: list[Stage], folder: Path, output: Path = NOWHERE) -> float:
     """Runs a pipeline in the folder, and gives the seconds that it took."""
     with ExitStack() as files:
         errors = files.enter_context(open(folder / "errors", "wb"))
@@ -138,42 +137,3 @@ def run(stages: list[Stage], folder: Path, output: Path = Path("/dev/null")) -> 
     if any(statuses):
         raise Failure(f"status {statuses}: {(folder / 'errors').read_text().strip()}")
     return seconds
-
-
-def time_stages(stages: list[Stage], folder: Path) -> Timing:
-    """Output goes to /dev/null. A side that does not time its own work is all work."""
-    own_timing = folder / "seconds"
-    own_timing.unlink(missing_ok=True)
-    seconds = run(stages, folder)
-    return Timing(seconds, float(own_timing.read_text()) if own_timing.exists() else seconds)
-
-
-def time_once(side: Side, folder: Path) -> Timing:
-    return time_stages(side.stages(answering=False), folder)
-
-
-def weigh(side: Side, folder: Path) -> tuple[Timing, float]:
-    """One run's timing, and the sum of the peaks of its processes in megabytes.
-
-    A child's ru_maxrss starts from the size of its parent, so the small GNU time starts each one.
-    """
-    stages = [
-        Stage(["/usr/bin/time", "-f", "%M", "-o", f"peak{i}", *stage.arguments], stage.stdin)
-        for i, stage in enumerate(side.stages(answering=False))
-    ]
-    timing = time_stages(stages, folder)
-    peaks = [int((folder / f"peak{i}").read_text()) for i in range(len(stages))]
-    return timing, sum(peaks) * 1024 / 1e6
-
-
-def answer(side: Side, folder: Path) -> Matrix:
-    """An npy answer is mapped and not read, since it may be very large."""
-    path = folder / "answer"
-    path.unlink(missing_ok=True)  # An earlier answer lives on in its mapping.
-    run(side.stages(answering=True), folder, path)
-    with open(path, "rb") as file:
-        is_npy = file.read(6) == b"\x93NUMPY"
-    values: Matrix = (
-        np.load(path, mmap_mode="r") if is_npy else np.loadtxt(path, delimiter=",", ndmin=2)
-    )
-    return values.reshape(len(values), -1)
