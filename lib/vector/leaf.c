@@ -2,15 +2,19 @@
 #include "kernel/row_reader.h"
 #include "vector/scaling.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* The measures of this many entries are still in the first cache when they are shaped. */
 enum { CACHED_ENTRIES = 3072, LEAST_STRETCH = 256 };
+/* Training rows of up to this many numbers are kept a second time, as panels. */
+enum { MOST_PACKED = 1 << 21 };
 
 void mc_vector_measure(mc_measure measure, const mc_vector_tile *pairs, gsl_matrix *tile)
 {
     mc_measure_pairs(measure, (mc_vectors){pairs->leaf->rows, pairs->rows},
-                     (mc_vectors){pairs->training->rows, pairs->columns}, tile);
+                     (mc_vectors){pairs->training->rows, pairs->columns, pairs->training->panels},
+                     tile);
 }
 
 static mc_status fill_stretch(const mc_vector_leaf *training, const mc_vector_tile *pairs,
@@ -45,6 +49,7 @@ static mc_status diagonal(const mc_kernel *kernel, mc_index rows, double *values
     /* The rows' items stand in for the training items, under the training leaf's parameters. */
     mc_vector_leaf itself = *(const mc_vector_leaf *)mc_column_state(kernel);
     itself.rows = leaf->rows;
+    itself.panels = NULL;
     itself.derived = leaf->derived;
     for (size_t i = 0; i < rows.count; i++) {
         const mc_vector_tile pair = {leaf, &itself, mc_slice(rows, i, 1), mc_slice(rows, i, 1)};
@@ -63,6 +68,12 @@ static mc_status prepare(mc_kernel *kernel, mc_context *context)
         MC_TRY(mc_kernel_prepare(kernel->training, context));
     const double per_coordinate = kind->measure == MC_CHI_SQUARES ? 0.4 : 0.06;
     kernel->cost = 1 + kind->cost + per_coordinate * (double)leaf->rows->size2;
+    if (kernel->training == NULL && leaf->panels == NULL &&
+        leaf->rows->size1 * leaf->rows->size2 <= MOST_PACKED) {
+        leaf->panels = mc_pack_panels(leaf->rows, context);
+        if (leaf->panels == NULL)
+            return MC_NO_MEMORY;
+    }
     if (kind->derive == NULL)
         return MC_OK;
     leaf->derived = kind->derive(leaf, training, context);
@@ -198,6 +209,7 @@ static void clear(void *state)
     mc_vector_leaf *leaf = state;
     gsl_matrix_free(leaf->rows);
     gsl_matrix_free(leaf->derived);
+    free(leaf->panels);
     gsl_matrix_free(leaf->bilinear);
     gsl_matrix_free(leaf->fillers);
     gsl_matrix_free(leaf->scaling);

@@ -21,7 +21,13 @@ typedef enum {
 typedef struct {
     const gsl_matrix *matrix;
     mc_index index;
+    const double *panels; /* what mc_pack_panels made of the whole matrix, or NULL */
 } mc_vectors;
+
+/* A copy of the matrix in the order that the loop reads its columns, which saves each call from
+ * arranging them. The caller frees it. */
+MC_SIMD_DECLARE(double *, mc_pack_panels, (const gsl_matrix *matrix, mc_context *context));
+#define mc_pack_panels MC_SIMD_PICK(mc_pack_panels)
 
 /* The columns' vectors may be the shorter, and are then padded with zeros. */
 MC_SIMD_DECLARE(void, mc_measure_pairs,

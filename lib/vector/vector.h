@@ -16,6 +16,7 @@ typedef struct {
     gsl_matrix *derived; /* what the kind's derive gives for each row, once prepared */
 
     const mc_vector_kind *kind;
+    double *panels; /* the rows as mc_pack_panels arranges them, once prepared; or NULL */
     double parameters[MC_MAX_PARAMETERS];
     gsl_matrix *bilinear;
     gsl_matrix *fillers; /* one row: what stands in for each column's missing values; or NULL */

@@ -6,8 +6,9 @@
 
 #include <float.h>
 #include <gsl/gsl_statistics_double.h>
+#include <string.h>
 
-enum { SAMPLE = 2000, BAND = 48 };
+enum { SAMPLE = 2000, BAND = 24, PROBES = 4096 };
 
 mc_status mc_check_one_width(const double *parameters, mc_context *context)
 {
@@ -16,78 +17,98 @@ mc_status mc_check_one_width(const double *parameters, mc_context *context)
     return mc_fail(context, MC_BAD_USAGE, "-s and -g both set the width; give one of them");
 }
 
+/* The median of many measures is found among the few that lie near the median of some of them. */
 typedef struct {
     mc_vectors sample;
     mc_measure measure;
-    double *measures; /* the lower triangle, row after row */
-} measuring;
+    double low, high;
+    double *kept;                        /* the measures from low to high, in any order */
+    atomic_size_t positive, below, near; /* how many are above 0, under low too, and kept */
+} sifting;
 
-static mc_status measure_band(void *data, size_t step, size_t worker, mc_context *context)
+static mc_status sift_band(void *data, size_t step, size_t worker, mc_context *context)
 {
     (void)worker;
-    const measuring *job = data;
-    const size_t first = step * BAND;
+    sifting *job = data;
+    const size_t first = (mc_parts(job->sample.index.count, BAND) - 1 - step) * BAND;
     const mc_vectors rows = {job->sample.matrix, mc_slice(job->sample.index, first, BAND)};
     const mc_vectors earlier = {job->sample.matrix, mc_slice(job->sample.index, 0, first + BAND)};
     MC_AUTO_MATRIX gsl_matrix *tile = mc_matrix_new(rows.index.count, earlier.index.count, context);
     if (tile == NULL)
         return MC_NO_MEMORY;
     mc_measure_pairs(job->measure, rows, earlier, tile);
-    for (size_t i = first; i < earlier.index.count; i++)
-        for (size_t j = 0; j < i; j++) {
-            const double measure = mc_row(tile, i - first)[j];
-            job->measures[i * (i - 1) / 2 + j] =
-                job->measure == MC_SQUARES ? sqrt(measure) : measure;
+    const double low = job->low, high = job->high;
+    size_t positive = 0, from_low = 0, near = 0;
+    for (size_t i = 0; i < rows.index.count; i++)
+        for (size_t j = 0; j < first + i; j++) {
+            const double measure = mc_row(tile, i)[j];
+            tile->data[near] = measure;
+            positive += measure > 0;
+            from_low += measure >= low;
+            near += (size_t)((measure >= low) & (measure <= high));
         }
+    job->positive += positive;
+    job->below += positive - from_low;
+    memcpy(job->kept + atomic_fetch_add(&job->near, near), tile->data, near * sizeof(double));
     return MC_OK;
 }
 
-/* The median of many values is found among the few that lie near the median of some of them. */
-static double median_of(double *values, size_t count)
+static mc_status sift(sifting *job, double low, double high, mc_context *context)
 {
-    enum { PROBES = 4096, MARGIN = 160 };
+    job->low = low;
+    job->high = high;
+    job->positive = job->below = job->near = 0;
+    const size_t bands = mc_parts(job->sample.index.count, BAND);
+    return mc_parallel(&(mc_loop){"finding the width", bands, sift_band, .data = job}, context);
+}
+
+/* Keeps what lies within five standard errors of the median of some scattered pairs, if any do. */
+static mc_status sift_near_probes(sifting *job, mc_context *context)
+{
+    const mc_vectors sample = job->sample;
+    const size_t items = sample.index.count;
     double probes[PROBES];
-    if (count < 16 * (size_t)PROBES)
-        return gsl_stats_median(values, 1, count);
-    for (size_t i = 0; i < PROBES; i++)
-        probes[i] = values[i * 2654435761U % count];
-    const double low = gsl_stats_select(probes, 1, PROBES, PROBES / 2 - MARGIN);
-    const double high = gsl_stats_select(probes, 1, PROBES, PROBES / 2 + MARGIN);
-    size_t below = 0;
-    size_t near = 0;
-    for (size_t i = 0; i < count; i++) {
-        const double value = values[i];
-        below += value < low;
-        values[i] = values[near];
-        values[near] = value;
-        near += (size_t)((value >= low) & (value <= high));
+    size_t count = 0;
+    for (size_t i = 0; i < PROBES && items * items >= 32 * (size_t)PROBES; i++) {
+        const size_t pair = i * 2654435761U % (items * items);
+        const mc_vectors x = {sample.matrix, mc_slice(sample.index, pair / items, 1)};
+        const mc_vectors z = {sample.matrix, mc_slice(sample.index, pair % items, 1)};
+        gsl_matrix probe = mc_view(probes + count, 1, 1);
+        mc_measure_pairs(job->measure, x, z, &probe);
+        count += probes[count] > 0;
     }
-    if (below > (count - 1) / 2 || below + near <= count / 2)
-        return gsl_stats_median(values, 1, count);
-    return gsl_stats_select(values, 1, near, (count - 1) / 2 - below) / 2 +
-           gsl_stats_select(values, 1, near, count / 2 - below) / 2;
+    const size_t margin = (size_t)(2.5 * sqrt((double)count));
+    if (margin >= count / 2)
+        return sift(job, DBL_TRUE_MIN, INFINITY, context);
+    const double low = gsl_stats_select(probes, 1, count, count / 2 - margin);
+    return sift(job, low, gsl_stats_select(probes, 1, count, count / 2 + margin), context);
+}
+
+static double distance_of_rank(const sifting *job, size_t rank)
+{
+    const double measure = gsl_stats_select(job->kept, 1, job->near, rank - job->below);
+    return job->measure == MC_SQUARES ? sqrt(measure) : measure;
 }
 
 mc_status mc_median_distance(const gsl_matrix *rows, mc_measure measure, double *median,
                              mc_context *context)
 {
     const size_t count = mc_min(rows->size1, SAMPLE);
-    const size_t pairs = count * (count - 1) / 2;
     MC_AUTO size_t *sample = mc_random_sample(rows->size1, count, context);
-    MC_AUTO double *distances = mc_allocate_raw(pairs, sizeof *distances, context);
-    if (sample == NULL || distances == NULL)
+    MC_AUTO double *kept = mc_allocate_raw(count * (count - 1) / 2, sizeof *kept, context);
+    if (sample == NULL || kept == NULL)
         return MC_NO_MEMORY;
-    measuring job = {{rows, mc_list(sample, count)},
-                     measure == MC_ABSOLUTES ? MC_ABSOLUTES : MC_SQUARES,
-                     distances};
-    const mc_loop loop = {"finding the width", mc_parts(count, BAND), measure_band, .data = &job};
-    MC_TRY(mc_parallel(&loop, context));
-    size_t positive = 0;
-    for (size_t i = 0; i < pairs; i++) {
-        distances[positive] = distances[i];
-        positive += distances[i] > 0;
-    }
-    *median = positive > 0 ? median_of(distances, positive) : 0;
+    sifting job = {{rows, mc_list(sample, count)},
+                   measure == MC_ABSOLUTES ? MC_ABSOLUTES : MC_SQUARES,
+                   .kept = kept};
+    MC_TRY(sift_near_probes(&job, context));
+    *median = 0;
+    if (job.positive == 0)
+        return MC_OK;
+    const size_t lower = (job.positive - 1) / 2, upper = job.positive / 2;
+    if (job.below > lower || job.below + job.near <= upper)
+        MC_TRY(sift(&job, DBL_TRUE_MIN, INFINITY, context));
+    *median = distance_of_rank(&job, lower) / 2 + distance_of_rank(&job, upper) / 2;
     return MC_OK;
 }
 

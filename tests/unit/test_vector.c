@@ -154,12 +154,33 @@ START_TEST(features_multiply_to_the_kernel)
 }
 END_TEST
 
+START_TEST(packed_panels_give_the_same_bits)
+{
+    const mc_measure measure = (mc_measure)_i;
+    MC_AUTO_MATRIX gsl_matrix *matrix = random_matrix(29, 261, 0, 1);
+    MC_AUTO double *panels = mc_pack_panels(matrix, context);
+    /* The longer rows reach past the end of the panels. */
+    for (size_t length = 261; length < 600; length += 300)
+        for (size_t first = 0; first < matrix->size1; first++) {
+            MC_AUTO_MATRIX gsl_matrix *others = random_matrix(7, length, 0, 1);
+            const mc_vectors rows = {others, mc_range(0, 7)};
+            const mc_index columns = mc_slice(mc_range(0, matrix->size1), first, 19);
+            MC_AUTO_MATRIX gsl_matrix *plain = mc_matrix_new(7, columns.count, context);
+            MC_AUTO_MATRIX gsl_matrix *packed = mc_matrix_new(7, columns.count, context);
+            mc_measure_pairs(measure, rows, (mc_vectors){matrix, columns}, plain);
+            mc_measure_pairs(measure, rows, (mc_vectors){matrix, columns, panels}, packed);
+            assert_close(packed, plain, 0);
+        }
+}
+END_TEST
+
 START_TEST(the_median_distance_is_exact)
 {
-    static const size_t sizes[] = {2, 3, 40, 501, 600};
+    /* The last two have many ties, and hardly any rows that differ. */
+    static const size_t sizes[] = {2, 3, 40, 501, 600, 600};
     MC_AUTO_MATRIX gsl_matrix *rows = random_matrix(sizes[_i], 2, 0, 9);
-    for (size_t i = 0; _i == 4 && i < 2 * rows->size1; i++)
-        rows->data[i] = floor(rows->data[i]);
+    for (size_t i = 0; _i >= 4 && i < 2 * rows->size1; i++)
+        rows->data[i] = _i == 5 && i > 2 ? 0 : floor(rows->data[i]);
     MC_AUTO double *distances = mc_allocate(rows->size1 * rows->size1, sizeof *distances, context);
     size_t count = 0;
     for (size_t i = 0; i < rows->size1; i++)
@@ -190,6 +211,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, each_kernel_equals_its_definition, 0, MC_COUNT(choices));
     tcase_add_test(tests, every_kernel_is_tested);
     tcase_add_test(tests, features_multiply_to_the_kernel);
-    tcase_add_loop_test(tests, the_median_distance_is_exact, 0, 5);
+    tcase_add_loop_test(tests, packed_panels_give_the_same_bits, 0, MC_CHI_SQUARES + 1);
+    tcase_add_loop_test(tests, the_median_distance_is_exact, 0, 6);
     tcase_add_test(tests, a_matrix_is_checked_like_a_file);
 }
