@@ -37,4 +37,17 @@ mc_status mc_intern_after(const mc_interner *known, mc_interner *own, const void
 const char *mc_interned_after(const mc_interner *known, const mc_interner *own, uint32_t number,
                               size_t *size);
 
+/* A key that waits for its number. It borrows its bytes. */
+typedef struct {
+    const void *bytes;
+    size_t size;
+    uint32_t hash, number;
+} mc_query;
+
+mc_query mc_query_of(const void *bytes, size_t size);
+
+/* Numbers some keys as mc_intern_after does, and faster if the table is too large for the cache. */
+mc_status mc_intern_many(const mc_interner *known, mc_interner *own, mc_query *const *keys,
+                         size_t count, mc_context *context);
+
 #endif

@@ -3,6 +3,7 @@
 #include "io/lines.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <utf8proc.h>
 
 static const uint32_t no_label = UINT32_MAX;
@@ -98,24 +99,65 @@ mc_status mc_graph_add_edge(mc_graph_builder *builder, uint32_t from, uint32_t t
     return mc_arcs_add(&builder->arcs, to, from, builder->context);
 }
 
+/* Makes room for the open graph's nodes, with so many neighbours in all. */
+static mc_status reserve_edges(mc_graph_builder *builder, size_t count)
+{
+    mc_graphs *graphs = &builder->leaf->graphs;
+    MC_TRY(mc_reserve(&graphs->edge_starts, &builder->edge_start_capacity,
+                      builder->first_node + builder->nodes + 1, sizeof *graphs->edge_starts,
+                      builder->context));
+    return mc_reserve(&graphs->neighbors, &builder->neighbor_capacity,
+                      graphs->edge_starts[builder->first_node] + count, sizeof *graphs->neighbors,
+                      builder->context);
+}
+
+/* Turns the arcs round and orders them by their new origins, keeping their order otherwise. */
+static void turn_arcs(const mc_arc *arcs, mc_arc *turned, size_t count, size_t *starts,
+                      size_t nodes)
+{
+    memset(starts, 0, (nodes + 1) * sizeof *starts);
+    for (size_t i = 0; i < count; i++)
+        starts[arcs[i].to + 1]++;
+    for (size_t node = 0; node < nodes; node++)
+        starts[node + 1] += starts[node];
+    for (size_t i = 0; i < count; i++)
+        turned[starts[arcs[i].to]++] = (mc_arc){arcs[i].to, arcs[i].from};
+}
+
 static mc_status list_neighbors(mc_graph_builder *builder)
 {
     mc_graphs *graphs = &builder->leaf->graphs;
     const mc_arcs *arcs = &builder->arcs;
+    MC_TRY(reserve_edges(builder, arcs->count));
+    MC_AUTO mc_arc *turned = mc_allocate(arcs->count, sizeof *turned, builder->context);
+    MC_AUTO size_t *starts =
+        mc_allocate(builder->nodes + (size_t)1, sizeof *starts, builder->context);
+    if (turned == NULL || starts == NULL)
+        return MC_NO_MEMORY;
+    /* Turning twice sorts them. */
+    turn_arcs(arcs->at, turned, arcs->count, starts, builder->nodes);
+    turn_arcs(turned, arcs->at, arcs->count, starts, builder->nodes);
     size_t end = graphs->edge_starts[builder->first_node];
-    MC_TRY(mc_reserve(&graphs->edge_starts, &builder->edge_start_capacity,
-                      builder->first_node + builder->nodes + 1, sizeof *graphs->edge_starts,
-                      builder->context));
-    MC_TRY(mc_reserve(&graphs->neighbors, &builder->neighbor_capacity, end + arcs->count,
-                      sizeof *graphs->neighbors, builder->context));
-    mc_arcs_sort(&builder->arcs);
     for (size_t node = 0, i = 0; node < builder->nodes; node++) {
         const size_t start = end;
-        for (; i < arcs->count && arcs->at[i].from == node; i++)
+        for (; i < starts[node]; i++)
             if (end == start || graphs->neighbors[end - 1] != arcs->at[i].to)
                 graphs->neighbors[end++] = arcs->at[i].to;
         graphs->edge_starts[builder->first_node + node + 1] = end;
     }
+    return MC_OK;
+}
+
+static mc_status close_graph(mc_graph_builder *builder)
+{
+    mc_graphs *graphs = &builder->leaf->graphs;
+    MC_TRY(mc_reserve(&graphs->starts, &builder->start_capacity, graphs->count + 2,
+                      sizeof *graphs->starts, builder->context));
+    builder->first_node += builder->nodes;
+    graphs->starts[++graphs->count] = builder->first_node;
+    graphs->label_count = mc_graph_label_count(builder->leaf, builder->training);
+    builder->nodes = 0;
+    builder->arcs.count = 0;
     return MC_OK;
 }
 
@@ -127,12 +169,41 @@ mc_status mc_graph_end(mc_graph_builder *builder)
         if (graphs->labels[node] == no_label)
             MC_TRY(number_label(builder, (mc_span){"", 0}, &graphs->labels[node]));
     MC_TRY(list_neighbors(builder));
-    MC_TRY(mc_reserve(&graphs->starts, &builder->start_capacity, graphs->count + 2,
-                      sizeof *graphs->starts, builder->context));
-    graphs->starts[++graphs->count] = end;
-    graphs->label_count = mc_graph_label_count(builder->leaf, builder->training);
-    builder->first_node = end;
-    builder->nodes = 0;
-    builder->arcs.count = 0;
+    return close_graph(builder);
+}
+
+static mc_status append_graph(mc_graph_builder *builder, const mc_graphs *from, size_t graph,
+                              const uint32_t *label_of)
+{
+    const size_t first = from->starts[graph];
+    const size_t nodes = from->starts[graph + 1] - first;
+    const size_t *edge_starts = from->edge_starts + first;
+    const size_t ends = edge_starts[nodes] - edge_starts[0];
+    MC_TRY(mc_graph_add_nodes(builder, nodes));
+    MC_TRY(reserve_edges(builder, ends));
+    const mc_graphs *to = &builder->leaf->graphs;
+    size_t *new_starts = to->edge_starts + builder->first_node;
+    for (size_t node = 0; node < nodes; node++) {
+        to->labels[builder->first_node + node] = label_of[from->labels[first + node]];
+        new_starts[node + 1] = new_starts[0] + (edge_starts[node + 1] - edge_starts[0]);
+    }
+    memcpy(to->neighbors + new_starts[0], from->neighbors + edge_starts[0],
+           ends * sizeof *to->neighbors);
+    return close_graph(builder);
+}
+
+mc_status mc_graph_append(mc_graph_builder *builder, const mc_graph_leaf *from)
+{
+    MC_AUTO uint32_t *label_of =
+        mc_allocate(from->labels.count, sizeof *label_of, builder->context);
+    if (label_of == NULL)
+        return MC_NO_MEMORY;
+    for (uint32_t label = 0; label < from->labels.count; label++) {
+        mc_span text;
+        text.data = mc_interned(&from->labels, label, &text.size);
+        MC_TRY(number_label(builder, text, &label_of[label]));
+    }
+    for (size_t g = 0; g < from->graphs.count; g++)
+        MC_TRY(append_graph(builder, &from->graphs, g, label_of));
     return MC_OK;
 }

@@ -49,4 +49,7 @@ mc_status mc_graph_add_edge(mc_graph_builder *builder, uint32_t from, uint32_t t
 
 mc_status mc_graph_end(mc_graph_builder *builder);
 
+/* Adds copies of the graphs of a leaf that is not bound. The open graph has no nodes. */
+mc_status mc_graph_append(mc_graph_builder *builder, const mc_graph_leaf *from);
+
 #endif

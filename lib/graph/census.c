@@ -1,19 +1,25 @@
 #include "graph/census.h"
 
+#include "base/parallel.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 /* The bytes are rough, and take in the sparse index. */
-enum { FEATURE_BYTES = 64, TERM_BYTES = 24, TERMS_BETWEEN_CHECKS = 4096 };
+enum { TERM_BYTES = 24, TRIFLING_BYTES = 1 << 19, SHEET_NODES = 2048 };
+
+typedef struct {
+    mc_counter counter;
+    size_t *firsts;   /* the first graph of each step, and then the end of the last */
+    mc_sheet *sheets; /* for each worker */
+} counting;
 
 static void clear_census(mc_census *census)
 {
-    mc_interner_clear(&census->keys);
+    mc_lexicon_clear(&census->lexicon);
     mc_counts_clear(&census->counts);
-    free(census->latest);
-    if (census->columns != NULL)
-        mc_sparse_index_free(census->columns);
+    mc_sparse_index_free(census->columns);
 }
 
 void mc_census_free(void *index)
@@ -22,80 +28,120 @@ void mc_census_free(void *index)
     free(index);
 }
 
-static mc_status number_feature(mc_census *census, const uint32_t *key, size_t size,
-                                uint32_t *feature, mc_context *context)
+mc_status mc_sheet_check_memory(const mc_sheet *sheet, size_t more, mc_context *context)
 {
-    if (census->known != NULL && mc_intern_find(census->known, key, size, feature))
-        return MC_OK;
-    MC_TRY(mc_intern(&census->keys, key, size, feature, context));
-    *feature += census->known != NULL ? (uint32_t)census->known->count : 0;
-    if (*feature < census->counts.features)
-        return MC_OK;
-    MC_TRY(mc_reserve(&census->latest, &census->latest_capacity, ++census->counts.features,
-                      sizeof *census->latest, context));
-    census->latest[*feature] = 0;
-    return MC_OK;
+    const size_t bytes = sheet->census->bytes + TERM_BYTES * (sheet->count + more);
+    return bytes <= TRIFLING_BYTES
+               ? MC_OK
+               : mc_require_memory((double)bytes, "counting the graphs' features",
+                                   "raise --memory, or use fewer graphs or steps", context);
 }
 
-static mc_status check_memory(const mc_census *census, mc_context *context)
+mc_status mc_sheet_number(mc_sheet *sheet, mc_query *keys, size_t count, mc_context *context)
 {
-    const size_t bytes =
-        census->keys.size + FEATURE_BYTES * census->keys.count + TERM_BYTES * census->used;
-    return mc_require_memory((double)bytes, "counting the graphs' features",
-                             "raise --memory, or use fewer graphs or steps", context);
-}
-
-mc_status mc_census_add(mc_census *census, const uint32_t *key, size_t length, uint32_t count,
-                        uint32_t *feature, mc_context *context)
-{
-    mc_counts *counts = &census->counts;
-    MC_TRY(number_feature(census, key, length * sizeof *key, feature, context));
-    size_t *latest = &census->latest[*feature];
-    if (*latest > counts->starts[counts->items]) {
-        counts->terms[*latest - 1].count += count;
-        return MC_OK;
-    }
-    MC_TRY(mc_reserve(&counts->terms, &census->capacity, census->used + 1, sizeof *counts->terms,
-                      context));
-    counts->terms[census->used] = (mc_term){*feature, count};
-    *latest = ++census->used;
-    return census->used % TERMS_BETWEEN_CHECKS == 0 ? check_memory(census, context) : MC_OK;
-}
-
-void mc_census_end_graph(mc_census *census)
-{
-    census->counts.starts[++census->counts.items] = census->used;
+    size_t bytes = 0;
+    MC_TRY(mc_lexicon_number(&sheet->census->lexicon, keys, count, &bytes, context));
+    sheet->census->bytes += bytes;
+    MC_TRY(mc_sheet_check_memory(sheet, 0, context));
+    return mc_reserve(&sheet->entries, &sheet->capacity, sheet->count + count,
+                      sizeof *sheet->entries, context);
 }
 
 uint32_t mc_census_key(const mc_census *census, uint32_t feature, size_t place)
 {
     size_t size = 0;
     uint32_t number = 0;
-    memcpy(&number, mc_interned(&census->keys, feature, &size) + place * sizeof number,
-           sizeof number);
+    const char *key = mc_interned(&census->lexicon.shelves[0].keys, feature, &size);
+    memcpy(&number, key + place * sizeof number, sizeof number);
     return number;
 }
 
 size_t mc_census_key_length(const mc_census *census, uint32_t feature)
 {
     size_t size = 0;
-    mc_interned(&census->keys, feature, &size);
+    mc_interned(&census->lexicon.shelves[0].keys, feature, &size);
     return size / sizeof(uint32_t);
 }
 
-static mc_status take_census(const mc_kernel *kernel, mc_counter count, mc_census *census,
+static mc_status fill_sheet(void *data, size_t step, size_t worker, mc_context *context)
+{
+    const counting *job = data;
+    /* Neighbouring sheets share cache lines, so the work is done on a copy. */
+    mc_sheet sheet = job->sheets[worker];
+    sheet.first = job->firsts[step];
+    sheet.end = job->firsts[step + 1];
+    sheet.count = 0;
+    const mc_status status = job->counter.count(&sheet, context);
+    job->sheets[worker] = sheet;
+    return status;
+}
+
+/* Graph g is written at starts[g + 1], which so moves from its beginning to its end. */
+static mc_status file_sheet(void *data, size_t step, size_t worker, mc_context *context)
+{
+    (void)step;
+    const mc_sheet sheet = ((const counting *)data)->sheets[worker];
+    mc_counts *counts = &sheet.census->counts;
+    size_t *starts = counts->starts;
+    size_t used = starts[sheet.first];
+    MC_TRY(mc_reserve(&counts->terms, &sheet.census->capacity, used + sheet.count + 1,
+                      sizeof *counts->terms, context));
+    for (size_t i = 0; i < sheet.count; i++)
+        starts[sheet.entries[i].graph + 1]++;
+    for (size_t g = sheet.first; g < sheet.end; g++) {
+        used += starts[g + 1];
+        starts[g + 1] = used - starts[g + 1];
+    }
+    for (size_t i = 0; i < sheet.count; i++) {
+        const mc_sheet_entry entry = sheet.entries[i];
+        counts->terms[starts[entry.graph + 1]++] = entry.term;
+        counts->squares[entry.graph] += (uint64_t)entry.term.count * entry.term.count;
+        counts->features = mc_max(counts->features, (size_t)entry.term.feature + 1);
+    }
+    counts->items = sheet.end;
+    sheet.census->bytes += TERM_BYTES * sheet.count;
+    return MC_OK;
+}
+
+static bool is_empty(const mc_graphs *graphs, size_t graph)
+{
+    return graphs->starts[graph] == graphs->starts[graph + 1];
+}
+
+/* Gives the number of steps. Graphs with no nodes keep apart, since no limit counts work on them.
+ */
+static size_t plan_steps(const mc_graphs *graphs, size_t *firsts)
+{
+    size_t steps = 0;
+    for (size_t g = 1; g <= graphs->count; g++)
+        if (g == graphs->count ||
+            graphs->starts[g] - graphs->starts[firsts[steps]] >= SHEET_NODES ||
+            is_empty(graphs, g) != is_empty(graphs, g - 1))
+            firsts[++steps] = g;
+    return steps;
+}
+
+static mc_status take_census(const mc_kernel *kernel, mc_counter counter, mc_census *census,
                              mc_context *context)
 {
-    mc_counts *counts = &census->counts;
-    counts->features = census->latest_capacity = census->known != NULL ? census->known->count : 0;
-    census->latest = mc_allocate(counts->features, sizeof *census->latest, context);
-    counts->starts = mc_allocate(kernel->rows + 1, sizeof *counts->starts, context);
-    counts->terms = mc_allocate(0, sizeof *counts->terms, context);
-    if (census->latest == NULL || counts->starts == NULL || counts->terms == NULL)
+    const mc_graphs *graphs = mc_census_graphs(kernel);
+    MC_TRY(counter.check(kernel, context));
+    MC_TRY(mc_counts_begin(&census->counts, graphs->count, 0, 0, context));
+    MC_AUTO size_t *firsts = mc_allocate(graphs->count + 1, sizeof *firsts, context);
+    MC_AUTO mc_sheet *sheets = mc_allocate(context->threads, sizeof *sheets, context);
+    if (firsts == NULL || sheets == NULL)
         return MC_NO_MEMORY;
-    MC_TRY(count(kernel, census, context));
-    free(MC_TAKE(census->latest));
-    return MC_OK;
+    for (size_t w = 0; w < context->threads; w++)
+        sheets[w] = (mc_sheet){kernel, census};
+    counting job = {counter, firsts, sheets};
+    const mc_loop loop = {"counting features", plan_steps(graphs, firsts), fill_sheet, file_sheet,
+                          &job};
+    const mc_status status = mc_parallel(&loop, context);
+    for (size_t w = 0; w < context->threads; w++) {
+        free(sheets[w].entries);
+        free(sheets[w].room);
+    }
+    return status;
 }
 
 static const mc_census *census_of(const mc_kind_leaf *leaf)
@@ -103,15 +149,15 @@ static const mc_census *census_of(const mc_kind_leaf *leaf)
     return leaf->index;
 }
 
-mc_status mc_census_prepare(mc_kernel *kernel, mc_counter count, mc_context *context)
+mc_status mc_census_prepare(mc_kernel *kernel, mc_counter counter, mc_context *context)
 {
     mc_census *census = mc_allocate(1, sizeof *census, context);
     if (census == NULL)
         return MC_NO_MEMORY;
     ((mc_kind_leaf *)kernel->state)->index = census;
     const mc_census *training = census_of(mc_column_state(kernel));
-    census->known = training != census ? &training->keys : NULL;
-    MC_TRY(take_census(kernel, count, census, context));
+    mc_lexicon_begin(&census->lexicon, &training->lexicon, MC_MOST_SHELVES);
+    MC_TRY(take_census(kernel, counter, census, context));
     if (training == census) {
         census->columns = mc_sparse_index_new(&census->counts, context);
         if (census->columns == NULL)
@@ -133,7 +179,7 @@ mc_status mc_census_diagonal(const mc_kernel *kernel, mc_index rows, double *val
 {
     (void)context;
     for (size_t i = 0; i < rows.count; i++)
-        values[i] = (double)mc_counts_square(&census_of(kernel->state)->counts, mc_at(rows, i));
+        values[i] = (double)census_of(kernel->state)->counts.squares[mc_at(rows, i)];
     return MC_OK;
 }
 
@@ -190,15 +236,17 @@ static mc_status list_terms(const mc_counts *counts, const mc_interner *names,
     return MC_OK;
 }
 
-/* A census of its own has no features but those of these graphs, even if they are new items. */
-mc_status mc_census_features(const mc_kernel *kernel, mc_counter count, mc_namer write_name,
+/* A census of its own has no features but those of these graphs, even if they are new items.
+ * With one shelf they are numbered without gaps, each after those that its key names. */
+mc_status mc_census_features(const mc_kernel *kernel, mc_counter counter, mc_namer write_name,
                              mc_feature_list *list, mc_context *context)
 {
     MC_CLEANUP(clear_census) mc_census census = {0};
-    MC_TRY(take_census(kernel, count, &census, context));
-    MC_TRY(mc_check_feature_count((double)kernel->rows, (double)census.keys.count, context));
+    mc_lexicon_begin(&census.lexicon, &census.lexicon, 1);
+    MC_TRY(take_census(kernel, counter, &census, context));
+    MC_TRY(mc_check_feature_count((double)kernel->rows, (double)census.counts.features, context));
     MC_CLEANUP(clear_naming) mc_naming name = {kernel, &census};
-    for (uint32_t feature = 0; feature < census.keys.count; feature++) {
+    for (uint32_t feature = 0; feature < census.counts.features; feature++) {
         uint32_t number = 0;
         name.length = 0;
         MC_TRY(write_name(&name, feature, context));

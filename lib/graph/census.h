@@ -3,34 +3,57 @@
 #define MERCER_GRAPH_CENSUS_H
 
 #include "graph/graphs.h"
+#include "graph/lexicon.h"
 #include "kernel/sparse.h"
 
 /* How often each graph has each feature. A feature is known by its key, a list of numbers. */
 typedef struct {
-    const mc_interner *known; /* training's keys, whose numbers come first; or NULL */
-    mc_interner keys;         /* the others */
-    mc_counts counts;         /* counts.items is the graph being counted */
-    size_t used, capacity;    /* of the terms */
-    size_t *latest;           /* for each feature, 1 more than the place of its last term, or 0 */
-    size_t latest_capacity;
+    mc_lexicon lexicon;
+    mc_counts counts;
+    size_t capacity;          /* of the terms */
+    atomic_size_t bytes;      /* roughly what it all takes, with the sparse index */
     mc_sparse_index *columns; /* in a training leaf */
 } mc_census;
 
-/* Counts the graphs of a leaf in order, or refuses work past a limit. A graph's counts must add up
- * to less than 2^32. */
-typedef mc_status (*mc_counter)(const mc_kernel *kernel, mc_census *census, mc_context *context);
+typedef struct {
+    uint32_t graph;
+    mc_term term;
+} mc_sheet_entry;
 
-/* Adds to the present graph's count of a feature, and gives the feature's number. */
-mc_status mc_census_add(mc_census *census, const uint32_t *key, size_t length, uint32_t count,
-                        uint32_t *feature, mc_context *context);
-void mc_census_end_graph(mc_census *census);
+/* One thread's counts of a few graphs, which then go into the census. */
+typedef struct {
+    const mc_kernel *kernel;
+    mc_census *census;
+    size_t first, end; /* of the graphs */
+    mc_sheet_entry *entries;
+    size_t count, capacity;
+    uint32_t *room; /* NULL at first; a counter may allocate it, and it is kept for later graphs */
+} mc_sheet;
 
-/* One number of a key, and how many it has, in a census that knows no training keys. */
+typedef struct {
+    /* Refuses work past a limit. A graph's counts must add up to less than 2^32. */
+    mc_status (*check)(const mc_kernel *kernel, mc_context *context);
+    /* Enters each feature of each of the sheet's graphs once, in any order. */
+    mc_status (*count)(mc_sheet *sheet, mc_context *context);
+} mc_counter;
+
+/* Sets the keys' numbers to those of their features, and makes room for as many entries. */
+mc_status mc_sheet_number(mc_sheet *sheet, mc_query *keys, size_t count, mc_context *context);
+
+static inline void mc_sheet_enter(mc_sheet *sheet, size_t graph, mc_term term)
+{
+    sheet->entries[sheet->count++] = (mc_sheet_entry){(uint32_t)graph, term};
+}
+
+/* Fails unless the census and the sheet fit the memory budget, with so many more entries. */
+mc_status mc_sheet_check_memory(const mc_sheet *sheet, size_t more, mc_context *context);
+
+/* One number of a key, and how many it has, in the census of a naming. */
 uint32_t mc_census_key(const mc_census *census, uint32_t feature, size_t place);
 size_t mc_census_key_length(const mc_census *census, uint32_t feature);
 
 /* The functions of an mc_kind. */
-mc_status mc_census_prepare(mc_kernel *kernel, mc_counter count, mc_context *context);
+mc_status mc_census_prepare(mc_kernel *kernel, mc_counter counter, mc_context *context);
 void mc_census_free(void *index);
 mc_status mc_census_fill(const mc_kernel *kernel, mc_index rows, mc_index columns, gsl_matrix *tile,
                          mc_context *context);
@@ -56,20 +79,12 @@ mc_status mc_naming_add_label(mc_naming *name, uint32_t label, mc_context *conte
 /* Writes the name of a feature. They are named in order. */
 typedef mc_status (*mc_namer)(mc_naming *name, uint32_t feature, mc_context *context);
 
-mc_status mc_census_features(const mc_kernel *kernel, mc_counter count, mc_namer write_name,
+mc_status mc_census_features(const mc_kernel *kernel, mc_counter counter, mc_namer write_name,
                              mc_feature_list *list, mc_context *context);
 
 static inline const mc_graphs *mc_census_graphs(const mc_kernel *kernel)
 {
     return &((const mc_graph_leaf *)kernel->state)->graphs;
-}
-
-static inline size_t mc_census_most_nodes(const mc_graphs *graphs)
-{
-    size_t most = 0;
-    for (size_t g = 0; g < graphs->count; g++)
-        most = mc_max(most, graphs->starts[g + 1] - graphs->starts[g]);
-    return most;
 }
 
 #endif

@@ -7,8 +7,7 @@ typedef struct {
     mc_kernel *training;
     mc_graph_format format;
     mc_tu_folder folder; /* for MC_GRAPH_TU */
-    mc_lines lines;      /* for the other formats */
-    bool noted_name, noted_empty;
+    mc_graph_text text;  /* for the other formats */
 } graph_reader;
 
 static void close_reader(void *state)
@@ -24,11 +23,11 @@ static void *open_reader(mc_kernel *training, mc_source *source, mc_context *con
     graph_reader *reader = mc_allocate(1, sizeof *reader, context);
     if (reader == NULL)
         return NULL;
-    *reader = (graph_reader){training, leaf->format};
+    *reader = (graph_reader){training, leaf->format, .text.graph6 = leaf->format == MC_GRAPH6};
     const mc_status status =
         leaf->format == MC_GRAPH_TU
             ? mc_tu_read(&reader->folder, mc_source_name(source), context)
-            : mc_lines_open(&reader->lines, source, leaf->field, leaf->header, context);
+            : mc_lines_open(&reader->text.lines, source, leaf->field, leaf->header, context);
     if (status == MC_OK)
         return reader;
     close_reader(reader);
@@ -45,39 +44,6 @@ static mc_status take_graphs(graph_reader *reader, mc_graph_builder *builder, si
     return MC_OK;
 }
 
-static mc_status parse_line(graph_reader *reader, mc_passage line, mc_graph_builder *builder)
-{
-    if (reader->format == MC_GRAPH6)
-        return mc_parse_graph6(line, builder);
-    if (!reader->noted_empty && mc_graph_trim(line.text).size == 0) {
-        reader->noted_empty = true;
-        mc_note(builder->context, "%s:%zu: a blank %s is a graph with no nodes", line.place.file,
-                line.place.line, reader->lines.field > 0 ? "field" : "line");
-    }
-    return mc_parse_graph_line(line, builder, &reader->noted_name);
-}
-
-static mc_status parse_graphs(graph_reader *reader, mc_graph_builder *builder, size_t limit,
-                              size_t **lines)
-{
-    const mc_graphs *graphs = &builder->leaf->graphs;
-    const bool graph6 = reader->format == MC_GRAPH6;
-    size_t capacity = 0;
-    while (graphs->count < limit) {
-        mc_passage line;
-        MC_TRY(mc_lines_next(&reader->lines, &line, builder->context));
-        if (line.text.data == NULL)
-            break;
-        if (graph6 && reader->lines.field == 0 && mc_graph6_code(line.text).size == 0)
-            continue;
-        MC_TRY(parse_line(reader, line, builder));
-        MC_TRY(mc_reserve(lines, &capacity, graphs->count + 1, sizeof **lines, builder->context));
-        (*lines)[graphs->count] = line.place.line;
-        MC_TRY(mc_graph_end(builder));
-    }
-    return MC_OK;
-}
-
 /* Gives an empty leaf its rows. A graph from a folder has no one line, so it goes by its number. */
 static mc_status read_graphs(mc_kernel *kernel, graph_reader *reader, size_t limit,
                              mc_context *context)
@@ -85,8 +51,9 @@ static mc_status read_graphs(mc_kernel *kernel, graph_reader *reader, size_t lim
     MC_AUTO_GRAPH_BUILDER mc_graph_builder builder = {kernel->state, mc_column_state(kernel),
                                                       context};
     MC_TRY(mc_graph_builder_begin(&builder));
-    MC_TRY(reader->format == MC_GRAPH_TU ? take_graphs(reader, &builder, limit)
-                                         : parse_graphs(reader, &builder, limit, &kernel->lines));
+    MC_TRY(reader->format == MC_GRAPH_TU
+               ? take_graphs(reader, &builder, limit)
+               : mc_parse_graphs(&reader->text, &builder, limit, &kernel->lines));
     kernel->rows = builder.leaf->graphs.count;
     return MC_OK;
 }

@@ -80,8 +80,7 @@ static mc_status parse_chain(parser *at)
     return MC_OK;
 }
 
-/* These may stand in a name, but were more likely meant to part or to join nodes. */
-static bool note_false_separator(mc_passage line, mc_context *context)
+bool mc_note_false_separator(mc_passage line, mc_context *context)
 {
     static const struct {
         const char *bytes, *name;
@@ -93,7 +92,8 @@ static bool note_false_separator(mc_passage line, mc_context *context)
         {"\xe2\x80\x93", "an en dash"},
     };
     for (size_t i = 0; i < MC_COUNT(marks); i++)
-        if (memmem(line.text.data, line.text.size, marks[i].bytes, strlen(marks[i].bytes))) {
+        if (memchr(line.text.data, marks[i].bytes[0], line.text.size) &&
+            memmem(line.text.data, line.text.size, marks[i].bytes, strlen(marks[i].bytes))) {
             mc_note(context,
                     "%s:%zu: %s is read as part of a name or label; only '-' joins nodes, and "
                     "only blanks part edges",
@@ -103,10 +103,9 @@ static bool note_false_separator(mc_passage line, mc_context *context)
     return false;
 }
 
-mc_status mc_parse_graph_line(mc_passage line, mc_graph_builder *builder, bool *warned)
+mc_status mc_parse_graph_line(mc_passage line, mc_graph_builder *builder)
 {
     MC_TRY(mc_check_utf8(line, builder->context));
-    *warned = *warned || note_false_separator(line, builder->context);
     MC_AUTO_INTERNER mc_interner names = {0};
     parser at = {line, 0, builder, &names};
     for (; at.offset < line.text.size; at.offset++)

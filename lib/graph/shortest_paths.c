@@ -13,6 +13,9 @@ _Static_assert(MAX_WORK / 3 < UINT32_MAX, "the counts must suit the sparse produ
 
 enum { DISTANCE, FROM, TO, KEY_LENGTH };
 
+/* While its graph is counted, a feature takes the memory of about so many entries. */
+enum { PATH_ENTRIES = 6 };
+
 typedef struct {
     const mc_graphs *graphs;
     size_t first;         /* node of the present graph */
@@ -21,8 +24,54 @@ typedef struct {
     uint32_t *with_label; /* how many nodes of a level have each label; zeros between levels */
 } search;
 
-static mc_status check_work(const mc_graphs *graphs, mc_context *context)
+/* The features of one graph. */
+typedef struct {
+    mc_interner keys;
+    uint32_t *counts;
+    size_t capacity;
+} path_counts;
+
+static void clear_paths(path_counts *paths)
 {
+    mc_interner_clear(&paths->keys);
+    free(paths->counts);
+}
+
+static mc_status add_paths(path_counts *paths, const uint32_t key[KEY_LENGTH], uint32_t count,
+                           mc_context *context)
+{
+    const size_t before = paths->keys.count;
+    uint32_t number = 0;
+    MC_TRY(mc_intern(&paths->keys, key, KEY_LENGTH * sizeof *key, &number, context));
+    if (number == before) {
+        MC_TRY(mc_reserve(&paths->counts, &paths->capacity, before + 1, sizeof count, context));
+        paths->counts[number] = 0;
+    }
+    paths->counts[number] += count;
+    return MC_OK;
+}
+
+static mc_status enter_paths(const path_counts *paths, size_t graph, mc_sheet *sheet,
+                             mc_context *context)
+{
+    const size_t count = paths->keys.count;
+    MC_AUTO mc_query *keys = mc_allocate(count, sizeof *keys, context);
+    if (keys == NULL)
+        return MC_NO_MEMORY;
+    for (uint32_t k = 0; k < count; k++) {
+        size_t size = 0;
+        const char *bytes = mc_interned(&paths->keys, k, &size);
+        keys[k] = mc_query_of(bytes, size);
+    }
+    MC_TRY(mc_sheet_number(sheet, keys, count, context));
+    for (size_t k = 0; k < count; k++)
+        mc_sheet_enter(sheet, graph, (mc_term){keys[k].number, paths->counts[k]});
+    return MC_OK;
+}
+
+static mc_status check_work(const mc_kernel *kernel, mc_context *context)
+{
+    const mc_graphs *graphs = mc_census_graphs(kernel);
     double work = 0;
     for (size_t g = 0; g < graphs->count; g++) {
         const size_t first = graphs->starts[g];
@@ -59,7 +108,7 @@ static size_t spread(const search *job, size_t level, size_t end)
 
 /* Each label of a level is looked up once, however many nodes have it. */
 static mc_status count_level(const search *job, size_t level, size_t end, uint32_t distance,
-                             mc_census *census, mc_context *context)
+                             path_counts *paths, mc_context *context)
 {
     const uint32_t *labels = job->graphs->labels + job->first;
     for (size_t i = level; i < end; i++)
@@ -67,15 +116,14 @@ static mc_status count_level(const search *job, size_t level, size_t end, uint32
     for (size_t i = level; i < end; i++) {
         const uint32_t key[KEY_LENGTH] = {distance, labels[job->queue[0]], labels[job->queue[i]]};
         uint32_t *count = &job->with_label[key[TO]];
-        uint32_t feature = 0;
         if (*count > 0)
-            MC_TRY(mc_census_add(census, key, KEY_LENGTH, *count, &feature, context));
+            MC_TRY(add_paths(paths, key, *count, context));
         *count = 0;
     }
     return MC_OK;
 }
 
-static mc_status count_from(const search *job, uint32_t source, mc_census *census,
+static mc_status count_from(const search *job, uint32_t source, path_counts *paths,
                             mc_context *context)
 {
     job->queue[0] = source;
@@ -84,7 +132,7 @@ static mc_status count_from(const search *job, uint32_t source, mc_census *censu
     size_t end = 1;
     for (uint32_t distance = 1; level < end; distance++) {
         const size_t next = spread(job, level, end);
-        MC_TRY(count_level(job, end, next, distance, census, context));
+        MC_TRY(count_level(job, end, next, distance, paths, context));
         level = end;
         end = next;
     }
@@ -93,24 +141,36 @@ static mc_status count_from(const search *job, uint32_t source, mc_census *censu
     return MC_OK;
 }
 
-static mc_status count_paths(const mc_kernel *kernel, mc_census *census, mc_context *context)
+static mc_status count_graph(size_t graph, mc_sheet *sheet, mc_context *context)
 {
-    const mc_graphs *graphs = mc_census_graphs(kernel);
-    MC_TRY(check_work(graphs, context));
-    const size_t most = mc_census_most_nodes(graphs);
-    MC_AUTO uint32_t *queue = mc_allocate(most + 1, sizeof *queue, context);
-    MC_AUTO bool *reached = mc_allocate(most, sizeof *reached, context);
-    MC_AUTO uint32_t *with_label = mc_allocate(graphs->label_count, sizeof *with_label, context);
-    if (queue == NULL || reached == NULL || with_label == NULL)
+    const mc_graphs *graphs = mc_census_graphs(sheet->kernel);
+    const size_t nodes = graphs->starts[graph + 1] - graphs->starts[graph];
+    MC_AUTO uint32_t *queue = mc_allocate(nodes + 1, sizeof *queue, context);
+    MC_AUTO bool *reached = mc_allocate(nodes, sizeof *reached, context);
+    if (queue == NULL || reached == NULL)
         return MC_NO_MEMORY;
-    for (size_t g = 0; g < graphs->count; g++) {
-        const search job = {graphs, graphs->starts[g], queue, reached, with_label};
-        for (uint32_t source = 0; source < graphs->starts[g + 1] - job.first; source++)
-            MC_TRY(count_from(&job, source, census, context));
-        mc_census_end_graph(census);
+    const search job = {graphs, graphs->starts[graph], queue, reached, sheet->room};
+    MC_CLEANUP(clear_paths) path_counts paths = {0};
+    for (uint32_t source = 0; source < nodes; source++) {
+        MC_TRY(count_from(&job, source, &paths, context));
+        MC_TRY(mc_sheet_check_memory(sheet, PATH_ENTRIES * paths.keys.count, context));
     }
+    return enter_paths(&paths, graph, sheet, context);
+}
+
+static mc_status count_paths(mc_sheet *sheet, mc_context *context)
+{
+    const size_t labels = mc_census_graphs(sheet->kernel)->label_count;
+    if (sheet->room == NULL)
+        sheet->room = mc_allocate(labels, sizeof *sheet->room, context);
+    if (sheet->room == NULL)
+        return MC_NO_MEMORY;
+    for (size_t g = sheet->first; g < sheet->end; g++)
+        MC_TRY(count_graph(g, sheet, context));
     return MC_OK;
 }
+
+static const mc_counter counter = {check_work, count_paths};
 
 static mc_status name_path(mc_naming *name, uint32_t feature, mc_context *context)
 {
@@ -122,12 +182,12 @@ static mc_status name_path(mc_naming *name, uint32_t feature, mc_context *contex
 
 static mc_status prepare(mc_kernel *kernel, mc_context *context)
 {
-    return mc_census_prepare(kernel, count_paths, context);
+    return mc_census_prepare(kernel, counter, context);
 }
 
 static mc_status features(const mc_kernel *kernel, mc_feature_list *list, mc_context *context)
 {
-    return mc_census_features(kernel, count_paths, name_path, list, context);
+    return mc_census_features(kernel, counter, name_path, list, context);
 }
 
 const mc_kind mc_shortest_paths = {

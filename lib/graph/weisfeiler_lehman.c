@@ -17,10 +17,15 @@ enum { MAX_WORK = 1000000000, FEW_NEIGHBORS = 48 };
 /* A colour's key. In round 0 it has the label for its last colour, and no neighbours. */
 enum { ROUND, LAST_COLOR, NEIGHBORS };
 
+/* The nodes of a sheet's graphs, counted from the first of them. */
 typedef struct {
+    mc_sheet *sheet;
     const mc_graphs *graphs;
-    uint32_t *colors[2]; /* of a graph's nodes, in even and odd rounds */
-    uint32_t *key, *spare;
+    size_t first, nodes;
+    uint32_t *colors; /* of each in the last round */
+    mc_query *keys;   /* of each in this round */
+    uint32_t *words;  /* of those keys */
+    uint32_t *spare;  /* as long as the colours */
 } refinement;
 
 static void sort_by_insertion(uint32_t *values, size_t count)
@@ -58,31 +63,65 @@ static void sort_colors(uint32_t *colors, uint32_t *spare, size_t count)
     }
 }
 
-static mc_status count_round(const refinement *job, size_t graph, uint32_t round, mc_census *census,
-                             mc_context *context)
+/* Writes the keys of a graph's nodes from the given word on, and gives the word after them. */
+static uint32_t *write_keys(const refinement *job, size_t graph, uint32_t round, uint32_t *key)
 {
     const mc_graphs *graphs = job->graphs;
     const size_t first = graphs->starts[graph];
     const size_t *edge_starts = graphs->edge_starts + first;
-    const uint32_t *last = round > 0 ? job->colors[(round - 1) % 2] : graphs->labels + first;
-    uint32_t *key = job->key;
-    key[ROUND] = round;
+    const uint32_t *last = round > 0 ? job->colors + (first - job->first) : graphs->labels + first;
     for (size_t node = 0; node < graphs->starts[graph + 1] - first; node++) {
         const size_t degree = round > 0 ? edge_starts[node + 1] - edge_starts[node] : 0;
+        key[ROUND] = round;
         key[LAST_COLOR] = last[node];
         for (size_t k = 0; k < degree; k++)
             key[NEIGHBORS + k] = last[graphs->neighbors[edge_starts[node] + k]];
         sort_colors(key + NEIGHBORS, job->spare, degree);
-        MC_TRY(mc_census_add(census, key, NEIGHBORS + degree, 1, &job->colors[round % 2][node],
-                             context));
+        job->keys[first - job->first + node] = mc_query_of(key, (NEIGHBORS + degree) * sizeof *key);
+        key += NEIGHBORS + degree;
     }
+    return key;
+}
+
+/* The keys have served, so a graph's colours are sorted in their words. */
+static void enter_colors(const refinement *job, size_t graph)
+{
+    const size_t *starts = job->graphs->starts + graph;
+    const size_t nodes = starts[1] - starts[0];
+    uint32_t *sorted =
+        memcpy(job->words, job->colors + (starts[0] - job->first), nodes * sizeof *sorted);
+    sort_colors(sorted, job->spare, nodes);
+    for (size_t start = 0, end = 1; end <= nodes; end++)
+        if (end == nodes || sorted[end] != sorted[start]) {
+            mc_sheet_enter(job->sheet, graph, (mc_term){sorted[start], (uint32_t)(end - start)});
+            start = end;
+        }
+}
+
+static mc_status count_round(const refinement *job, uint32_t round, mc_context *context)
+{
+    mc_sheet *sheet = job->sheet;
+    uint32_t *words = job->words;
+    for (size_t g = sheet->first; g < sheet->end; g++)
+        words = write_keys(job, g, round, words);
+    MC_TRY(mc_sheet_number(sheet, job->keys, job->nodes, context));
+    for (size_t node = 0; node < job->nodes; node++)
+        job->colors[node] = job->keys[node].number;
+    for (size_t g = sheet->first; g < sheet->end; g++)
+        enter_colors(job, g);
     return MC_OK;
 }
 
-static mc_status check_work(const mc_graphs *graphs, double steps, mc_context *context)
+static double steps_of(const mc_kernel *kernel)
 {
+    return ((const mc_graph_leaf *)mc_column_state(kernel))->parameters[STEPS];
+}
+
+static mc_status check_work(const mc_kernel *kernel, mc_context *context)
+{
+    const mc_graphs *graphs = mc_census_graphs(kernel);
     const size_t nodes = graphs->starts[graphs->count];
-    const double work = (steps + 1) * (double)(nodes + graphs->edge_starts[nodes]);
+    const double work = (steps_of(kernel) + 1) * (double)(nodes + graphs->edge_starts[nodes]);
     if (work <= MAX_WORK)
         return MC_OK;
     return mc_fail(context, MC_BAD_DATA,
@@ -91,25 +130,24 @@ static mc_status check_work(const mc_graphs *graphs, double steps, mc_context *c
                    work, (double)MAX_WORK);
 }
 
-static mc_status count_colors(const mc_kernel *kernel, mc_census *census, mc_context *context)
+static mc_status count_colors(mc_sheet *sheet, mc_context *context)
 {
-    const mc_graphs *graphs = mc_census_graphs(kernel);
-    const double steps = ((const mc_graph_leaf *)mc_column_state(kernel))->parameters[STEPS];
-    MC_TRY(check_work(graphs, steps, context));
-    const size_t most = mc_census_most_nodes(graphs);
-    MC_AUTO uint32_t *room = mc_allocate(4 * most + NEIGHBORS, sizeof *room, context);
-    if (room == NULL)
+    const mc_graphs *graphs = mc_census_graphs(sheet->kernel);
+    const size_t first = graphs->starts[sheet->first];
+    const size_t nodes = graphs->starts[sheet->end] - first;
+    const size_t ends = graphs->edge_starts[first + nodes] - graphs->edge_starts[first];
+    MC_AUTO mc_query *keys = mc_allocate_raw(nodes, sizeof *keys, context);
+    MC_AUTO uint32_t *room = mc_allocate_raw((2 + NEIGHBORS) * nodes + ends, sizeof *room, context);
+    if (keys == NULL || room == NULL)
         return MC_NO_MEMORY;
-    const refinement job = {
-        graphs, {room, room + most}, .spare = room + 2 * most, .key = room + 3 * most};
-    for (size_t g = 0; g < graphs->count; g++) {
-        const bool empty = graphs->starts[g] == graphs->starts[g + 1];
-        for (uint32_t round = 0; !empty && round <= steps; round++)
-            MC_TRY(count_round(&job, g, round, census, context));
-        mc_census_end_graph(census);
-    }
+    const refinement job = {sheet, graphs,           first,       nodes, room,
+                            keys,  room + 2 * nodes, room + nodes};
+    for (uint32_t round = 0; nodes > 0 && round <= steps_of(sheet->kernel); round++)
+        MC_TRY(count_round(&job, round, context));
     return MC_OK;
 }
+
+static const mc_counter counter = {check_work, count_colors};
 
 /* The name of an earlier colour, without its round. */
 static mc_span tree_of(const mc_naming *name, uint32_t color)
@@ -161,12 +199,12 @@ static mc_status name_color(mc_naming *name, uint32_t color, mc_context *context
 
 static mc_status prepare(mc_kernel *kernel, mc_context *context)
 {
-    return mc_census_prepare(kernel, count_colors, context);
+    return mc_census_prepare(kernel, counter, context);
 }
 
 static mc_status features(const mc_kernel *kernel, mc_feature_list *list, mc_context *context)
 {
-    return mc_census_features(kernel, count_colors, name_color, list, context);
+    return mc_census_features(kernel, counter, name_color, list, context);
 }
 
 const mc_kind mc_weisfeiler_lehman = {

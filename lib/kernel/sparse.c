@@ -26,7 +26,7 @@ static row_plan pack_row(const product *job, size_t item, size_t place)
 {
     const mc_counts *counts = job->counts;
     const mc_sparse_index *index = job->index;
-    const double bound = (double)mc_counts_square(counts, item) * index->largest_square;
+    const double bound = (double)counts->squares[item] * index->largest_square;
     const mc_dense band = job->band;
     const double most_sum = mc_dense_most_sum(band.narrow);
     row_plan row = {counts->terms + counts->starts[item], counts->terms + counts->starts[item + 1],

@@ -19,38 +19,43 @@ typedef struct {
     size_t features; /* every feature is below it */
     size_t *starts;  /* of each item's terms, and then the end of the last */
     mc_term *terms;
+    uint64_t *squares; /* each item's product with itself */
 } mc_counts;
 
 #define MC_AUTO_COUNTS MC_CLEANUP(mc_counts_clear)
 void mc_counts_clear(mc_counts *counts);
 
-/* An item's product with itself. */
-uint64_t mc_counts_square(const mc_counts *counts, size_t item);
+/* Makes room for so many items and terms, with features below a bound. Then counts->items grows
+ * from 0. Clear the counts whatever happens. */
+mc_status mc_counts_begin(mc_counts *counts, size_t items, size_t features, size_t terms,
+                          mc_context *context);
 
 /* Sets some counts of the same items side by side: each part's features are numbered after those
  * of the part before. It clears the parts, of which there is at least one. */
 mc_status mc_counts_join(mc_counts *joined, mc_counts *parts, size_t count, mc_context *context);
 
-/* Counts in the making, item after item. Clear the tally and the counts whatever happens. */
-typedef struct {
-    mc_counts *counts;
-    size_t used, capacity; /* of the terms */
-    uint32_t *seen;        /* how often the present item has had each feature */
-} mc_tally;
+/* One thread's counts in the making. */
+typedef struct mc_tally mc_tally;
 
-#define MC_AUTO_TALLY MC_CLEANUP(mc_tally_clear)
-void mc_tally_clear(mc_tally *tally);
-
-/* Makes room for so many items, with features below a bound. Then counts->items grows from 0, and
- * counts->features is the bound, which the caller may lower. Room for the expected number of terms
- * is made at once. */
-mc_status mc_tally_begin(mc_tally *tally, mc_counts *counts, size_t items, size_t features,
-                         size_t expected, mc_context *context);
+/* So many features can be added at a time without moving the terms. */
+enum { MC_TALLY_STRETCH = 256 };
 
 /* Adds one occurrence of each of some features, which may repeat, to the present item. */
 mc_status mc_tally_add(mc_tally *tally, const uint32_t *features, size_t count,
                        mc_context *context);
-void mc_tally_end_item(mc_tally *tally);
+
+typedef struct {
+    size_t items;
+    size_t features;   /* every feature is below it */
+    size_t most_terms; /* of all the items together */
+    bool in_order;     /* the items must be counted one after another */
+    mc_status (*count)(void *data, size_t item, mc_tally *tally, mc_context *context);
+    void *data;
+} mc_counting;
+
+/* Counts each item, on all threads if that is allowed and pays. Clear the counts whatever happens.
+ */
+mc_status mc_counts_take(mc_counts *counts, const mc_counting *counting, mc_context *context);
 
 /* The columns' vectors, arranged for products. It keeps nothing of the counts. */
 typedef struct mc_sparse_index mc_sparse_index;

@@ -15,7 +15,7 @@ static uint32_t survey(mc_sparse_index *index, const mc_counts *counts)
 {
     uint32_t largest = 0;
     for (size_t i = 0; i < counts->items; i++)
-        index->largest_square = fmax(index->largest_square, (double)mc_counts_square(counts, i));
+        index->largest_square = fmax(index->largest_square, (double)counts->squares[i]);
     for (size_t t = 0, end = counts->starts[counts->items]; t < end; t++) {
         const mc_term term = counts->terms[t];
         index->starts[term.feature + (size_t)2]++;

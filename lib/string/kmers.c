@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { STRETCH = 256, SMALL_RANGE = 256 };
+enum { STRETCH = MC_TALLY_STRETCH, AHEAD = 16, SMALL_RANGE = 256 };
 
 /* Here a k-mer goes by its rank, which is 1 more than its number, so that 0 can mean none. */
 struct mc_kmer_slot {
@@ -15,6 +15,7 @@ struct mc_kmer_slot {
 typedef struct {
     const mc_kmers *kmers;
     mc_kmers *learner; /* the same, or NULL if nothing may be added */
+    const mc_strings *strings;
     mc_key_reader reader;
     uint32_t previous;  /* the rank of the window before this one */
     uint32_t *preceded; /* for each hashed k-mer, the rank that last came before it */
@@ -119,9 +120,11 @@ static size_t read_numbers(scan *job, uint32_t *numbers, size_t count)
         }
         return found;
     }
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < mc_min(AHEAD, count); i++)
         __builtin_prefetch(&kmers->slots[home_slot(kmers, keys[i])]);
     for (size_t i = 0; i < count; i++) {
+        if (i + AHEAD < count)
+            __builtin_prefetch(&kmers->slots[home_slot(kmers, keys[i + AHEAD])]);
         job->previous = keys[i] != MC_NO_KEY ? rank_of(job, keys[i], windows + i) : 0;
         numbers[found] = job->previous - 1;
         found += job->previous != 0;
@@ -143,24 +146,33 @@ static mc_status count_strand(scan *job, mc_strand strand, mc_tally *tally, mc_c
     return MC_OK;
 }
 
-/* Every number will be below the bound. */
-static mc_status count_strings(scan job, mc_kmer_shape shape, size_t bound,
-                               const mc_strings *strings, mc_counts *counts, mc_context *context)
+static mc_status count_item(void *data, size_t item, mc_tally *tally, mc_context *context)
 {
+    scan job = *(const scan *)data;
+    for (size_t s = 0; s < job.strings->strands; s++)
+        MC_TRY(count_strand(&job, mc_strand_of(job.strings, item, s), tally, context));
+    return MC_OK;
+}
+
+/* Every number will be below the bound. */
+static mc_status count_strings(scan job, mc_kmer_shape shape, size_t bound, mc_counts *counts,
+                               mc_context *context)
+{
+    const mc_strings *strings = job.strings;
     const bool hashed = job.kmers->keys == MC_KMERS_HASHED;
-    const size_t terms = mc_min(mc_total_windows(strings, shape.length), strings->count * bound);
-    MC_AUTO_TALLY mc_tally tally = {0};
-    MC_TRY(mc_tally_begin(&tally, counts, strings->count, bound, terms + STRETCH, context));
     MC_AUTO uint32_t *preceded = mc_allocate(hashed ? bound : 0, sizeof *preceded, context);
     if (preceded == NULL)
         return MC_NO_MEMORY;
     job.preceded = preceded;
     job.reader = mc_key_reader_for(shape, hashed, strings);
-    for (size_t i = 0; i < strings->count; i++) {
-        for (size_t s = 0; s < strings->strands; s++)
-            MC_TRY(count_strand(&job, mc_strand_of(strings, i, s), &tally, context));
-        mc_tally_end_item(&tally);
-    }
+    const mc_counting counting = {
+        strings->count,
+        bound,
+        .most_terms = mc_min(mc_total_windows(strings, shape.length), strings->count * bound),
+        .in_order = hashed || (job.learner != NULL && job.kmers->keys == MC_KMERS_PACKED),
+        .count = count_item,
+        .data = &job};
+    MC_TRY(mc_counts_take(counts, &counting, context));
     counts->features = job.kmers->count;
     return MC_OK;
 }
@@ -190,7 +202,7 @@ mc_status mc_kmers_learn(mc_kmers *kmers, mc_kmer_shape shape, const mc_strings 
         kmers->keys = possible <= 0x1p63 ? MC_KMERS_PACKED : MC_KMERS_HASHED;
         MC_TRY(make_table(kmers, bound, context));
     }
-    return count_strings((scan){kmers, kmers}, shape, bound, strings, counts, context);
+    return count_strings((scan){kmers, kmers, strings}, shape, bound, counts, context);
 }
 
 mc_status mc_kmers_find(const mc_kmers *kmers, size_t foreign, const mc_strings *strings,
@@ -198,5 +210,5 @@ mc_status mc_kmers_find(const mc_kmers *kmers, size_t foreign, const mc_strings 
 {
     mc_kmer_shape shape = kmers->shape;
     shape.foreign = foreign;
-    return count_strings((scan){kmers}, shape, kmers->count, strings, counts, context);
+    return count_strings((scan){kmers, NULL, strings}, shape, kmers->count, counts, context);
 }

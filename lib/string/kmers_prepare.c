@@ -120,7 +120,7 @@ static mc_status finish_layer(void *data, size_t step, size_t worker, mc_context
         return MC_NO_MEMORY;
     for (size_t k = 0; k < shapes; k++)
         for (size_t i = 0; i < parts[k].items; i++)
-            layer->squares[i] += mc_counts_square(&parts[k], i);
+            layer->squares[i] += parts[k].squares[i];
     if (job->kernel->training == NULL) {
         MC_TRY(mc_counts_join(&layer->counts, parts, shapes, context));
         layer->columns = mc_sparse_index_new(&layer->counts, context);

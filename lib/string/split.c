@@ -64,13 +64,9 @@ static mc_status number(mc_splitter *splitter, token met, uint32_t *symbol, mc_c
 {
     mc_string_leaf *leaf = splitter->leaf;
     const mc_interner *known = &splitter->training->symbols;
-    if (mc_intern_find(known, met.text.data, met.text.size, symbol))
-        return MC_OK;
-    if (splitter->alphabet_closed)
+    if (splitter->alphabet_closed && !mc_intern_find(known, met.text.data, met.text.size, symbol))
         return reject(splitter, met, "is not in the alphabet; add it to --alphabet", context);
-    MC_TRY(mc_intern(&leaf->symbols, met.text.data, met.text.size, symbol, context));
-    if (leaf != splitter->training)
-        *symbol += (uint32_t)known->count;
+    MC_TRY(mc_intern_after(known, &leaf->symbols, met.text.data, met.text.size, symbol, context));
     leaf->strings.symbol_count = mc_max(leaf->strings.symbol_count, (size_t)*symbol + 1);
     return MC_OK;
 }

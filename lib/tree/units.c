@@ -71,14 +71,10 @@ mc_status mc_draft_add(mc_draft *draft, const uint32_t *words, uint32_t arity, u
 static mc_status number_words(builder *job, const uint32_t *words, size_t count, uint32_t *key,
                               mc_context *context)
 {
-    const size_t size = count * sizeof *words;
-    if (job->training != NULL && mc_intern_find(&job->training->keys, words, size, key))
-        return MC_OK;
     mc_forest *forest = job->draft.forest;
-    const size_t known = job->training != NULL ? job->training->keys.count : 0;
-    MC_TRY(mc_intern(&forest->keys, words, size, key, context));
-    *key += (uint32_t)known;
-    forest->key_count = mc_max(forest->key_count, known + forest->keys.count);
+    const mc_interner *known = job->training != NULL ? &job->training->keys : &forest->keys;
+    MC_TRY(mc_intern_after(known, &forest->keys, words, count * sizeof *words, key, context));
+    forest->key_count = mc_max(forest->key_count, (size_t)*key + 1);
     return MC_OK;
 }
 

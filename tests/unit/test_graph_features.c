@@ -128,6 +128,70 @@ START_TEST(each_kernel_equals_its_definition)
 }
 END_TEST
 
+enum { COPIES = 60 };
+
+static mc_kernel *kernel_of_copies(const sample *set, int steps, mc_kernel *training)
+{
+    MC_AUTO char *text = NULL;
+    size_t size = 0;
+    FILE *file = open_memstream(&text, &size);
+    for (size_t i = 0; i < (size_t)COPIES * ITEMS; i++)
+        write_graph(file, &set->graphs[i % ITEMS]);
+    fclose(file);
+    return kernel_on(text, steps, training);
+}
+
+static void assert_copies(mc_kernel *kernel, const sample *rows, const sample *columns, int steps)
+{
+    MC_AUTO_MATRIX gsl_matrix *matrix = mc_kernel_matrix(kernel, context);
+    assert_made(matrix);
+    ck_assert(mc_has_shape(matrix, (size_t)COPIES * ITEMS, (size_t)COPIES * ITEMS));
+    double expected[ITEMS][ITEMS];
+    for (size_t i = 0; i < ITEMS; i++)
+        for (size_t j = 0; j < ITEMS; j++)
+            expected[i][j] = defined(&rows->graphs[i], &columns->graphs[j], steps);
+    size_t wrong = 0;
+    for (size_t i = 0; i < matrix->size1; i++)
+        for (size_t j = 0; j < matrix->size2; j++)
+            wrong += mc_row(matrix, i)[j] != expected[i % ITEMS][j % ITEMS];
+    ck_assert_uint_eq(wrong, 0);
+}
+
+START_TEST(threads_agree_on_labels_and_features)
+{
+    const trial given = {_i == 0 ? NO_STEPS : 3, 25, 4, 0.1};
+    sample old = {0};
+    sample new = {0};
+    draw(&old, &given, given.labels);
+    draw(&new, &given, given.labels + 2);
+    new.graphs[2] = old.graphs[1];
+    mc_context_set_threads(context, 3);
+    MC_AUTO_KERNEL mc_kernel *training = kernel_of_copies(&old, given.steps, NULL);
+    MC_AUTO_KERNEL mc_kernel *bound = kernel_of_copies(&new, given.steps, training);
+    assert_copies(bound, &new, &old, given.steps);
+    assert_copies(training, &old, &old, given.steps);
+}
+END_TEST
+
+/* The lines fill more than a page. From the first bad one on all are bad, the last in its field. */
+START_TEST(threads_report_the_first_bad_line)
+{
+    enum { LINES = 4500, FIRST_BAD = 4200, WIDTH = 1000 };
+    MC_AUTO char *text = NULL;
+    size_t size = 0;
+    FILE *file = open_memstream(&text, &size);
+    for (int line = 1; line < LINES; line++)
+        fprintf(file, "x\t%-*s\n", WIDTH, line < FIRST_BAD ? "1-2" : "1-");
+    fputs("x\n", file);
+    fclose(file);
+    mc_context_set_threads(context, 3);
+    mc_source *source = source_of(text);
+    ck_assert_ptr_null(mc_graph_read(source, &(mc_graph_options){{"wl"}, .field = 2}, context));
+    mc_source_close(source);
+    assert_contains(context->message, ":4200:5: an edge lacks a node");
+}
+END_TEST
+
 START_TEST(renumbering_nodes_changes_nothing)
 {
     sample set = {0};
@@ -234,6 +298,8 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
+    tcase_add_loop_test(tests, threads_agree_on_labels_and_features, 0, 2);
+    tcase_add_test(tests, threads_report_the_first_bad_line);
     tcase_add_loop_test(tests, each_kernel_equals_its_definition, 0, MC_COUNT(trials));
     tcase_add_loop_test(tests, renumbering_nodes_changes_nothing, 0, MC_COUNT(trials));
     tcase_add_test(tests, small_graphs_have_their_known_values);

@@ -233,13 +233,44 @@ START_TEST(work_past_a_limit_is_refused)
 }
 END_TEST
 
+/* Item i has each feature below i % 7 with the count i % 3 + 1. */
+static mc_status count_by_rule(void *data, size_t item, mc_tally *tally, mc_context *caller)
+{
+    static const uint32_t features[] = {0, 1, 2, 3, 4, 5};
+    (void)data;
+    for (size_t left = item % 3 + 1; left > 0; left--)
+        MC_TRY(mc_tally_add(tally, features, item % 7, caller));
+    return MC_OK;
+}
+
+START_TEST(counts_are_the_same_on_any_threads)
+{
+    enum { MANY = 30000, MOST = 6 };
+    mc_context_set_threads(context, (size_t)_i);
+    const mc_counting counting = {MANY, MOST, (size_t)MANY * MOST, .count = count_by_rule};
+    MC_AUTO_COUNTS mc_counts counts = {0};
+    assert_ok(mc_counts_take(&counts, &counting, context));
+    ck_assert_uint_eq(counts.items, MANY);
+    size_t wrong = 0;
+    for (size_t i = 0; i < MANY; i++) {
+        const size_t count = i % 3 + 1;
+        const mc_term *terms = counts.terms + counts.starts[i];
+        wrong += counts.starts[i + 1] - counts.starts[i] != i % 7;
+        wrong += counts.squares[i] != i % 7 * count * count;
+        for (size_t f = 0; f < i % 7; f++)
+            wrong += terms[f].feature != f || terms[f].count != count;
+    }
+    ck_assert_uint_eq(wrong, 0);
+}
+END_TEST
+
 enum { FEATURES = 75 };
 
 /* Every third feature is rare. Only the last item may have counts up to the second bound. */
 static void draw_counts(mc_counts *counts, uint64_t table[ITEMS][FEATURES], const uint32_t most[2])
 {
-    *counts = (mc_counts){ITEMS, FEATURES, mc_allocate(ITEMS + 1, sizeof(size_t), context),
-                          mc_allocate(ITEMS * FEATURES, sizeof(mc_term), context)};
+    assert_ok(mc_counts_begin(counts, ITEMS, FEATURES, (size_t)ITEMS * FEATURES, context));
+    counts->items = ITEMS;
     size_t used = 0;
     for (size_t i = 0; i < ITEMS; i++) {
         for (uint32_t f = 0; f < FEATURES; f++) {
@@ -247,6 +278,7 @@ static void draw_counts(mc_counts *counts, uint64_t table[ITEMS][FEATURES], cons
                 continue;
             table[i][f] = 1 + gsl_rng_uniform_int(generator, most[i == ITEMS - 1 && f < 3]);
             counts->terms[used++] = (mc_term){f, (uint32_t)table[i][f]};
+            counts->squares[i] += table[i][f] * table[i][f];
         }
         counts->starts[i + 1] = used;
     }
@@ -287,6 +319,7 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
+    tcase_add_loop_test(tests, counts_are_the_same_on_any_threads, 1, 4);
     tcase_add_loop_test(tests, each_kernel_equals_its_definition, 0, MC_COUNT(trials));
     tcase_add_test(tests, the_textbook_words_have_their_spectrum);
     tcase_add_test(tests, long_runs_are_counted_exactly);
