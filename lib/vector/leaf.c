@@ -7,8 +7,6 @@
 
 /* The measures of this many entries are still in the first cache when they are shaped. */
 enum { CACHED_ENTRIES = 3072, LEAST_STRETCH = 256 };
-/* Training rows of up to this many numbers are kept a second time, as panels. */
-enum { MOST_PACKED = 1 << 21 };
 
 void mc_vector_measure(mc_measure measure, const mc_vector_tile *pairs, gsl_matrix *tile)
 {
@@ -59,6 +57,17 @@ static mc_status diagonal(const mc_kernel *kernel, mc_index rows, double *values
     return MC_OK;
 }
 
+/* Training rows are kept a second time, as panels, if that takes little memory. */
+static mc_status pack_rows(mc_vector_leaf *training, mc_context *context)
+{
+    enum { MOST_BYTES = 64 << 20 };
+    const size_t bytes = training->rows->size1 * training->rows->size2 * sizeof(double);
+    if (training->panels != NULL || bytes > mc_min(MOST_BYTES, context->memory / 8))
+        return MC_OK;
+    training->panels = mc_pack_panels(training->rows, context);
+    return training->panels != NULL ? MC_OK : MC_NO_MEMORY;
+}
+
 static mc_status prepare(mc_kernel *kernel, mc_context *context)
 {
     mc_vector_leaf *leaf = kernel->state;
@@ -66,14 +75,10 @@ static mc_status prepare(mc_kernel *kernel, mc_context *context)
     const mc_vector_kind *kind = training->kind;
     if (kernel->training != NULL)
         MC_TRY(mc_kernel_prepare(kernel->training, context));
+    else
+        MC_TRY(pack_rows(leaf, context));
     const double per_coordinate = kind->measure == MC_CHI_SQUARES ? 0.4 : 0.06;
     kernel->cost = 1 + kind->cost + per_coordinate * (double)leaf->rows->size2;
-    if (kernel->training == NULL && leaf->panels == NULL &&
-        leaf->rows->size1 * leaf->rows->size2 <= MOST_PACKED) {
-        leaf->panels = mc_pack_panels(leaf->rows, context);
-        if (leaf->panels == NULL)
-            return MC_NO_MEMORY;
-    }
     if (kind->derive == NULL)
         return MC_OK;
     leaf->derived = kind->derive(leaf, training, context);

@@ -78,6 +78,12 @@ MC_INLINE const double *find_panel(panel_line *room, const panel *packed, mc_vec
     return room[0];
 }
 
+/* A sum by way of the multipliers, for loops that keep the adders busy. */
+MC_INLINE mc_lanes add_aside(mc_lanes sum, mc_lanes term)
+{
+    return mc_multiply_add(term, mc_broadcast(1), sum);
+}
+
 MC_INLINE mc_lanes add_term(mc_measure measure, mc_lanes sum, mc_lanes x, mc_lanes z)
 {
     const mc_lanes difference = x - z;
@@ -87,10 +93,9 @@ MC_INLINE mc_lanes add_term(mc_measure measure, mc_lanes sum, mc_lanes x, mc_lan
     case MC_SQUARES:
         return mc_multiply_add(difference, difference, sum);
     case MC_ABSOLUTES:
-        /* The adders are busy subtracting, so the multipliers add. */
-        return mc_multiply_add(mc_absolute(difference), mc_broadcast(1), sum);
+        return add_aside(sum, mc_absolute(difference));
     case MC_MINIMA:
-        return sum + mc_lesser(x, z);
+        return add_aside(sum, mc_lesser(x, z));
     default:
         return sum + mc_keep(x + z > 0, difference * difference / (x + z));
     }
@@ -142,7 +147,7 @@ MC_INLINE void run_rows(mc_measure measure, size_t height, mc_vectors rows, size
 MC_INLINE void run_tile(mc_measure measure, mc_vectors rows, mc_vectors columns, gsl_matrix *tile)
 {
     /* Some measures need more registers for their terms, and leave fewer for sums. */
-    const size_t height = measure == MC_ABSOLUTES || measure == MC_CHI_SQUARES ? 4 : HEIGHT;
+    const size_t height = measure == MC_PRODUCTS || measure == MC_SQUARES ? HEIGHT : 4;
     _Alignas(64) panel_line room[DEPTH];
     panel packed;
     for (packed.first = 0; packed.first < rows.matrix->size2; packed.first += DEPTH) {
