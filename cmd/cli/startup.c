@@ -58,3 +58,16 @@ void cli_fit_address_space(int argc, char **argv, char **environment)
             basename(argv[0]), room, LIBRARIES, EACH_THREAD);
     _exit(EXIT_FAILURE);
 }
+
+/* By default an idle OpenMP thread spins for milliseconds, on a core that another tool may need.
+ * libgomp asks for its settings as it is loaded, when setenv has no lasting effect yet, so the
+ * tools answer in place of the C library. Programs that they start inherit nothing of this. */
+char *getenv(const char *name)
+{
+    static char brief_spin[] = "1000";
+    char *value = secure_getenv(name);
+    if (value == NULL && strcmp(name, "GOMP_SPINCOUNT") == 0 &&
+        secure_getenv("OMP_WAIT_POLICY") == NULL)
+        return brief_spin;
+    return value;
+}

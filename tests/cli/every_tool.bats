@@ -81,6 +81,14 @@ tools() {
     run -2 script -qec 'kgram -b x' /dev/null
 }
 
+@test "idle threads spin only briefly, unless the user says otherwise" {
+    unset OMP_WAIT_POLICY GOMP_SPINCOUNT
+    export OMP_DISPLAY_ENV=verbose
+    kcenter --version 2>&1 | has "GOMP_SPINCOUNT = '1000'"
+    GOMP_SPINCOUNT=77 kcenter --version 2>&1 | has "GOMP_SPINCOUNT = '77'"
+    OMP_WAIT_POLICY=passive kcenter --version 2>&1 | has "GOMP_SPINCOUNT = '0'"
+}
+
 @test "under ulimit -v a tool uses fewer threads, or says that it cannot run" {
     [[ -z ${MERCER_SANITIZED:-} ]] || skip 'AddressSanitizer needs terabytes of address space'
     rows '1,0;0,1' >K
