@@ -53,6 +53,22 @@ static mc_status average_band(void *data, size_t step, size_t worker, mc_context
     return MC_OK;
 }
 
+/* The same sums, of a stored matrix where it lies. */
+static mc_status average_stored_band(void *data, size_t step, size_t worker, mc_context *context)
+{
+    (void)worker;
+    (void)context;
+    const averaging *job = data;
+    const gsl_matrix *matrix = mc_kernel_stored(job->kernel);
+    for (size_t i = step * BAND; i < mc_min((step + 1) * BAND, matrix->size1); i++) {
+        double sum = 0;
+        for (size_t j = 0; j < matrix->size2; j += STRETCH)
+            sum += mc_array_sum(mc_row(matrix, i) + j, mc_min(STRETCH, matrix->size2 - j));
+        job->means[i] = sum / (double)matrix->size2;
+    }
+    return MC_OK;
+}
+
 static mc_status prepare(mc_kernel *node, mc_context *context)
 {
     centre *self = node->state;
@@ -63,7 +79,9 @@ static mc_status prepare(mc_kernel *node, mc_context *context)
         if (means == NULL)
             return MC_NO_MEMORY;
         averaging job = {node->operands[0], anchors_of(node), means->data};
-        const mc_loop loop = {"centring", mc_parts(node->rows, BAND), average_band, .data = &job};
+        const bool in_place = mc_kernel_stored(job.kernel) != NULL && job.anchors.list == NULL;
+        const mc_loop loop = {"centring", mc_parts(node->rows, BAND),
+                              in_place ? average_stored_band : average_band, .data = &job};
         MC_TRY(mc_parallel(&loop, context));
         self->means = MC_TAKE(means);
     }

@@ -1,11 +1,11 @@
 #include "kernel/symmetry.h"
 
-#include "base/array.h"
 #include "base/parallel.h"
+#include "kernel/symmetry_simd.h"
 
 #include <math.h>
 
-enum { BLOCK = 64 };
+enum { BLOCK = MC_MIRRORED_BLOCK };
 
 typedef struct {
     double largest, gap;
@@ -17,27 +17,36 @@ typedef struct {
     finding *bands;
 } comparison;
 
-/* Mirror images lie a whole row apart, so blocks that fit the cache are compared. */
+static void search_block(const gsl_matrix *matrix, size_t top, size_t left, finding *found)
+{
+    for (size_t i = top; i < mc_min(top + BLOCK, matrix->size1); i++)
+        for (size_t j = left; j < mc_min(left + BLOCK, i + 1); j++) {
+            const double entry = mc_row(matrix, i)[j], gap = fabs(entry - mc_row(matrix, j)[i]);
+            if (fabs(entry) > found->largest)
+                found->largest = fabs(entry);
+            if (gap > found->gap)
+                *found = (finding){found->largest, gap, j, i};
+        }
+}
+
+/* Mirror images lie a whole row apart, so blocks that fit the cache are compared. A whole block is
+ * searched entry by entry only if it holds a wider gap than any before it. */
 static mc_status compare_band(void *data, size_t step, size_t worker, mc_context *context)
 {
     (void)worker;
     (void)context;
     const comparison *job = data;
-    const gsl_matrix *matrix = job->matrix;
     const size_t top = step * BLOCK;
-    const size_t bottom = mc_min(top + BLOCK, matrix->size1);
+    const bool whole = top + BLOCK <= job->matrix->size1;
     finding found = {0};
-    for (size_t left = 0; left <= top; left += BLOCK)
-        for (size_t i = top; i < bottom; i++) {
-            const double *row = mc_row(matrix, i);
-            const size_t right = mc_min(left + BLOCK, i + 1);
-            found.largest = fmax(found.largest, mc_array_largest(row + left, right - left));
-            for (size_t j = left; j < right; j++) {
-                const double gap = fabs(row[j] - mc_row(matrix, j)[i]);
-                if (gap > found.gap)
-                    found = (finding){found.largest, gap, j, i};
-            }
-        }
+    for (size_t left = 0; left < top; left += BLOCK) {
+        const mc_mirrored block =
+            whole ? mc_compare_mirrored(job->matrix, top, left) : (mc_mirrored){.gap = INFINITY};
+        found.largest = fmax(found.largest, block.largest);
+        if (block.gap > found.gap)
+            search_block(job->matrix, top, left, &found);
+    }
+    search_block(job->matrix, top, top, &found);
     job->bands[step] = found;
     return MC_OK;
 }
