@@ -6,7 +6,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
-enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20 };
+enum { CACHE_LINE = 64 };
 
 void *mc_take_variable(void *variable)
 {
@@ -43,11 +43,11 @@ void *mc_allocate_raw(size_t count, size_t size, mc_context *context)
     size_t bytes;
     if (__builtin_mul_overflow(count, size, &bytes) || bytes > PTRDIFF_MAX)
         return out_of_memory((double)count * (double)size, context);
-    const size_t alignment = bytes >= 2 * (size_t)HUGE_PAGE ? HUGE_PAGE : CACHE_LINE;
+    const size_t alignment = bytes >= 2 * (size_t)MC_HUGE_PAGE ? MC_HUGE_PAGE : CACHE_LINE;
     void *array;
     if (posix_memalign(&array, alignment, mc_max(bytes, 1)) != 0)
         return out_of_memory((double)bytes, context);
-    if (alignment == HUGE_PAGE)
+    if (alignment == MC_HUGE_PAGE)
         madvise(array, bytes, MADV_HUGEPAGE);
     return array;
 }
@@ -110,6 +110,25 @@ gsl_matrix *mc_matrix_copy(const gsl_matrix *matrix, mc_context *context)
     for (size_t i = 0; copy != NULL && i < matrix->size1; i++)
         memcpy(mc_row(copy, i), mc_row(matrix, i), matrix->size2 * sizeof(double));
     return copy;
+}
+
+mc_status mc_mapping_new(mc_mapping *mapping, size_t size, mc_context *context)
+{
+    const size_t whole = mc_parts(size, MC_HUGE_PAGE) * MC_HUGE_PAGE;
+    char *wider = mmap(NULL, whole + MC_HUGE_PAGE, PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (wider == MAP_FAILED) {
+        out_of_memory((double)size, context);
+        return MC_NO_MEMORY;
+    }
+    /* A huge page begins at a multiple of its size. */
+    const size_t before = -(uintptr_t)wider % MC_HUGE_PAGE;
+    if (before > 0)
+        munmap(wider, before);
+    munmap(wider + before + whole, MC_HUGE_PAGE - before);
+    *mapping = (mc_mapping){wider + before, whole};
+    madvise(mapping->bytes, whole, MADV_HUGEPAGE);
+    return MC_OK;
 }
 
 mc_mapping mc_mapping_take(mc_mapping *mapping)

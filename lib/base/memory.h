@@ -41,12 +41,18 @@ gsl_matrix *mc_matrix_copy(const gsl_matrix *matrix, mc_context *context);
 /* Wraps an array from malloc as a matrix, which owns it from then on, even on failure. */
 gsl_matrix *mc_matrix_adopt(double *values, size_t rows, size_t columns, mc_context *context);
 
-/* A file's bytes, mapped read-only. All zeros is none. Taking it leaves none behind. */
+/* A file's bytes, mapped read-only, or fresh pages. All zeros is none. Taking it leaves none
+ * behind. */
 typedef struct {
     char *bytes;
     size_t size;
 } mc_mapping;
 
+enum { MC_HUGE_PAGE = 2 << 20 };
+
+/* Writable pages that nothing has used before, and that nothing can use after they are cleared.
+ * They are huge where the system allows, so the size is rounded up to whole huge pages. */
+mc_status mc_mapping_new(mc_mapping *mapping, size_t size, mc_context *context);
 mc_mapping mc_mapping_take(mc_mapping *mapping);
 void mc_mapping_clear(mc_mapping *mapping);
 

@@ -1,6 +1,7 @@
 #include "io/npy_map.h"
 
 #include "base/array.h"
+#include "base/parallel.h"
 #include "io/npy_header.h"
 #include "io/number.h"
 #include "io/rows.h"
@@ -26,22 +27,41 @@ static mc_status take_header(const char *name, mc_span *bytes, mc_npy_header *he
     return MC_OK;
 }
 
+typedef struct {
+    const double *values;
+    size_t count;
+    size_t *faults; /* for each step, the place of its first value that is not finite, or count */
+} scan;
+
+static mc_status scan_step(void *data, size_t step, size_t worker, mc_context *context)
+{
+    (void)worker;
+    (void)context;
+    const scan *job = data;
+    const size_t first = step * STEP_VALUES, count = mc_min(STEP_VALUES, job->count - first);
+    const size_t at = mc_array_first_nonfinite(job->values + first, count);
+    job->faults[step] = at < count ? first + at : job->count;
+    return MC_OK;
+}
+
 static mc_status check_finite(const gsl_matrix *matrix, const char *name, mc_context *context)
 {
-    const size_t total = matrix->size1 * matrix->size2;
-    for (size_t first = 0; first < total; first += STEP_VALUES) {
-        const size_t count = mc_min(STEP_VALUES, total - first);
-        const size_t at = first + mc_array_first_nonfinite(matrix->data + first, count);
-        if (at < first + count) {
-            char what[MC_NUMBER_SIZE + 2];
-            snprintf(what, sizeof what, "'%s'", mc_format_number(matrix->data[at], 0).text);
-            const mc_place place = {name, at / matrix->size2 + 1, at % matrix->size2 + 1};
-            return mc_fail_value(matrix->data[at], what,
-                                 &(mc_table_options){.role = MC_SQUARE_MATRIX}, place, context);
-        }
-        mc_progress(context, "reading the matrix", (double)at, (double)total);
-    }
-    return MC_OK;
+    const size_t total = matrix->size1 * matrix->size2, steps = mc_parts(total, STEP_VALUES);
+    MC_AUTO size_t *faults = mc_allocate(steps, sizeof *faults, context);
+    if (faults == NULL)
+        return MC_NO_MEMORY;
+    scan job = {matrix->data, total, faults};
+    MC_TRY(mc_parallel(&(mc_loop){"reading the matrix", steps, scan_step, .data = &job}, context));
+    size_t at = total;
+    for (size_t step = 0; step < steps; step++)
+        at = mc_min(at, faults[step]);
+    if (at == total)
+        return MC_OK;
+    char what[MC_NUMBER_SIZE + 2];
+    snprintf(what, sizeof what, "'%s'", mc_format_number(matrix->data[at], 0).text);
+    const mc_place place = {name, at / matrix->size2 + 1, at % matrix->size2 + 1};
+    return mc_fail_value(matrix->data[at], what, &(mc_table_options){.role = MC_SQUARE_MATRIX},
+                         place, context);
 }
 
 mc_status mc_npy_map(mc_source *source, mc_table *table, mc_context *context)

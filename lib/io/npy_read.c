@@ -1,5 +1,6 @@
 /* Reading npy arrays, one after another, as bands of rows. */
 #include "base/array.h"
+#include "base/parallel.h"
 #include "io/columns.h"
 #include "io/npy_header.h"
 #include "io/number.h"
@@ -9,8 +10,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* Small enough to be checked while it is still in the cache. */
-enum { CHUNK_BYTES = 512 << 10 };
+/* A chunk is small enough to be checked while it is still in the cache. */
+enum { CHUNK_BYTES = 512 << 10, CHUNKS_IN_STEP = 16, PAGE_VALUES = 512 };
 
 typedef struct {
     mc_npy_header band;
@@ -104,10 +105,52 @@ static mc_status open_npy(void *state, mc_table_input *input, mc_context *contex
                              context);
 }
 
+/* Rows of one band, for which there is room. */
+typedef struct {
+    npy_reader *reader;
+    const mc_table_input *input;
+    gsl_matrix room;
+    size_t chunk_rows;
+} arrival;
+
+static gsl_matrix room_of_step(const arrival *job, size_t step)
+{
+    const size_t height = CHUNKS_IN_STEP * job->chunk_rows, first = step * height;
+    return mc_part(&job->room, first, 0, mc_min(height, job->room.size1 - first), job->room.size2);
+}
+
+/* Getting fresh pages can take longer than filling them, so it is done while another thread reads.
+ */
+static mc_status touch_step(void *data, size_t step, size_t worker, mc_context *context)
+{
+    (void)worker;
+    (void)context;
+    const gsl_matrix room = room_of_step(data, step);
+    for (size_t i = 0; i < room.size1 * room.size2; i += PAGE_VALUES)
+        room.data[i] = 0;
+    return MC_OK;
+}
+
+static mc_status read_step(void *data, size_t step, size_t worker, mc_context *context)
+{
+    (void)worker;
+    const arrival *job = data;
+    const gsl_matrix room = room_of_step(job, step);
+    for (size_t i = 0; i < room.size1; i += job->chunk_rows) {
+        const size_t count = mc_min(job->chunk_rows, room.size1 - i);
+        MC_TRY(fill(job->reader, job->input, mc_row(&room, i), count, context));
+        MC_TRY(check(job->reader, job->input, mc_row(&room, i), count * room.size2, context));
+        job->reader->band_row += count;
+        job->reader->row += count;
+    }
+    return MC_OK;
+}
+
 static mc_status read_npy(void *state, mc_table_input *input, mc_rows *rows, mc_context *context)
 {
     npy_reader *reader = state;
     const size_t chunk_rows = mc_parts(CHUNK_BYTES, reader->band.columns * sizeof(double));
+    const char *task = rows->limit == SIZE_MAX ? "reading the array" : NULL;
     rows->columns = input->columns.count;
     for (bool ended = false; !ended && rows->count < rows->limit;) {
         const size_t left = reader->band.rows - reader->band_row;
@@ -116,15 +159,11 @@ static mc_status read_npy(void *state, mc_table_input *input, mc_rows *rows, mc_
             continue;
         }
         MC_TRY(mc_rows_reserve(rows, left, context));
-        const size_t count = mc_min(mc_min(left, chunk_rows), rows->room - rows->count);
-        MC_TRY(fill(reader, input, mc_rows_end(rows), count, context));
-        MC_TRY(check(reader, input, mc_rows_end(rows), count * rows->columns, context));
+        const size_t count = mc_min(left, rows->room - rows->count);
+        const size_t steps = mc_parts(count, CHUNKS_IN_STEP * chunk_rows);
+        arrival job = {reader, input, mc_view(mc_rows_end(rows), count, rows->columns), chunk_rows};
+        MC_TRY(mc_parallel(&(mc_loop){task, steps, touch_step, read_step, &job}, context));
         rows->count += count;
-        reader->band_row += count;
-        reader->row += count;
-        if (rows->limit == SIZE_MAX)
-            mc_progress(context, "reading the array", (double)reader->band_row,
-                        (double)reader->band.rows);
     }
     return MC_OK;
 }

@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/uio.h>
 #include <unistd.h>
 
 enum { GATHERED = 1 << 14, PIPE_SIZE = 1 << 20, NO_FILE = -1, MOST_LINKS = 40 };
@@ -130,19 +131,41 @@ mc_status mc_sink_flush(mc_sink *sink, mc_context *context)
     return write_all(sink, sink->buffer, size, context);
 }
 
+/* A larger pipe wakes its reader less often. On anything else this fails harmlessly. */
+static void widen(const mc_sink *sink)
+{
+    fcntl(sink->descriptor, F_SETPIPE_SZ, PIPE_SIZE);
+}
+
 mc_status mc_sink_write(mc_sink *sink, const void *bytes, size_t size, mc_context *context)
 {
     if (sink->gathered + size > GATHERED)
         MC_TRY(mc_sink_flush(sink, context));
     if (size > GATHERED) {
-        /* A larger pipe wakes its reader less often. On anything else this fails harmlessly. */
-        fcntl(sink->descriptor, F_SETPIPE_SZ, PIPE_SIZE);
+        widen(sink);
         return write_all(sink, bytes, size, context);
     }
     if (size > 0)
         memcpy(sink->buffer + sink->gathered, bytes, size);
     sink->gathered += size;
     return MC_OK;
+}
+
+mc_status mc_sink_give(mc_sink *sink, mc_mapping *pages, size_t size, mc_context *context)
+{
+    MC_CLEANUP(mc_mapping_clear) mc_mapping given = mc_mapping_take(pages);
+    MC_TRY(mc_sink_flush(sink, context));
+    widen(sink);
+    size_t sent = 0;
+    while (sent < size) {
+        const struct iovec rest = {given.bytes + sent, size - sent};
+        const ssize_t taken = vmsplice(sink->descriptor, &rest, 1, 0);
+        if (taken <= 0)
+            break;
+        sent += (size_t)taken;
+    }
+    /* Some containers forbid vmsplice. Any real fault shows again here. */
+    return write_all(sink, given.bytes + sent, size - sent, context);
 }
 
 mc_status mc_sink_print(mc_sink *sink, mc_context *context, const char *format, ...)
@@ -180,6 +203,12 @@ mc_status mc_sink_commit(mc_sink *sink, mc_context *context)
         return failure(sink, context);
     sink->draft_exists = false;
     return MC_OK;
+}
+
+bool mc_sink_is_pipe(const mc_sink *sink)
+{
+    struct stat file;
+    return fstat(sink->descriptor, &file) == 0 && S_ISFIFO(file.st_mode);
 }
 
 bool mc_sink_is_terminal(const mc_sink *sink)

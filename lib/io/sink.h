@@ -11,6 +11,11 @@ mc_status mc_sink_print(mc_sink *sink, mc_context *context, const char *format, 
     MC_PRINTF(3, 4);
 mc_status mc_sink_flush(mc_sink *sink, mc_context *context);
 
+/* Writes the first bytes of fresh pages, and clears the mapping. A pipe gets the pages themselves,
+ * with no copy. That is safe because, once unmapped, they cannot change under a slow reader. */
+mc_status mc_sink_give(mc_sink *sink, mc_mapping *pages, size_t size, mc_context *context);
+
+bool mc_sink_is_pipe(const mc_sink *sink);
 bool mc_sink_is_terminal(const mc_sink *sink);
 
 /* Removes what an uncommitted sink has on disk. It is safe in a signal handler. */

@@ -10,12 +10,14 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { LEAST_READ = 1 << 16, NO_FILE = -1 };
+enum { LEAST_READ = 1 << 16, PIPE_SIZE = 1 << 20, NO_FILE = -1 };
 
 struct mc_source {
     char *name;
     int descriptor;
-    bool ended; /* the file has no more to give */
+    int relay[2]; /* a pipe of its own, once a large read has found the file to be a pipe */
+    bool widened; /* there has been a large read */
+    bool ended;   /* the file has no more to give */
     char *buffer;
     size_t start, end, capacity; /* the unread bytes are buffer[start..end) */
     mc_source *twin;             /* the next in a ring of those that share the file */
@@ -26,7 +28,7 @@ static mc_source *new_source(const char *name, mc_context *context)
     mc_source *source = mc_allocate(1, sizeof *source, context);
     if (source == NULL)
         return NULL;
-    *source = (mc_source){.descriptor = NO_FILE, .twin = source};
+    *source = (mc_source){.descriptor = NO_FILE, .relay = {NO_FILE, NO_FILE}, .twin = source};
     source->name = mc_duplicate(name, strlen(name) + 1, 1, context);
     if (source->name != NULL &&
         mc_reserve(&source->buffer, &source->capacity, 1, 1, context) == MC_OK)
@@ -100,6 +102,9 @@ void mc_source_close(mc_source *source)
     previous->twin = source->twin;
     if (previous == source && source->descriptor != NO_FILE)
         close(source->descriptor);
+    for (size_t i = 0; i < MC_COUNT(source->relay); i++)
+        if (source->relay[i] != NO_FILE)
+            close(source->relay[i]);
     free(source->name);
     free(source->buffer);
     free(source);
@@ -120,13 +125,40 @@ mc_place mc_source_place(const mc_source *source)
     return (mc_place){.file = source->name};
 }
 
+/* A larger pipe wakes its writer less often. On anything else this fails harmlessly. */
+static void widen(mc_source *source)
+{
+    source->widened = true;
+    if (fcntl(source->descriptor, F_SETPIPE_SZ, PIPE_SIZE) > 0 &&
+        pipe2(source->relay, O_CLOEXEC) == 0)
+        fcntl(source->relay[1], F_SETPIPE_SZ, PIPE_SIZE);
+}
+
+/* As read(2). A pipe is locked while bytes are copied out of it, which stalls its writer. So its
+ * pages are first moved to the relay, which takes no copying. */
+static ssize_t receive(const mc_source *source, char *bytes, size_t room)
+{
+    const ssize_t moved = source->relay[1] != NO_FILE
+                              ? splice(source->descriptor, NULL, source->relay[1], NULL, room, 0)
+                              : -1;
+    if (moved < 0)
+        return read(source->descriptor, bytes, room);
+    for (ssize_t copied = 0; copied < moved;) {
+        const ssize_t got = read(source->relay[0], bytes + copied, (size_t)(moved - copied));
+        if (got < 0)
+            return got;
+        copied += got;
+    }
+    return moved;
+}
+
 /* One read from the file, which the twins receive too. It advances *count by what it got. */
 static mc_status read_file(mc_source *source, char *bytes, size_t room, size_t *count,
                            mc_context *context)
 {
     ssize_t got;
     do
-        got = read(source->descriptor, bytes, room);
+        got = receive(source, bytes, room);
     while (got < 0 && errno == EINTR);
     if (got < 0)
         return mc_fail(context, MC_IO_FAILED, "%s: %s", source->name, strerror(errno));
@@ -166,6 +198,8 @@ mc_status mc_source_read(mc_source *source, void *bytes, size_t wanted, size_t *
     if (*got > 0)
         memcpy(bytes, buffered.data, *got);
     mc_source_skip(source, *got);
+    if (wanted - *got >= LEAST_READ && !source->widened)
+        widen(source);
     while (*got < wanted && !source->ended)
         MC_TRY(read_file(source, (char *)bytes + *got, wanted - *got, got, context));
     return MC_OK;

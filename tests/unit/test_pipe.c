@@ -1,0 +1,118 @@
+/* Large arrays through real pipes. */
+#include "io/table.h"
+#include "io/write.h"
+#include "unit/support.h"
+
+#include <pthread.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { ROWS = 2100, COLUMNS = 2001, FIRST_ROW = 7 };
+
+typedef struct {
+    mc_source *source;
+    mc_sink *sink;
+} pipe_ends;
+
+static pipe_ends open_pipe(void)
+{
+    int ends[2];
+    char reading[32], writing[32];
+    ck_assert_int_eq(pipe(ends), 0);
+    snprintf(reading, sizeof reading, "/dev/fd/%d", ends[0]);
+    snprintf(writing, sizeof writing, "/dev/fd/%d", ends[1]);
+    const pipe_ends opened = {mc_source_open(reading, context), mc_sink_open(writing, context)};
+    assert_made(opened.source);
+    assert_made(opened.sink);
+    close(ends[0]);
+    close(ends[1]);
+    return opened;
+}
+
+/* Each entry is its own place in the array. */
+static mc_status count_up(const void *data, size_t row, gsl_matrix *band, mc_context *unused)
+{
+    (void)data;
+    (void)unused;
+    for (size_t i = 0; i < band->size1; i++)
+        for (size_t j = 0; j < band->size2; j++)
+            mc_row(band, i)[j] = (double)((row + i) * COLUMNS + j);
+    return MC_OK;
+}
+
+/* One shard that is copied into the pipe, and one that is large enough to be given to it. */
+static void *write_shards(void *sink)
+{
+    mc_context own;
+    mc_context_init(&own);
+    const mc_style style = {.form = MC_NPY};
+    const mc_bands shards[] = {{0, FIRST_ROW, COLUMNS, 12, count_up},
+                               {FIRST_ROW, ROWS, COLUMNS, 12, count_up}};
+    for (size_t i = 0; i < MC_COUNT(shards); i++)
+        ck_assert_int_eq(mc_write_bands(sink, &shards[i], &style, &own), MC_OK);
+    ck_assert_int_eq(mc_sink_commit(sink, &own), MC_OK);
+    return NULL;
+}
+
+START_TEST(large_shards_arrive_whole_and_in_order)
+{
+    const pipe_ends ends = open_pipe();
+    pthread_t writer;
+    ck_assert_int_eq(pthread_create(&writer, NULL, write_shards, ends.sink), 0);
+    MC_AUTO_TABLE mc_table table = {0};
+    assert_ok(
+        mc_table_read(ends.source, &(mc_table_options){.role = MC_ANY_MATRIX}, &table, context));
+    pthread_join(writer, NULL);
+    ck_assert(mc_has_shape(table.values, FIRST_ROW + ROWS, COLUMNS));
+    size_t wrong = 0;
+    for (size_t i = 0; i < table.values->size1 * COLUMNS; i++)
+        wrong += table.values->data[i] != (double)i;
+    ck_assert_uint_eq(wrong, 0);
+    mc_sink_close(ends.sink);
+    mc_source_close(ends.source);
+}
+END_TEST
+
+/* The gifts fit the pipe together, so each waits there while the later ones are filled. */
+START_TEST(given_pages_do_not_change_while_they_wait)
+{
+    enum { GIFTS = 8, SIZE = 5000, WANTED = 1 << 17 };
+    const pipe_ends ends = open_pipe();
+    for (int gift = 0; gift < GIFTS; gift++) {
+        mc_mapping pages = {0};
+        assert_ok(mc_mapping_new(&pages, SIZE, context));
+        memset(pages.bytes, gift, SIZE);
+        assert_ok(mc_sink_give(ends.sink, &pages, SIZE, context));
+        ck_assert_ptr_null(pages.bytes);
+    }
+    mc_sink_close(ends.sink);
+    MC_AUTO char *bytes = mc_allocate(WANTED, 1, context);
+    size_t got = 0, wrong = 0;
+    assert_ok(mc_source_read(ends.source, bytes, WANTED, &got, context));
+    ck_assert_uint_eq(got, (size_t)GIFTS * SIZE);
+    for (size_t i = 0; i < got; i++)
+        wrong += bytes[i] != (char)(i / SIZE);
+    ck_assert_uint_eq(wrong, 0);
+    mc_source_close(ends.source);
+}
+END_TEST
+
+START_TEST(pages_that_cannot_be_given_are_written)
+{
+    mc_sink *sink = mc_sink_open("/dev/full", context);
+    mc_mapping pages = {0};
+    assert_made(sink);
+    assert_ok(mc_mapping_new(&pages, 1, context));
+    ck_assert_int_eq(mc_sink_give(sink, &pages, 1, context), MC_IO_FAILED);
+    assert_contains(context->message, "No space");
+    mc_sink_close(sink);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_test(tests, large_shards_arrive_whole_and_in_order);
+    tcase_add_test(tests, given_pages_do_not_change_while_they_wait);
+    tcase_add_test(tests, pages_that_cannot_be_given_are_written);
+}
