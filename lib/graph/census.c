@@ -76,29 +76,27 @@ static mc_status fill_sheet(void *data, size_t step, size_t worker, mc_context *
     return status;
 }
 
-/* Graph g is written at starts[g + 1], which so moves from its beginning to its end. */
+/* A graph's end first counts its entries, and then marks where the next one goes. */
 static mc_status file_sheet(void *data, size_t step, size_t worker, mc_context *context)
 {
     (void)step;
     const mc_sheet sheet = ((const counting *)data)->sheets[worker];
     mc_counts *counts = &sheet.census->counts;
-    size_t *starts = counts->starts;
-    size_t used = starts[sheet.first];
-    MC_TRY(mc_reserve(&counts->terms, &sheet.census->capacity, used + sheet.count + 1,
+    MC_TRY(mc_reserve(&counts->terms, &sheet.census->capacity, counts->used + sheet.count,
                       sizeof *counts->terms, context));
     for (size_t i = 0; i < sheet.count; i++)
-        starts[sheet.entries[i].graph + 1]++;
+        counts->ends[sheet.entries[i].graph]++;
     for (size_t g = sheet.first; g < sheet.end; g++) {
-        used += starts[g + 1];
-        starts[g + 1] = used - starts[g + 1];
+        counts->starts[g] = counts->used;
+        counts->used += counts->ends[g];
+        counts->ends[g] = counts->starts[g];
     }
     for (size_t i = 0; i < sheet.count; i++) {
         const mc_sheet_entry entry = sheet.entries[i];
-        counts->terms[starts[entry.graph + 1]++] = entry.term;
+        counts->terms[counts->ends[entry.graph]++] = entry.term;
         counts->squares[entry.graph] += (uint64_t)entry.term.count * entry.term.count;
         counts->features = mc_max(counts->features, (size_t)entry.term.feature + 1);
     }
-    counts->items = sheet.end;
     sheet.census->bytes += TERM_BYTES * sheet.count;
     return MC_OK;
 }
@@ -228,7 +226,7 @@ static mc_status list_terms(const mc_counts *counts, const mc_interner *names,
                             mc_feature_list *list, mc_context *context)
 {
     for (size_t i = 0; i < counts->items; i++)
-        for (size_t t = counts->starts[i]; t < counts->starts[i + 1]; t++) {
+        for (size_t t = counts->starts[i]; t < counts->ends[i]; t++) {
             size_t length = 0;
             const char *text = mc_interned(names, counts->terms[t].feature, &length);
             MC_TRY(mc_feature_add(list, i, text, length, counts->terms[t].count, context));

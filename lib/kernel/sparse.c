@@ -29,7 +29,7 @@ static row_plan pack_row(const product *job, size_t item, size_t place)
     const double bound = (double)counts->squares[item] * index->largest_square;
     const mc_dense band = job->band;
     const double most_sum = mc_dense_most_sum(band.narrow);
-    row_plan row = {counts->terms + counts->starts[item], counts->terms + counts->starts[item + 1],
+    row_plan row = {counts->terms + counts->starts[item], counts->terms + counts->ends[item],
                     .packed = bound <= most_sum * most_sum,
                     .small = bound <= (double)INT32_MAX * INT32_MAX};
     const uint32_t *cells = index->cells;

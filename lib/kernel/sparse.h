@@ -16,8 +16,9 @@ typedef struct {
 /* A vector for each item, which names each feature at most once, in any order. */
 typedef struct {
     size_t items;
-    size_t features; /* every feature is below it */
-    size_t *starts;  /* of each item's terms, and then the end of the last */
+    size_t features;       /* every feature is below it */
+    size_t used;           /* of the terms; each belongs to an item */
+    size_t *starts, *ends; /* of each item's terms */
     mc_term *terms;
     uint64_t *squares; /* each item's product with itself */
 } mc_counts;
@@ -25,8 +26,8 @@ typedef struct {
 #define MC_AUTO_COUNTS MC_CLEANUP(mc_counts_clear)
 void mc_counts_clear(mc_counts *counts);
 
-/* Makes room for so many items and terms, with features below a bound. Then counts->items grows
- * from 0. Clear the counts whatever happens. */
+/* Makes room for so many items and terms, with features below a bound. The items have none yet.
+ * Clear the counts whatever happens. */
 mc_status mc_counts_begin(mc_counts *counts, size_t items, size_t features, size_t terms,
                           mc_context *context);
 

@@ -16,7 +16,7 @@ static uint32_t survey(mc_sparse_index *index, const mc_counts *counts)
     uint32_t largest = 0;
     for (size_t i = 0; i < counts->items; i++)
         index->largest_square = fmax(index->largest_square, (double)counts->squares[i]);
-    for (size_t t = 0, end = counts->starts[counts->items]; t < end; t++) {
+    for (size_t t = 0, end = counts->used; t < end; t++) {
         const mc_term term = counts->terms[t];
         index->starts[term.feature + (size_t)2]++;
         largest = term.count > largest ? term.count : largest;
@@ -48,7 +48,7 @@ static mc_status choose_dense(mc_sparse_index *index, const mc_counts *counts, u
     for (size_t f = 0; f < index->features; f++)
         cells[f] = index->starts[f + 2] >= fewest;
     const uint32_t most = mc_dense_most_count(false);
-    for (size_t t = 0; largest > most && t < counts->starts[counts->items]; t++)
+    for (size_t t = 0; largest > most && t < counts->used; t++)
         if (counts->terms[t].count > most)
             cells[counts->terms[t].feature] = 0;
     uint32_t used = 0;
@@ -79,7 +79,7 @@ static mc_status distribute(mc_sparse_index *index, const mc_counts *counts, mc_
         return MC_NO_MEMORY;
     const mc_sparse_index to = *index;
     for (size_t i = 0; i < counts->items; i++)
-        for (size_t t = counts->starts[i], end = counts->starts[i + 1]; t < end; t++) {
+        for (size_t t = counts->starts[i], end = counts->ends[i]; t < end; t++) {
             const mc_term term = counts->terms[t];
             if (to.cells != NULL && to.cells[term.feature] != 0)
                 mc_dense_set(to.dense, i, to.cells[term.feature] - 1, term.count);

@@ -1,7 +1,9 @@
-/* Counting features item after item. Each thread counts a few items apart and then appends them. */
+/* Counting features item after item. Each thread counts a few items apart and then appends them,
+ * in whatever order they are done, so that none waits for another. */
 #include "base/parallel.h"
 #include "kernel/sparse.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -17,7 +19,8 @@ typedef struct {
     const mc_counting *counting;
     mc_counts *counts;
     size_t step_items;
-    mc_tally *tallies; /* for each worker */
+    mc_tally *tallies;  /* for each worker */
+    atomic_size_t used; /* of the counts' terms */
 } sharing;
 
 mc_status mc_tally_add(mc_tally *tally, const uint32_t *features, size_t count, mc_context *context)
@@ -49,7 +52,7 @@ static uint64_t end_item(mc_tally tally, size_t first)
     return square;
 }
 
-/* The items' ends are counted from the first of the tally's terms. */
+/* The items' starts and ends are counted from the first of the tally's terms. */
 static mc_status count_items(const sharing *job, mc_index items, mc_tally *tally,
                              mc_context *context)
 {
@@ -63,47 +66,45 @@ static mc_status count_items(const sharing *job, mc_index items, mc_tally *tally
         const size_t first = tally->used;
         MC_TRY(counting->count(counting->data, i, tally, context));
         job->counts->squares[i] = end_item(*tally, first);
-        job->counts->starts[i + 1] = tally->used;
+        job->counts->starts[i] = first;
+        job->counts->ends[i] = tally->used;
     }
     return MC_OK;
 }
 
-static mc_index items_at(const sharing *job, size_t step)
+static void append(sharing *job, mc_index items, mc_tally tally)
 {
-    return mc_slice(mc_range(0, job->counting->items), step * job->step_items, job->step_items);
+    const mc_counts *counts = job->counts;
+    const size_t place = atomic_fetch_add(&job->used, tally.used);
+    if (tally.used > 0)
+        memcpy(counts->terms + place, tally.terms, tally.used * sizeof *tally.terms);
+    for (size_t i = items.first; i < items.first + items.count; i++) {
+        counts->starts[i] += place;
+        counts->ends[i] += place;
+    }
 }
 
 static mc_status count_step(void *data, size_t step, size_t worker, mc_context *context)
 {
-    const sharing *job = data;
+    sharing *job = data;
+    const mc_index items =
+        mc_slice(mc_range(0, job->counts->items), step * job->step_items, job->step_items);
     mc_tally tally = job->tallies[worker];
-    const mc_status status = count_items(job, items_at(job, step), &tally, context);
+    const mc_status status = count_items(job, items, &tally, context);
     job->tallies[worker] = tally;
+    if (status == MC_OK)
+        append(job, items, tally);
     return status;
 }
 
-static mc_status append_step(void *data, size_t step, size_t worker, mc_context *context)
-{
-    (void)context;
-    const sharing *job = data;
-    const mc_tally *tally = &job->tallies[worker];
-    const mc_index items = items_at(job, step);
-    size_t *starts = job->counts->starts + items.first;
-    if (tally->used > 0)
-        memcpy(job->counts->terms + starts[0], tally->terms, tally->used * sizeof(mc_term));
-    for (size_t i = 1; i <= items.count; i++)
-        starts[i] += starts[0];
-    return MC_OK;
-}
-
-static mc_status count_on_threads(sharing job, size_t steps, mc_context *context)
+static mc_status count_on_threads(sharing *job, size_t steps, mc_context *context)
 {
     MC_AUTO mc_tally *tallies = mc_allocate(context->threads, sizeof *tallies, context);
     if (tallies == NULL)
         return MC_NO_MEMORY;
-    job.tallies = tallies;
-    const mc_status status =
-        mc_parallel(&(mc_loop){NULL, steps, count_step, append_step, &job}, context);
+    job->tallies = tallies;
+    const mc_status status = mc_parallel(&(mc_loop){NULL, steps, count_step, .data = job}, context);
+    job->counts->used = job->used;
     for (size_t w = 0; w < context->threads; w++) {
         free(tallies[w].terms);
         free(tallies[w].seen);
@@ -116,16 +117,16 @@ mc_status mc_counts_take(mc_counts *counts, const mc_counting *counting, mc_cont
     const size_t items = counting->items;
     const size_t room = counting->most_terms + MC_TALLY_STRETCH;
     MC_TRY(mc_counts_begin(counts, items, counting->features, room, context));
-    counts->items = items;
-    const sharing job = {counting, counts, items * STEP_TERMS / room + 1};
+    sharing job = {counting, counts, items * STEP_TERMS / room + 1};
     const size_t steps = mc_parts(items, job.step_items);
     /* Each thread has a count for every feature, which must not outweigh the terms. */
     if (!counting->in_order && context->threads > 1 && steps > 1 &&
         context->threads * counting->features <= room)
-        return count_on_threads(job, steps, context);
+        return count_on_threads(&job, steps, context);
     mc_tally tally = {counts->terms, .capacity = room};
     const mc_status status = count_items(&job, mc_range(0, items), &tally, context);
     counts->terms = tally.terms;
+    counts->used = tally.used;
     free(tally.seen);
     return status;
 }

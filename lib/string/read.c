@@ -9,6 +9,7 @@
 
 /* Strings name themselves only while a table of them could be looked at. */
 enum { MOST_NAMED = 5000 };
+enum { LARGE_FILE = 1 << 20 };
 
 typedef struct {
     mc_kernel *training;
@@ -140,11 +141,28 @@ static mc_status read_records(batch *items, size_t limit, mc_context *context)
     return MC_OK;
 }
 
+/* A whole file of letters has about a symbol a byte. Room that is made at once comes in huge pages,
+ * which take far less time to fill than an array that grows. */
+static mc_status expect_file(batch *items, mc_context *context)
+{
+    const mc_string_leaf *leaf = items->splitter.leaf;
+    if (leaf != items->splitter.training || leaf->field > 0 || leaf->unit == MC_WORDS)
+        return MC_OK;
+    size_t start = 0;
+    MC_CLEANUP(mc_mapping_clear)
+    mc_mapping file = mc_source_map(items->from->lines.source, LARGE_FILE, &start);
+    const size_t symbols = file.size * leaf->strings.strands;
+    if (file.bytes == NULL || symbols > context->memory / sizeof(uint32_t))
+        return MC_OK;
+    return mc_splitter_expect(&items->splitter, symbols, context);
+}
+
 static mc_status read_items(reader *from, mc_kernel *kernel, const char *alphabet, size_t limit,
                             mc_context *context)
 {
     batch items = {from, kernel};
     MC_TRY(mc_splitter_begin(&items.splitter, kernel, context));
+    MC_TRY(expect_file(&items, context));
     if (alphabet != NULL)
         MC_TRY(mc_split_alphabet(&items.splitter, alphabet, context));
     return (items.splitter.training->fasta ? read_records : read_lines)(&items, limit, context);

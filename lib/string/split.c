@@ -46,6 +46,17 @@ mc_status mc_splitter_begin(mc_splitter *splitter, mc_kernel *kernel, mc_context
     return MC_OK;
 }
 
+mc_status mc_splitter_expect(mc_splitter *splitter, size_t symbols, mc_context *context)
+{
+    uint32_t *room = mc_allocate_raw(symbols, sizeof *room, context);
+    if (room == NULL)
+        return MC_NO_MEMORY;
+    free(splitter->leaf->strings.symbols);
+    splitter->leaf->strings.symbols = room;
+    splitter->capacity = symbols;
+    return MC_OK;
+}
+
 /* A symbol's text, and where it stands, which is worked out only for a message. */
 typedef struct {
     mc_span text;

@@ -16,6 +16,9 @@ typedef struct {
 
 mc_status mc_splitter_begin(mc_splitter *splitter, mc_kernel *kernel, mc_context *context);
 
+/* Makes room for so many symbols at once, before any item. */
+mc_status mc_splitter_expect(mc_splitter *splitter, size_t symbols, mc_context *context);
+
 /* Numbers the symbols of the text, before any item, and allows no others. */
 mc_status mc_split_alphabet(mc_splitter *splitter, const char *alphabet, mc_context *context);
 

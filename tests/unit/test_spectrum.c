@@ -255,7 +255,7 @@ START_TEST(counts_are_the_same_on_any_threads)
     for (size_t i = 0; i < MANY; i++) {
         const size_t count = i % 3 + 1;
         const mc_term *terms = counts.terms + counts.starts[i];
-        wrong += counts.starts[i + 1] - counts.starts[i] != i % 7;
+        wrong += counts.ends[i] - counts.starts[i] != i % 7;
         wrong += counts.squares[i] != i % 7 * count * count;
         for (size_t f = 0; f < i % 7; f++)
             wrong += terms[f].feature != f || terms[f].count != count;
@@ -270,7 +270,6 @@ enum { FEATURES = 75 };
 static void draw_counts(mc_counts *counts, uint64_t table[ITEMS][FEATURES], const uint32_t most[2])
 {
     assert_ok(mc_counts_begin(counts, ITEMS, FEATURES, (size_t)ITEMS * FEATURES, context));
-    counts->items = ITEMS;
     size_t used = 0;
     for (size_t i = 0; i < ITEMS; i++) {
         for (uint32_t f = 0; f < FEATURES; f++) {
@@ -280,7 +279,8 @@ static void draw_counts(mc_counts *counts, uint64_t table[ITEMS][FEATURES], cons
             counts->terms[used++] = (mc_term){f, (uint32_t)table[i][f]};
             counts->squares[i] += table[i][f] * table[i][f];
         }
-        counts->starts[i + 1] = used;
+        counts->starts[i] = counts->used;
+        counts->ends[i] = counts->used = used;
     }
 }
 
