@@ -19,12 +19,8 @@ ROUTES = f"""
 from scipy.spatial.distance import pdist, squareform
 from sklearn.metrics.pairwise import pairwise_kernels
 {PYTHON_X}
-def laplacian1(gamma):
-    pairs = pdist(X, 'cityblock')
-    pairs *= -gamma
-    K = squareform(np.exp(pairs, out=pairs))
-    np.fill_diagonal(K, 1)
-    return K
+def on_all_cores(metric):
+    return pairwise_kernels(X, metric=metric, gamma=0.03, n_jobs=-1)
 
 def intersection():
     # min(a, b) = (a + b - |a - b|) / 2
@@ -85,11 +81,9 @@ CASES = [
         tolerance=1e-10,
         target=Target(within=1.5),
     ),
-    by_coordinates("laplacian1 -g 0.03", "laplacian1(0.03)", "SciPy"),
+    by_coordinates("laplacian1 -g 0.03", "on_all_cores('laplacian')", "scikit-learn"),
     by_coordinates("intersection", "intersection()", "SciPy"),
-    by_coordinates(
-        "chi2 -g 0.03", "pairwise_kernels(X, metric='chi2', gamma=0.03, n_jobs=-1)", "scikit-learn"
-    ),
+    by_coordinates("chi2 -g 0.03", "on_all_cores('chi2')", "scikit-learn"),
     narrow("most entries subnormal", Corners(10000), 363, usual=0.25),
     narrow("half the entries 0", Table("letter.csv", 10000), 4.5, usual=LETTER_GAMMA),
     narrow("nearly all entries 0", Table("letter.csv", 10000), 100, usual=LETTER_GAMMA),
