@@ -8,7 +8,7 @@
 #include <gsl/gsl_statistics_double.h>
 #include <string.h>
 
-enum { SAMPLE = 2000, BAND = 24, PROBES = 4096 };
+enum { SAMPLE = 2000, BAND = 24, PROBES = 4096, FEWEST_PROBED = 360 };
 
 mc_status mc_check_one_width(const double *parameters, mc_context *context)
 {
@@ -67,11 +67,13 @@ static mc_status sift_near_probes(sifting *job, mc_context *context)
 {
     const mc_vectors sample = job->sample;
     const size_t items = sample.index.count;
+    if (items < FEWEST_PROBED)
+        return sift(job, DBL_TRUE_MIN, INFINITY, context);
     double probes[PROBES];
     size_t count = 0;
-    for (size_t i = 0; i < PROBES && items * items >= 32 * (size_t)PROBES; i++) {
-        const size_t pair = i * 2654435761U % (items * items);
-        const mc_vectors x = {sample.matrix, mc_slice(sample.index, pair / items, 1)};
+    for (size_t i = 0; i < PROBES; i++) {
+        const size_t pair = i * 2654435761U;
+        const mc_vectors x = {sample.matrix, mc_slice(sample.index, pair / items % items, 1)};
         const mc_vectors z = {sample.matrix, mc_slice(sample.index, pair % items, 1)};
         gsl_matrix probe = mc_view(probes + count, 1, 1);
         mc_measure_pairs(job->measure, x, z, &probe);
