@@ -77,7 +77,7 @@ mc_status mc_lexicon_number(mc_lexicon *lexicon, mc_query *keys, size_t count, s
     bool done[MC_MOST_SHELVES] = {0};
     for (size_t turn = 0; turn < 2 * lexicon->shelf_count; turn++) {
         const bool patient = turn >= lexicon->shelf_count;
-        const size_t s = turn % lexicon->shelf_count;
+        const size_t s = patient ? turn - lexicon->shelf_count : turn;
         pthread_mutex_t *lock = &lexicon->shelves[s].lock;
         if (done[s] || sorted.starts[s] == sorted.starts[s + 1] ||
             (patient ? pthread_mutex_lock(lock) : pthread_mutex_trylock(lock)) != 0)
