@@ -33,8 +33,13 @@ VERSION = $(shell sed -n 's/.*define MC_VERSION "\(.*\)"/\1/p' lib/mercer/contex
 OPENMP_BLAS := $(wildcard /usr/lib/$(shell $(CC) -print-multiarch 2>/dev/null)/openblas-openmp)
 BLAS_PATH = $(foreach path,$(OPENMP_BLAS),-L$(path) -Wl,--disable-new-dtags,-rpath,$(path))
 # OpenBLAS is always linked, so that it comes before GSL's own slow BLAS. Never add -lgslcblas.
-LIBS = $(BLAS_PATH) -Wl,--as-needed -lgsl -Wl,--push-state,--no-as-needed,-lopenblas,--pop-state \
-	-llapacke -larpack -lsleef -lcsv -lutf8proc -lstdc++ -lm -fopenmp
+OPENBLAS = -Wl,--push-state,--no-as-needed,-lopenblas,--pop-state
+libraries_with = $(BLAS_PATH) -Wl,--as-needed -lgsl $1 $(OPENBLAS) -lsleef -lcsv -lutf8proc -lm -fopenmp
+LIBS = $(call libraries_with,-llapacke -larpack -lstdc++)
+# A tool starts a third sooner with its own copy of the little that it needs of these three.
+ARCHIVES := $(wildcard $(foreach name,lapacke arpack stdc++,\
+	$(shell $(CC) -print-file-name=lib$(name).a 2>/dev/null)))
+TOOL_LIBS = $(if $(word 3,$(ARCHIVES)),$(call libraries_with,$(ARCHIVES) -l:libgfortran.so.5),$(LIBS))
 
 SOURCES := $(wildcard lib/*.c lib/*/*.c)
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/lib/io/charconv.o
@@ -90,7 +95,7 @@ $(BUILD)/cli.a: $(CLI_OBJECTS)
 
 $(BUILD)/bin/%: $(BUILD)/cmd/%.o $(BUILD)/cli.a $(BUILD)/libmercer.a
 	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBS) -o $@
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(TOOL_LIBS) -o $@
 
 $(BUILD)/tests/%.o: INCLUDES += -Itests
 $(BUILD)/tests/unit/test_%: $(BUILD)/tests/unit/test_%.o $(TEST_OBJECTS) $(BUILD)/libmercer.a

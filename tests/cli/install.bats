@@ -51,7 +51,7 @@ compile() {
     [[ -d $folder ]] || skip "there is no $folder"
     ldd "$INSTALLED/bin/kpca" >loaded
     grep -F "libopenblas.so.0 => $folder/" loaded
-    grep -F "liblapack.so.3 => $folder/" loaded
+    awk -v folder="$folder/" '/lib(blas|lapack)\./ && index($3, folder) != 1 { exit 1 }' loaded
 }
 
 @test "each installed header stands alone" {
