@@ -29,6 +29,12 @@ MC_SIMD_DECLARE(void, mc_array_affine,
                 (double *values, size_t count, double factor, double offset));
 #define mc_array_affine MC_SIMD_PICK(mc_array_affine)
 
+/* v a b / sqrt(c d), with one a and c for all, and a b and d for each. */
+MC_SIMD_DECLARE(void, mc_array_over_roots,
+                (double *values, size_t count, double a, const double *b, double c,
+                 const double *d));
+#define mc_array_over_roots MC_SIMD_PICK(mc_array_over_roots)
+
 /* The sum, added in an order that depends on the count alone. */
 MC_SIMD_DECLARE(double, mc_array_sum, (const double *values, size_t count));
 #define mc_array_sum MC_SIMD_PICK(mc_array_sum)

@@ -160,6 +160,13 @@ void MC_SIMD(mc_array_affine)(double *values, size_t count, double factor, doubl
         values[i] = factor * values[i] + offset;
 }
 
+void MC_SIMD(mc_array_over_roots)(double *values, size_t count, double a, const double *b, double c,
+                                  const double *d)
+{
+    for (size_t i = 0; i < count; i++)
+        values[i] = values[i] * a * b[i] / sqrt(c * d[i]);
+}
+
 double MC_SIMD(mc_array_sum)(const double *values, size_t count)
 {
     enum { CHAINS = 4, STRIDE = CHAINS * MC_LANES };

@@ -79,13 +79,9 @@ static mc_status fill(const mc_kernel *node, mc_index rows, mc_index columns, gs
     if (mantissas == NULL || scales == NULL)
         return MC_NO_MEMORY;
     MC_TRY(mc_fill_scaled(node->operands[0], rows, columns, tile, context));
-    for (size_t i = 0; i < rows.count; i++) {
-        const double mantissa = of_rows->mantissa[mc_at(rows, i)];
-        const double scale = of_rows->scale[mc_at(rows, i)];
-        double *row = mc_row(tile, i);
-        for (size_t j = 0; j < columns.count; j++)
-            row[j] = row[j] * scale * scales[j] / sqrt(mantissa * mantissas[j]);
-    }
+    for (size_t i = 0; i < rows.count; i++)
+        mc_array_over_roots(mc_row(tile, i), columns.count, of_rows->scale[mc_at(rows, i)], scales,
+                            of_rows->mantissa[mc_at(rows, i)], mantissas);
     return MC_OK;
 }
 
