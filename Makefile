@@ -6,8 +6,11 @@
 # make test       runs the tests
 # make test-slurm runs the Slurm recipes of mercer(7) on a private Slurm on this machine
 # make bench      compares with the peers: [DATA=folder] [CASES=words] [TURNS=n] [PYTHON=path]
+# make fuzz       fuzzes each parser for ten minutes [SECONDS=n] [PARSERS="table npy"]
+# make faults     fails each allocation of many small runs in turn
+# make coverage   fails unless the tests run 90% of the lines of lib/
 # make tidy       runs clang-tidy [FILES="..."]
-# Only demo, test, test-slurm and bench install missing packages.
+# Plain make, install, uninstall, dist and tidy install no packages. The others get what they lack.
 
 BUILD ?= build
 PREFIX ?= /usr/local
@@ -99,8 +102,13 @@ $(BUILD)/bin/%: $(BUILD)/cmd/%.o $(BUILD)/cli.a $(BUILD)/libmercer.a
 
 $(BUILD)/tests/%.o: INCLUDES += -Itests
 $(BUILD)/tests/unit/test_%: $(BUILD)/tests/unit/test_%.o $(TEST_OBJECTS) $(BUILD)/libmercer.a
-	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBS) $(shell pkg-config --libs check) -o $@
+	$(CC) $(CFLAGS) $(LDFLAGS) $(filter %.o,$^) $(filter %.a,$^) $(LIBS) \
+		$(shell pkg-config --libs check) -o $@
+$(BUILD)/tests/unit/test_fuzz: $(BUILD)/tests/fuzz/targets.o
 $(BUILD)/tests/unit/test_progress: $(BUILD)/cmd/cli/progress.o
+
+$(BUILD)/fuzz: $(BUILD)/tests/fuzz/main.o $(BUILD)/tests/fuzz/targets.o $(BUILD)/libmercer.a
+	$(CC) $(CFLAGS) -fsanitize=fuzzer $^ $(LIBS) -o $@
 
 # A baseline or a trial is a plain program in one file, built as most programs are.
 $(BUILD)/bench/%: tests/bench/%.c $(BUILD)/libmercer.a
@@ -157,6 +165,24 @@ bench:
 	@PATH="$(abspath $(BUILD))/bench:$$PATH" \
 		$(PYTHON) -B tests/bench/main.py --bin $(BUILD)/bin --data "$(DATA)" --turns $(TURNS) $(CASES)
 
+FUZZ_FLAGS = -O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
+fuzz:
+	@bash .ci/packages install build fuzz
+	@+$(MAKE_ON_ALL_CORES) BUILD=$(BUILD)/fuzzing CC=clang CXX=clang++ CFLAGS='$(FUZZ_FLAGS)' \
+		CXXFLAGS='$(FUZZ_FLAGS)' $(BUILD)/fuzzing/fuzz
+	@bash tests/fuzz/run $(BUILD)/fuzzing $(or $(SECONDS),600) $(PARSERS)
+
+faults:
+	@bash .ci/packages install build
+	@+$(MAKE_ON_ALL_CORES) all
+	@bash tests/faults/run $(BUILD)
+
+coverage:
+	@bash .ci/packages install coverage
+	@[ ! -d $(BUILD)/coverage ] || find $(BUILD)/coverage -name '*.gcda' -delete
+	@+MERCER_SANITIZED=1 $(MAKE) -s test BUILD=$(BUILD)/coverage CFLAGS='-O1 --coverage -fprofile-update=atomic'
+	@gcovr --filter lib/ --sort-percentage --fail-under-line 90 $(BUILD)/coverage
+
 # A *_simd.c file is checked in both of its forms.
 TIDY = xargs -r -P $(CORES) -I {} clang-tidy --quiet {} -- $(C_DIALECT) $(INCLUDES) -Itests \
 	-fno-caret-diagnostics
@@ -168,6 +194,6 @@ tidy:
 clean:
 	rm -rf $(BUILD)
 
-.PHONY: all test-programs install uninstall dist demo test test-slurm bench tidy clean
+.PHONY: all test-programs install uninstall dist demo test test-slurm bench fuzz faults coverage tidy clean
 .SECONDARY:
 -include $(shell find $(BUILD) -name '*.d' 2>/dev/null)

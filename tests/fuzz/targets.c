@@ -1,0 +1,271 @@
+#include "fuzz/targets.h"
+
+#include "io/literal.h"
+#include "mercer.h"
+#include "method/predict.h"
+
+#include <assert.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+enum { CORNER = 5, FEW_BYTES = 16 };
+
+/* Takes one of count ways out of a choice, and leaves the rest of it for further questions. */
+static unsigned pick(size_t *choice, size_t count)
+{
+    const size_t way = *choice % count;
+    *choice /= count;
+    return (unsigned)way;
+}
+#define PICK(choice, array) (array)[pick(&(choice), MC_COUNT(array))]
+
+static mc_source *open_input(mc_span input, mc_context *context)
+{
+    mc_source *source = mc_source_of_bytes("input", input.data, input.size, context);
+    assert(source != NULL);
+    return source;
+}
+
+static bool fill_corner(mc_kernel *kernel, double corner[CORNER * CORNER], mc_context *context)
+{
+    if (kernel == NULL || mc_kernel_prepare(kernel, context) != MC_OK)
+        return false;
+    gsl_matrix tile = mc_view(corner, mc_min(CORNER, mc_kernel_rows(kernel)),
+                              mc_min(CORNER, mc_kernel_columns(kernel)));
+    return mc_kernel_fill(kernel, mc_range(0, tile.size1), mc_range(0, tile.size2), &tile,
+                          context) == MC_OK;
+}
+
+/* Releases the kernel. If it has values they are finite, and the same once saved and loaded. */
+static bool use_kernel(mc_kernel *made, mc_context *context)
+{
+    MC_AUTO_KERNEL mc_kernel *kernel = made;
+    double corner[CORNER * CORNER] = {0}, again[CORNER * CORNER] = {0};
+    if (!fill_corner(kernel, corner, context))
+        return false;
+    MC_AUTO_ENCODER mc_encoder encoder = {.kind = MC_SAVED_KERNEL, .context = context};
+    mc_put_kernel(&encoder, kernel);
+    mc_decoder decoder = {"saved", context, .bytes = encoder.bytes, .size = encoder.size};
+    MC_AUTO_KERNEL mc_kernel *loaded = mc_get_kernel(&decoder);
+    const bool whole = mc_decoder_finish(&decoder) == MC_OK && fill_corner(loaded, again, context);
+    assert(whole);
+    for (size_t i = 0; i < MC_COUNT(corner); i++)
+        assert(isfinite(corner[i]) && corner[i] == again[i]);
+    return whole;
+}
+
+/* The same, and then the input's second half as new items, and a small input's feature map. */
+static bool use_items(mc_kernel *made, mc_span input, mc_context *context)
+{
+    MC_AUTO_KERNEL mc_kernel *kernel = made;
+    if (!use_kernel(mc_kernel_retain(kernel), context))
+        return false;
+    const size_t half = input.size / 2;
+    MC_AUTO_SOURCE mc_source *rest =
+        open_input((mc_span){input.data + half, input.size - half}, context);
+    use_kernel(mc_kernel_bind(kernel, rest, context), context);
+    MC_AUTO_FEATURES mc_features features = {0};
+    if (input.size <= FEW_BYTES)
+        mc_kernel_features(kernel, &features, context);
+    return true;
+}
+
+static bool read_labels(mc_span input, size_t choice, mc_context *context)
+{
+    static const char *const columns[] = {NULL, "1", "label"};
+    MC_AUTO_SOURCE mc_source *source = open_input(input, context);
+    mc_labels *labels = mc_labels_read(source, PICK(choice, columns), 3, context);
+    for (size_t i = 0; labels != NULL && i < labels->count; i++)
+        assert(labels->class_of[i] < labels->classes.count);
+    const bool accepted = labels != NULL;
+    mc_labels_free(labels);
+    return accepted;
+}
+
+static bool run_table(mc_span input, size_t choice, mc_context *context)
+{
+    enum { ROWS, SPARSE_ROWS, MATRIX, LABELS, USES };
+    static const char *const columns[] = {NULL, NULL, "2,a", "1-2"};
+    MC_AUTO_SOURCE mc_source *source = open_input(input, context);
+    const unsigned use = pick(&choice, USES);
+    if (use == LABELS)
+        return read_labels(input, choice, context);
+    if (use == MATRIX)
+        return use_kernel(mc_kernel_read(source, NULL, context), context);
+    mc_vector_options options = {.libsvm = use == SPARSE_ROWS};
+    options.missing = pick(&choice, MC_MISSING_ZERO + 1);
+    options.keep = PICK(choice, columns);
+    options.header = pick(&choice, MC_HEADER_ABSENT + 1);
+    options.standardize = pick(&choice, 2);
+    return use_items(mc_vector_read(source, &options, context), input, context);
+}
+
+static bool run_npy(mc_span input, size_t choice, mc_context *context)
+{
+    MC_AUTO_SOURCE mc_source *source = open_input(input, context);
+    if (pick(&choice, 2) == 0)
+        return use_kernel(mc_kernel_read(source, NULL, context), context);
+    const mc_vector_options options = {.missing = pick(&choice, MC_MISSING_ZERO + 1)};
+    return use_items(mc_vector_read(source, &options, context), input, context);
+}
+
+static bool use_model(mc_source *source, size_t choice, mc_context *context)
+{
+    static const char *const items[] = {"1,2,3,4\n0,1,0,2\n", "a\tacgt\n", "(S (A a))\n", "1-2\n"};
+    MC_AUTO_MODEL mc_model *model = mc_model_read(source, context);
+    if (model == NULL)
+        return false;
+    for (mc_result result = MC_ANSWERS; result <= MC_VARIANCES; result++)
+        gsl_matrix_free(mc_model_evaluate(model, result, model->kernel, context));
+    const char *text = PICK(choice, items);
+    MC_AUTO_SOURCE mc_source *new_items = open_input((mc_span){text, strlen(text)}, context);
+    gsl_matrix_free(mc_model_apply(model, MC_ANSWERS, &new_items, 1, context));
+    return true;
+}
+
+/* The size and the checksum are made right, as a hostile writer would make them. */
+static bool run_saved(mc_span input, size_t choice, mc_context *context)
+{
+    enum { KIND = 12, SIZE_AND_CHECKSUM = 16, VALUES = 32 };
+    MC_AUTO char *bytes = mc_duplicate(input.data, input.size, 1, context);
+    assert(bytes != NULL);
+    if (input.size >= VALUES) {
+        const uint64_t seal[] = {input.size - VALUES,
+                                 XXH3_64bits(bytes + VALUES, input.size - VALUES)};
+        memcpy(bytes + SIZE_AND_CHECKSUM, seal, sizeof seal);
+    }
+    MC_AUTO_SOURCE mc_source *source = open_input((mc_span){bytes, input.size}, context);
+    if (input.size > KIND && bytes[KIND] == MC_SAVED_MODEL)
+        return use_model(source, choice, context);
+    MC_AUTO_DECODER mc_decoder decoder = {0};
+    if (mc_decoder_read(&decoder, source, MC_SAVED_KERNEL, context) != MC_OK)
+        return false;
+    MC_AUTO_KERNEL mc_kernel *kernel = mc_get_kernel(&decoder);
+    return mc_decoder_finish(&decoder) == MC_OK && use_kernel(MC_TAKE(kernel), context);
+}
+
+/* What is typed on a command line: an expression, a matrix, or a list of columns. */
+static bool run_expression(mc_span input, size_t choice, mc_context *context)
+{
+    static const char table[] = "a,b,c\n1,2,0\n3,1,1\n0,0,0\n";
+    MC_AUTO char *text = strndup(input.data, input.size);
+    assert(text != NULL);
+    if (mc_is_literal(text)) {
+        MC_AUTO_MATRIX gsl_matrix *matrix = mc_literal_read(text, "literal", context);
+        return matrix != NULL;
+    }
+    const bool columns = pick(&choice, 4) == 0;
+    MC_AUTO_SOURCE mc_source *source = open_input((mc_span){table, strlen(table)}, context);
+    MC_AUTO_KERNEL mc_kernel *kernel =
+        mc_vector_read(source, &(mc_vector_options){.keep = columns ? text : NULL}, context);
+    if (columns)
+        return kernel != NULL;
+    mc_kernel *const operands[] = {kernel, kernel};
+    return use_kernel(mc_kernel_compose(text, operands, MC_COUNT(operands), context), context);
+}
+
+static bool run_fasta(mc_span input, size_t choice, mc_context *context)
+{
+    static const char *const kernels[] = {"spectrum", "blended", "mismatch", "allsubseq",
+                                          "subseq",   "gapped",  "wdegree"};
+    mc_string_options options = {.kernel.name = PICK(choice, kernels)};
+    options.fasta = input.size > 0 && (input.data[0] == '>' || input.data[0] == ';');
+    options.unit = pick(&choice, MC_WORDS + 1);
+    options.fold_case = pick(&choice, 2);
+    options.field = options.fasta ? 0 : 2 * pick(&choice, 2);
+    options.reverse_complement = pick(&choice, 2);
+    MC_AUTO_SOURCE mc_source *source = open_input(input, context);
+    return use_items(mc_string_read(source, &options, context), input, context);
+}
+
+static bool read_trees(mc_tree_format format, mc_span input, size_t choice, mc_context *context)
+{
+    static const char *const kernels[] = {"sst", "corooted", "allsubtree", "subtree", "partial"};
+    mc_tree_options options = {.kernel.name = PICK(choice, kernels)};
+    options.format = pick(&choice, 2) == 0 ? format : MC_TREES_GUESS;
+    options.shape = pick(&choice, 2);
+    options.field = pick(&choice, 3) == 2 ? 2 : 0;
+    MC_AUTO_SOURCE mc_source *source = open_input(input, context);
+    return use_items(mc_tree_read(source, &options, context), input, context);
+}
+
+static bool run_penn(mc_span input, size_t choice, mc_context *context)
+{
+    return read_trees(MC_TREES_PENN, input, choice, context);
+}
+
+static bool run_newick(mc_span input, size_t choice, mc_context *context)
+{
+    return read_trees(MC_TREES_NEWICK, input, choice, context);
+}
+
+/* The files of a TU folder are the parts of the input between form feeds. */
+static mc_kernel *read_folder(mc_span input, mc_graph_options options, mc_context *context)
+{
+    static const char *const files[] = {"A", "graph_indicator", "node_labels"};
+    char folder[] = "/tmp/mercer-fuzz-XXXXXX", paths[MC_COUNT(files)][64];
+    const char *part = input.data, *end = input.data + input.size;
+    if (mkdtemp(folder) == NULL)
+        abort();
+    for (size_t i = 0; i < MC_COUNT(files); i++) {
+        const char *feed = memchr(part, '\f', (size_t)(end - part));
+        snprintf(paths[i], sizeof paths[i], "%s/G_%s.txt", folder, files[i]);
+        FILE *file = fopen(paths[i], "we");
+        assert(file != NULL);
+        fwrite(part, 1, (size_t)((feed != NULL ? feed : end) - part), file);
+        fclose(file);
+        part = feed != NULL ? feed + 1 : end;
+    }
+    options.format = MC_GRAPH_TU;
+    MC_AUTO_SOURCE mc_source *source = mc_source_open(folder, context);
+    mc_kernel *kernel = mc_graph_read(source, &options, context);
+    for (size_t i = 0; i < MC_COUNT(files); i++)
+        unlink(paths[i]);
+    rmdir(folder);
+    return kernel;
+}
+
+static bool run_graph(mc_span input, size_t choice, mc_context *context)
+{
+    enum { EDGE_LIST = MC_GRAPH6 + 1 };
+    static const mc_choice of_graphs[] = {{"wl"}, {"shortestpath"}, {"walk", {{"steps", 2}}}};
+    static const mc_choice of_nodes[] = {{"diffusion"}, {"regularized"}, {"pstep"}};
+    const unsigned kernel = pick(&choice, MC_COUNT(of_graphs));
+    mc_graph_options options = {of_graphs[kernel]};
+    if (memchr(input.data, '\f', input.size) != NULL)
+        return use_kernel(read_folder(input, options, context), context);
+    MC_AUTO_SOURCE mc_source *source = open_input(input, context);
+    const unsigned format = pick(&choice, EDGE_LIST + 1);
+    if (format == EDGE_LIST)
+        return use_kernel(mc_graph_read_nodes(source, &of_nodes[kernel], context), context);
+    options.format = format;
+    options.field = pick(&choice, 3) == 2 ? 2 : 0;
+    return use_items(mc_graph_read(source, &options, context), input, context);
+}
+
+const fuzz_target fuzz_targets[FUZZ_TARGETS] = {
+    {"table", run_table},           {"npy", run_npy},     {"saved", run_saved},
+    {"expression", run_expression}, {"fasta", run_fasta}, {"penn", run_penn},
+    {"newick", run_newick},         {"graph", run_graph},
+};
+
+bool fuzz_run(const fuzz_target *target, mc_span input, size_t choice)
+{
+    static mc_context fresh;
+    if (fresh.threads == 0) {
+        mc_context_init(&fresh);
+        mc_context_set_threads(&fresh, 1);
+        fresh.memory = 16 << 20;
+    }
+    mc_context context = fresh;
+    const bool accepted = target->run(input, choice, &context);
+    assert(accepted || (context.status != MC_OK && context.message[0] != '\0'));
+    assert(strchr(context.message, '\n') == NULL);
+    return accepted;
+}

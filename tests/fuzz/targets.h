@@ -1,0 +1,20 @@
+/* Each parser, with a use of what it accepts. libFuzzer and the unit tests both call these. */
+#ifndef MERCER_TESTS_FUZZ_TARGETS_H
+#define MERCER_TESTS_FUZZ_TARGETS_H
+
+#include "io/source.h"
+
+typedef struct {
+    const char *name; /* also that of its folder in seeds */
+    /* The choice, any number, picks the options. True if the input was accepted. It aborts if a
+     * promise is broken: a refusal without a message, say, or a kernel that cannot be saved. */
+    bool (*run)(mc_span input, size_t choice, mc_context *context);
+} fuzz_target;
+
+enum { FUZZ_TARGETS = 8 };
+extern const fuzz_target fuzz_targets[FUZZ_TARGETS];
+
+/* Runs a target on one thread with a small budget. */
+bool fuzz_run(const fuzz_target *target, mc_span input, size_t choice);
+
+#endif
