@@ -101,6 +101,8 @@ $(BUILD)/bin/%: $(BUILD)/cmd/%.o $(BUILD)/cli.a $(BUILD)/libmercer.a
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(TOOL_LIBS) -o $@
 
 $(BUILD)/tests/%.o: INCLUDES += -Itests
+# Check's macros take longer to optimise than to run.
+$(BUILD)/tests/unit/test_%.o: override CFLAGS += -O0
 $(BUILD)/tests/unit/test_%: $(BUILD)/tests/unit/test_%.o $(TEST_OBJECTS) $(BUILD)/libmercer.a
 	$(CC) $(CFLAGS) $(LDFLAGS) $(filter %.o,$^) $(filter %.a,$^) $(LIBS) \
 		$(shell pkg-config --libs check) -o $@
