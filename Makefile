@@ -167,7 +167,7 @@ bench:
 	@PATH="$(abspath $(BUILD))/bench:$$PATH" \
 		$(PYTHON) -B tests/bench/main.py --bin $(BUILD)/bin --data "$(DATA)" --turns $(TURNS) $(CASES)
 
-FUZZ_FLAGS = -O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
+FUZZ_FLAGS = -O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all -Wno-pass-failed
 fuzz:
 	@bash .ci/packages install build fuzz
 	@+$(MAKE_ON_ALL_CORES) BUILD=$(BUILD)/fuzzing CC=clang CXX=clang++ CFLAGS='$(FUZZ_FLAGS)' \
