@@ -119,8 +119,11 @@ const mc_formula *mc_get_formula(mc_decoder *decoder, mc_formula_table table,
         mc_unknown_name(decoder, name);
         return NULL;
     }
-    /* A parameter that was added after the file was saved takes its default. */
-    const size_t saved = mc_get_size(decoder, parameter_count(formula));
+    /* A parameter that was added after the file was saved takes its default. More than
+     * this version has mean a later form of the kernel. */
+    const size_t saved = mc_get_size(decoder, MC_MAX_SETTINGS);
+    if (saved > parameter_count(formula))
+        mc_unknown_name(decoder, name);
     for (size_t i = 0; i < parameter_count(formula); i++) {
         const mc_parameter *parameter = &formula->parameters[i];
         values[i] = i < saved ? mc_get_number(decoder) : parameter->fallback;
