@@ -21,6 +21,15 @@ mc_status mc_check_feature_count(double items, double features, mc_context *cont
                    MC_MAX_FEATURES, MC_MAX_FEATURE_CELLS);
 }
 
+mc_status mc_check_feature_text(size_t bytes, mc_context *context)
+{
+    if (bytes <= MC_MAX_FEATURE_TEXT)
+        return MC_OK;
+    return mc_fail(context, MC_BAD_DATA,
+                   "the feature table is too large: its names take more than the limit of %s",
+                   mc_format_size(MC_MAX_FEATURE_TEXT).text);
+}
+
 void mc_feature_list_clear(mc_feature_list *list)
 {
     mc_interner_clear(&list->names);
@@ -33,10 +42,7 @@ mc_status mc_feature_add(mc_feature_list *list, size_t item, const char *name, s
     uint32_t feature = 0;
     MC_TRY(mc_intern(&list->names, name, length, &feature, context));
     MC_TRY(mc_check_feature_count((double)list->items, (double)list->names.count, context));
-    if (list->names.size > MC_MAX_FEATURE_TEXT)
-        return mc_fail(context, MC_BAD_DATA,
-                       "the feature table is too large: its names take more than the limit of %s",
-                       mc_format_size(MC_MAX_FEATURE_TEXT).text);
+    MC_TRY(mc_check_feature_text(list->names.size, context));
     const size_t cells = list->names.count * list->items;
     MC_TRY(mc_reserve(&list->cells, &list->capacity, cells, sizeof *list->cells, context));
     memset(list->cells + list->used, 0, (cells - list->used) * sizeof *list->cells);

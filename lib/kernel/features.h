@@ -9,6 +9,8 @@ enum { MC_MAX_FEATURE_TEXT = 100000000 };
 
 /* Refuses a feature table of this shape if it is past the limits. */
 mc_status mc_check_feature_count(double items, double features, mc_context *context);
+/* The same for so many bytes of names. */
+mc_status mc_check_feature_text(size_t bytes, mc_context *context);
 
 /* Features that are found one at a time. Begin with {.items = ...}. */
 typedef struct {

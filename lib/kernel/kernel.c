@@ -33,14 +33,19 @@ void mc_release_kernel_variable(mc_kernel **variable)
     mc_kernel_release(*variable);
 }
 
+mc_status mc_check_item_count(size_t rows, mc_context *context)
+{
+    if (rows <= MC_MAX_ITEMS)
+        return MC_OK;
+    return mc_fail(context, MC_BAD_DATA, "%zu items are more than the limit of %d", rows,
+                   MC_MAX_ITEMS);
+}
+
 mc_kernel *mc_leaf_new(const mc_kernel_type *type, size_t rows, mc_kernel *training,
                        mc_context *context)
 {
-    if (rows > MC_MAX_ITEMS) {
-        mc_fail(context, MC_BAD_DATA, "%zu items are more than the limit of %d", rows,
-                MC_MAX_ITEMS);
+    if (mc_check_item_count(rows, context) != MC_OK)
         return NULL;
-    }
     MC_AUTO_KERNEL mc_kernel *kernel = mc_allocate(1, sizeof *kernel, context);
     if (kernel == NULL)
         return NULL;

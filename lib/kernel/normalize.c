@@ -9,6 +9,7 @@
  * cannot overflow, and the diagonal comes out as exactly 1. A null item has a scale of 0. */
 typedef struct {
     double *mantissa, *scale;
+    double largest; /* of the k(x,x), with those of any training items */
 } norms;
 
 mc_status mc_fill_scaled(const mc_kernel *kernel, mc_index rows, mc_index columns, gsl_matrix *tile,
@@ -53,17 +54,19 @@ static mc_status prepare(mc_kernel *node, mc_context *context)
     MC_AUTO double *scale = mc_allocate(node->rows, sizeof *scale, context);
     if (squares == NULL || mantissa == NULL || scale == NULL)
         return context->status;
-    /* Centring can leave an item at the origin a rounding error below 0. */
-    const double rounding = 1e-12 * mc_array_largest(squares->data, node->rows);
+    /* Centring can leave an item at the origin a rounding error below 0. A new item may come alone,
+     * so the training items too set the scale of that error. */
+    const norms *training = mc_column_state(node);
+    const double largest = fmax(training->largest, mc_array_largest(squares->data, node->rows));
     for (size_t i = 0; i < node->rows; i++) {
         const double square = squares->data[i];
-        if (square < -rounding)
+        if (square < -1e-12 * largest)
             return mc_fail(context, MC_BAD_DATA, "cannot normalise: %s has k(x,x) = %g, below 0",
                            mc_describe_item(node, i).text, square);
         scale[i] = square > 0 ? ldexp(1, -ilogb(square) / 2) : 0;
         mantissa[i] = square > 0 ? square * scale[i] * scale[i] : 1;
     }
-    *(norms *)node->state = (norms){MC_TAKE(mantissa), MC_TAKE(scale)};
+    *(norms *)node->state = (norms){MC_TAKE(mantissa), MC_TAKE(scale), largest};
     node->cost = 3;
     note_null_items(node, context);
     return MC_OK;

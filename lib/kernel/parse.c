@@ -12,7 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_NESTING = 200 };
+enum { MOST_NESTING = 200, MOST_STEPS = 2048 };
 
 typedef struct {
     const char *text, *end, *at;
@@ -67,8 +67,8 @@ static mc_status emit(parser *self, const mc_kernel_type *type, double number)
     mc_expression *expression = self->expression;
     if (!isfinite(number))
         return complain(self, "a number before this point is not finite");
-    if (expression->count >= MC_MAX_NODES / 2)
-        return complain(self, "the expression is too long");
+    if (expression->count >= MOST_STEPS)
+        return complain(self, "the expression has more than the limit of 2048 operations");
     MC_TRY(mc_reserve(&expression->steps, &expression->capacity, expression->count + 1,
                       sizeof *expression->steps, self->context));
     expression->steps[expression->count++] = (mc_operation){type, number};
@@ -221,7 +221,7 @@ static mc_status parse_power(parser *self, term *result)
 static mc_status parse_signed(parser *self, term *result)
 {
     if (++self->depth > MOST_NESTING)
-        return complain(self, "the expression is nested too deeply");
+        return complain(self, "the expression is nested beyond the limit of 200 levels");
     const bool negative = accept(self, '-');
     MC_TRY(negative || accept(self, '+') ? parse_signed(self, result) : parse_power(self, result));
     self->depth--;

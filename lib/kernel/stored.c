@@ -134,9 +134,10 @@ mc_kernel *mc_stored_rows(const mc_kernel *kernel, mc_index rows, mc_kernel *tra
         mc_kernel_fill_all(kernel, rows, mc_range(0, kernel->columns), values, context) != MC_OK)
         return NULL;
     /* The kernel may itself lack them, which matters only if they are asked for. */
-    if (mc_kernel_diagonal(kernel, rows, squares->data, context) == MC_OK)
+    const mc_status status = mc_kernel_diagonal(kernel, rows, squares->data, context);
+    if (status == MC_OK)
         ((mc_stored *)stored->state)->diagonal = MC_TAKE(squares);
-    return MC_TAKE(stored);
+    return status != MC_NO_MEMORY ? MC_TAKE(stored) : NULL;
 }
 
 const gsl_matrix *mc_kernel_stored(const mc_kernel *kernel)

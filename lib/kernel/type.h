@@ -90,6 +90,9 @@ enum { MC_MAX_NODES = 4096, MC_MAX_ITEMS = INT32_MAX };
 /* Every type that a saved file may name, ended by NULL. It is defined in lib/catalog.c. */
 extern const mc_kernel_type *const mc_kernel_types[];
 
+/* Fails past MC_MAX_ITEMS. A leaf that sets its own rows, once it has read them, calls it. */
+mc_status mc_check_item_count(size_t rows, mc_context *context);
+
 /* A leaf of the given number of items. It is bound to training, unless that is NULL. */
 mc_kernel *mc_leaf_new(const mc_kernel_type *type, size_t rows, mc_kernel *training,
                        mc_context *context);

@@ -5,8 +5,9 @@
 #include "vector/kinds.h"
 
 #include <gsl/gsl_sort_double.h>
+#include <gsl/gsl_statistics_double.h>
 
-enum { NEIGHBORS, BAND = 6 };
+enum { NEIGHBORS, BAND = 6, FEW_NEIGHBORS = 64 };
 
 static mc_status learn(mc_vector_leaf *training, mc_context *context)
 {
@@ -22,6 +23,18 @@ typedef struct {
     gsl_matrix *scales;
 } searching;
 
+/* One row at distance 0 is the item itself, also when it comes again as a new item. Keeping a
+ * sorted list is quickest for a few neighbours, but its time grows with their number. */
+static double neighbor_square(double *squares, size_t count, size_t neighbors)
+{
+    if (neighbors > FEW_NEIGHBORS)
+        return gsl_stats_select(squares, 1, count,
+                                neighbors - (gsl_stats_min(squares, 1, count) > 0));
+    double nearest[FEW_NEIGHBORS + 1];
+    gsl_sort_smallest(nearest, neighbors + 1, squares, 1, count);
+    return nearest[neighbors - (nearest[0] > 0)];
+}
+
 static mc_status search_band(void *data, size_t step, size_t worker, mc_context *context)
 {
     (void)worker;
@@ -32,15 +45,12 @@ static mc_status search_band(void *data, size_t step, size_t worker, mc_context 
                                   mc_range(0, job->training->rows->size1)};
     MC_AUTO_MATRIX gsl_matrix *squares =
         mc_matrix_new(pairs.rows.count, pairs.columns.count, context);
-    MC_AUTO double *nearest = mc_allocate(neighbors + 1, sizeof *nearest, context);
-    if (squares == NULL || nearest == NULL)
+    if (squares == NULL)
         return MC_NO_MEMORY;
     mc_vector_measure(MC_SQUARES, &pairs, squares);
-    for (size_t i = 0; i < pairs.rows.count; i++) {
-        gsl_sort_smallest(nearest, neighbors + 1, mc_row(squares, i), 1, squares->size2);
-        /* One row at distance 0 is the item itself, also when it comes again as a new item. */
-        job->scales->data[pairs.rows.first + i] = sqrt(nearest[neighbors - (nearest[0] > 0)]);
-    }
+    for (size_t i = 0; i < pairs.rows.count; i++)
+        job->scales->data[pairs.rows.first + i] =
+            sqrt(neighbor_square(mc_row(squares, i), squares->size2, neighbors));
     return MC_OK;
 }
 

@@ -20,14 +20,23 @@ static double series(double t, double order)
     return sum;
 }
 
+/* GSL divides by J of an order from -1/2 to 1/2, and where that is exactly 0 it gives NaN with no
+ * error code. The next double is as good an argument. */
+static double bessel_j(double t, double order)
+{
+    if (order == floor(order))
+        return jn((int)order, t);
+    const double value = gsl_sf_bessel_Jnu(order, t);
+    return isfinite(value) ? value : gsl_sf_bessel_Jnu(order, nextafter(t, 0));
+}
+
 static double quotient(double t, double order)
 {
     if (t * t <= 4 * (order + 1))
         return series(t, order);
     if (t > 1e15)
         return 0;
-    const double bessel = order == floor(order) ? jn((int)order, t) : gsl_sf_bessel_Jnu(order, t);
-    return bessel * exp(gsl_sf_lngamma(order + 1) + order * log(2 / t));
+    return bessel_j(t, order) * exp(gsl_sf_lngamma(order + 1) + order * log(2 / t));
 }
 
 static void shape(double *values, size_t count, const double *parameters)

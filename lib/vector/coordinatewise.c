@@ -23,7 +23,8 @@ static mc_status fill_anova(const mc_vector_tile *pairs, gsl_matrix *tile, mc_co
         return MC_NO_MEMORY;
     double *terms = z + count;
     gsl_matrix_set_zero(tile);
-    for (size_t k = 0; k < pairs->training->rows->size2; k++) {
+    /* Even a column of zeros adds 1, so only training's count, however wide a sparse new row is. */
+    for (size_t k = 0; k < pairs->training->columns.count; k++) {
         gather_coordinate(pairs, k, z);
         for (size_t i = 0; i < pairs->rows.count; i++) {
             const double x = mc_row(pairs->leaf->rows, mc_at(pairs->rows, i))[k];

@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { MOST_DEGREE = 64 };
 
@@ -82,8 +83,10 @@ mc_status mc_monomials(const gsl_matrix *rows, const mc_columns *columns, mc_pol
     if (features->values == NULL)
         return MC_NO_MEMORY;
     monomial term = {rows, columns, form};
-    for (size_t j = 0; j < features->values->size2; j++) {
+    for (size_t j = 0, text = 0; j < features->values->size2; j++) {
         MC_TRY(add_name(&term, &features->names, context));
+        text += strlen(features->names.text[j]);
+        MC_TRY(mc_check_feature_text(text, context));
         set_column(&term, features->values, j);
         advance(&term, choices);
     }

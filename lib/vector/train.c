@@ -48,11 +48,30 @@ static mc_status check_scale(const mc_vector_leaf *leaf, mc_context *context)
                    largest, largest > 1 ? "large" : "small");
 }
 
+/* What tells rows apart is a part of their dot products that shrinks as the square of their spread
+ * over their size. Ordinary rows end the search at once. */
+static void note_distant_origin(const mc_vector_leaf *leaf, mc_context *context)
+{
+    const gsl_matrix *rows = leaf->rows;
+    const double size = mc_array_largest(rows->data, rows->size2);
+    double spread = 0;
+    for (size_t i = 1; i < rows->size1 && spread < 1e-5 * size; i++)
+        for (size_t j = 0; j < rows->size2; j++)
+            spread = fmax(spread, fabs(mc_row(rows, i)[j] - rows->data[j]));
+    if (spread > 0 && spread < 1e-5 * size)
+        mc_note(context,
+                "the values reach %.3g, but rows differ by only about %.3g, which dot products may "
+                "lose to rounding; move the rows to the origin, as -S does",
+                size, spread);
+}
+
 /* Finishes a configured leaf on the table, whose parts it takes. */
 static mc_kernel *train(mc_kernel *kernel, mc_table *table, const mc_vector_options *options,
                         mc_context *context)
 {
     mc_vector_leaf *leaf = kernel->state;
+    if (mc_check_item_count(table->values->size1, context) != MC_OK)
+        return NULL;
     kernel->rows = kernel->columns = table->values->size1;
     kernel->names = mc_names_take(&table->row_names);
     leaf->rows = MC_TAKE(table->values);
@@ -62,6 +81,8 @@ static mc_kernel *train(mc_kernel *kernel, mc_table *table, const mc_vector_opti
         check_scale(leaf, context) != MC_OK ||
         (leaf->kind->learn != NULL && leaf->kind->learn(leaf, context) != MC_OK))
         return NULL;
+    if (leaf->kind->measure == MC_PRODUCTS)
+        note_distant_origin(leaf, context);
     return leaf->kind->normalized ? mc_kernel_normalize(kernel, context) : mc_kernel_retain(kernel);
 }
 

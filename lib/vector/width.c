@@ -123,6 +123,9 @@ mc_status mc_learn_sigma_by(mc_vector_leaf *training, double (*sigma_of)(double 
         return MC_OK;
     double median = 0;
     MC_TRY(mc_median_distance(training->rows, training->kind->measure, &median, context));
+    if (isinf(median))
+        return mc_fail(context, MC_BAD_DATA,
+                       "the distances between rows overflow a double; scale them, as -S does");
     if (median == 0) {
         parameters[MC_SIGMA] = 1;
         mc_note(context, "sigma = 1, for want of rows that differ; -s sets it");

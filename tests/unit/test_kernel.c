@@ -4,6 +4,7 @@
 #include "unit/support.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 enum { SIZE = 13 };
@@ -109,6 +110,47 @@ START_TEST(normalising_survives_extreme_sizes)
 }
 END_TEST
 
+/* Rounding leaves the centred k(x,x) of some of these means a little below 0. */
+START_TEST(a_lone_new_item_at_the_centre_is_normalised)
+{
+    size_t negatives = 0;
+    for (int mean = 11; mean < 30; mean++) {
+        char text[32];
+        snprintf(text, sizeof text, "%de-1\n%de-1\n", mean - 7, mean + 7);
+        MC_AUTO_SOURCE mc_source *rows = source_of(text);
+        MC_AUTO_KERNEL mc_kernel *linear = mc_vector_read(rows, &(mc_vector_options){0}, context);
+        MC_AUTO_KERNEL mc_kernel *training = mc_kernel_center(linear, context);
+        snprintf(text, sizeof text, "%de-1\n", mean);
+        MC_AUTO_SOURCE mc_source *item = source_of(text);
+        MC_AUTO_KERNEL mc_kernel *bound = mc_kernel_bind(training, item, context);
+        MC_AUTO_MATRIX gsl_matrix *square = mc_kernel_self_values(bound, context);
+        negatives += square->data[0] < 0;
+        MC_AUTO_KERNEL mc_kernel *normalized = mc_kernel_normalize(bound, context);
+        MC_AUTO_MATRIX gsl_matrix *values = mc_kernel_matrix(normalized, context);
+        assert_close(values, &(gsl_matrix){1, 2, 2, (double[]){0, 0}}, 1e-6);
+    }
+    ck_assert_uint_gt(negatives, 0);
+}
+END_TEST
+
+START_TEST(expressions_reach_their_limits_and_no_further)
+{
+    static const struct {
+        const char *before, *after, *message;
+        size_t most;
+    } limits[] = {{"(", ")", "200 levels", 199}, {"", "+1", "2048 operations", 2047}};
+    MC_AUTO_KERNEL mc_kernel *leaf = random_kernel("linear");
+    for (size_t count = limits[_i].most; count <= limits[_i].most + 1; count++) {
+        char text[1 << 13], *end = text;
+        for (size_t i = 0; i <= 2 * count; i++)
+            end = stpcpy(end, i < count ? limits[_i].before : i == count ? "K" : limits[_i].after);
+        MC_AUTO_KERNEL mc_kernel *composed = mc_kernel_compose(text, &leaf, 1, context);
+        ck_assert_int_eq(composed != NULL, count == limits[_i].most);
+    }
+    assert_contains(context->message, limits[_i].message);
+}
+END_TEST
+
 START_TEST(requests_outside_the_kernel_are_refused)
 {
     MC_AUTO_KERNEL mc_kernel *kernel = random_kernel("linear");
@@ -176,6 +218,8 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, expressions_equal_their_definitions, 0, MC_COUNT(expressions));
     tcase_add_loop_test(tests, bound_expressions_keep_the_promises, 0, MC_COUNT(expressions));
     tcase_add_test(tests, normalising_survives_extreme_sizes);
+    tcase_add_test(tests, a_lone_new_item_at_the_centre_is_normalised);
+    tcase_add_loop_test(tests, expressions_reach_their_limits_and_no_further, 0, 2);
     tcase_add_test(tests, requests_outside_the_kernel_are_refused);
     tcase_add_test(tests, altered_streams_are_loaded_safely);
     tcase_add_test(tests, numbers_read_back_the_same);

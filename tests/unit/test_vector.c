@@ -91,7 +91,7 @@ static mc_kernel *bind_rows(mc_kernel *training, const gsl_matrix *rows)
 static void assert_defined(mc_kernel *kernel, const mc_vector_options *options,
                            const gsl_matrix *rows, const gsl_matrix *training)
 {
-    assert_kernel_promises(kernel);
+    assert_made(kernel);
     MC_AUTO_MATRIX gsl_matrix *actual = mc_kernel_matrix(kernel, context);
     MC_AUTO_MATRIX gsl_matrix *expected = by_definition(options, rows, training);
     assert_close(actual, expected, 1e-12);
@@ -111,8 +111,9 @@ START_TEST(each_kernel_equals_its_definition)
         assert_defined(kernel, &options, rows, rows);
         MC_AUTO_KERNEL mc_kernel *bound = bind_rows(kernel, new_rows);
         assert_defined(bound, &options, new_rows, rows);
-        MC_AUTO_KERNEL mc_kernel *again = bind_rows(kernel, rows);
-        assert_defined(again, &options, rows, rows);
+        /* test_properties.c has narrow rows only. */
+        if (w + 1 == MC_COUNT(widths))
+            assert_kernel_promises(kernel);
     }
 }
 END_TEST
@@ -195,6 +196,137 @@ START_TEST(the_median_distance_is_exact)
 }
 END_TEST
 
+static void count_pass(void *passes, const char *task, double fraction_done)
+{
+    (void)task;
+    *(int *)passes += fraction_done == 0;
+}
+
+/* Of so many evenly spaced rows, the probed pairs are too close, and too far apart. */
+START_TEST(the_median_is_exact_when_the_probes_miss_it)
+{
+    static const struct {
+        size_t rows;
+        double median;
+        int passes;
+    } lines[] = {{408, 120, 2}, {455, 134, 2}, {400, 118, 1}};
+    int passes = 0;
+    context->progress = count_pass;
+    context->listener = &passes;
+    MC_AUTO_MATRIX gsl_matrix *rows = mc_matrix_new(lines[_i].rows, 1, context);
+    for (size_t i = 0; i < rows->size1; i++)
+        rows->data[i] = (double)i;
+    double median = 0;
+    assert_ok(mc_median_distance(rows, MC_SQUARES, &median, context));
+    ck_assert_double_eq(median, lines[_i].median);
+    ck_assert_int_eq(passes, lines[_i].passes);
+}
+END_TEST
+
+static mc_kernel *kernel_of(const char *text, mc_vector_options options)
+{
+    MC_AUTO_SOURCE mc_source *source = source_of(text);
+    return mc_vector_read(source, &options, context);
+}
+
+/* The values are closed forms, or the limits at 0 and at infinity. */
+START_TEST(special_functions_hold_at_their_edges)
+{
+    static const struct {
+        mc_choice kernel;
+        const char *rows;
+        double value;
+    } edges[] = {
+        {{"bessel", {{"order", 0.5}}}, "0\n4.71238898038469\n", -2 / (3 * M_PI)},
+        {{"bessel", {{"order", 100}}}, "0\n1e-100\n", 1},
+        {{"bessel", {{"order", 99.5}}}, "0\n1e14\n", 0},
+        {{"bessel", {{"order", 0.3}, {"gamma", 1e300}}}, "0\n1e100\n", 0},
+        {{"matern", {{"nu", 100}, {"sigma", 1}}}, "0\n1e-20\n", 1},
+        {{"matern", {{"nu", 100}, {"sigma", 1}}}, "0\n1e4\n", 0},
+        {{"matern", {{"nu", 0.3}, {"sigma", 1e-300}}}, "0\n1e100\n", 0},
+        {{"matern", {{"nu", 3.5}, {"sigma", 7}}}, "0\n2.6457513110645907\n", 37 / (15 * M_E)},
+        {{"rational", {{"sigma", 1e-300}}}, "0\n1e100\n", 0},
+        {{"log", {{"degree", 2}}}, "0\n1e150\n", -300 * M_LN10},
+        {{"sigmoid"}, "-1e200\n1e200\n", -1},
+    };
+    for (size_t i = 0; i < MC_COUNT(edges); i++) {
+        MC_AUTO_KERNEL mc_kernel *kernel =
+            kernel_of(edges[i].rows, (mc_vector_options){edges[i].kernel});
+        assert_made(kernel);
+        MC_AUTO_MATRIX gsl_matrix *matrix = mc_kernel_matrix(kernel, context);
+        assert_made(matrix);
+        ck_assert_double_eq_tol(matrix->data[1], edges[i].value, 1e-11);
+    }
+}
+END_TEST
+
+START_TEST(many_neighbours_are_found_like_few)
+{
+    MC_AUTO_MATRIX gsl_matrix *rows = random_matrix(70, 2, 0, 1);
+    MC_AUTO_MATRIX gsl_matrix *new_rows = random_matrix(2, 2, 0, 1);
+    const mc_vector_options options = {{"adaptive", {{"neighbors", 64 + _i}}}};
+    MC_AUTO_KERNEL mc_kernel *kernel = mc_vector_kernel(rows, &options, context);
+    MC_AUTO_KERNEL mc_kernel *bound = bind_rows(kernel, new_rows);
+    assert_defined(bound, &options, new_rows, rows);
+}
+END_TEST
+
+START_TEST(anova_ignores_columns_that_training_lacks)
+{
+    MC_AUTO_KERNEL mc_kernel *kernel =
+        kernel_of("1 1:1\n1 2:1\n", (mc_vector_options){{"anova"}, .libsvm = true});
+    MC_AUTO_SOURCE mc_source *items = source_of("1 1:1\n1 9:1\n");
+    MC_AUTO_KERNEL mc_kernel *bound = mc_kernel_bind(kernel, items, context);
+    MC_AUTO_MATRIX gsl_matrix *squares = mc_kernel_self_values(bound, context);
+    MC_AUTO_MATRIX gsl_matrix *expected = matrix_of(2, 1, (double[]){2, 2});
+    assert_close(squares, expected, 0);
+}
+END_TEST
+
+START_TEST(dot_products_far_from_the_origin_get_a_note)
+{
+    static const struct {
+        mc_vector_options options;
+        const char *rows;
+        bool noted;
+    } cases[] = {
+        {{{"linear"}}, "100000000,1\n100000001,3\n", true},
+        {{{"poly"}}, "-100000000\n-100000001\n", true},
+        {{{"linear"}, .standardize = true}, "100000000\n100000001\n", false},
+        {{{"gaussian"}}, "100000000\n100000001\n", false},
+        {{{"linear"}}, "100000000\n100000001\n0\n", false},
+        {{{"linear"}}, "100000000\n100000000\n", false},
+        {{{"linear"}}, "2020\n2021\n", false},
+    };
+    for (size_t i = 0; i < MC_COUNT(cases); i++) {
+        notes[0] = '\0';
+        MC_AUTO_KERNEL mc_kernel *kernel = kernel_of(cases[i].rows, cases[i].options);
+        assert_made(kernel);
+        ck_assert_int_eq(strstr(notes, "as -S does") != NULL, cases[i].noted);
+    }
+}
+END_TEST
+
+START_TEST(an_infinite_width_is_refused)
+{
+    ck_assert_ptr_null(kernel_of("-1e308\n1e308\n", (mc_vector_options){{"laplacian1"}}));
+    assert_contains(context->message, "distances between rows overflow");
+}
+END_TEST
+
+/* Its 2145 monomials of degree 64 have names of 64 kB each. */
+START_TEST(the_names_of_features_are_limited)
+{
+    char text[4096];
+    snprintf(text, sizeof text, "a%01000d,b%01000d,c%01000d\n1,1,1\n", 0, 0, 0);
+    MC_AUTO_KERNEL mc_kernel *kernel =
+        kernel_of(text, (mc_vector_options){{"poly", {{"degree", 64}, {"offset", 0}}}});
+    MC_AUTO_FEATURES mc_features map = {0};
+    ck_assert_int_eq(mc_kernel_features(kernel, &map, context), MC_BAD_DATA);
+    assert_contains(context->message, "its names take more than the limit");
+}
+END_TEST
+
 START_TEST(a_matrix_is_checked_like_a_file)
 {
     MC_AUTO_MATRIX gsl_matrix *rows = matrix_of(2, 2, (double[]){1, NAN, -3, 4});
@@ -213,5 +345,12 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, features_multiply_to_the_kernel);
     tcase_add_loop_test(tests, packed_panels_give_the_same_bits, 0, MC_CHI_SQUARES + 1);
     tcase_add_loop_test(tests, the_median_distance_is_exact, 0, 6);
+    tcase_add_loop_test(tests, the_median_is_exact_when_the_probes_miss_it, 0, 3);
+    tcase_add_test(tests, special_functions_hold_at_their_edges);
+    tcase_add_loop_test(tests, many_neighbours_are_found_like_few, 0, 2);
+    tcase_add_test(tests, anova_ignores_columns_that_training_lacks);
+    tcase_add_test(tests, dot_products_far_from_the_origin_get_a_note);
+    tcase_add_test(tests, an_infinite_width_is_refused);
+    tcase_add_test(tests, the_names_of_features_are_limited);
     tcase_add_test(tests, a_matrix_is_checked_like_a_file);
 }
