@@ -2,7 +2,7 @@
 #ifndef MERCER_IO_CELL_H
 #define MERCER_IO_CELL_H
 
-#include "io/source.h"
+#include "io/span.h"
 
 typedef enum {
     MC_CELL_EMPTY,
@@ -28,6 +28,10 @@ static inline bool mc_cell_is_numeral(mc_span text)
 /* True of digits in groups of three, such as 1,065 or 12 500.5. */
 bool mc_cell_looks_grouped(mc_span text);
 
+/* True of a number with a sign of currency or per cent, an accountant's parentheses or stray
+ * quotes. Such a cell is MC_CELL_TEXT, since it may well be a heading or a label. */
+bool mc_cell_is_amount(mc_span text);
+
 /* True if the text begins with a spreadsheet's error value. */
 bool mc_begins_with_sheet_error(mc_span text);
 
@@ -36,18 +40,5 @@ bool mc_is_label_heading(mc_span text);
 
 /* True of the headings that R and pandas give to their row names. */
 bool mc_is_index_heading(mc_span text);
-
-/* True if the text is nothing but digits, and not too many. */
-bool mc_span_to_size(mc_span text, size_t *value);
-
-mc_span mc_span_of(const char *text);
-mc_span mc_span_trim(mc_span text);
-bool mc_span_is(mc_span text, const char *word);
-
-/* The beginning of the text, as a string for a message. */
-typedef struct {
-    char text[48];
-} mc_excerpt;
-mc_excerpt mc_excerpt_of(mc_span text);
 
 #endif

@@ -3,9 +3,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
-enum { MOST_NAMED = 8, WIDEST = 1 << 30 };
+enum { MOST_NAMED = 8 };
 
 void mc_columns_clear(mc_columns *columns)
 {
@@ -37,7 +36,7 @@ void mc_put_columns(mc_encoder *encoder, const mc_columns *columns)
 
 void mc_get_columns(mc_decoder *decoder, mc_columns *columns)
 {
-    *columns = (mc_columns){.file_width = mc_get_size(decoder, WIDEST)};
+    *columns = (mc_columns){.file_width = mc_get_size(decoder, MC_WIDEST)};
     const size_t width = columns->file_width, count = mc_get_size(decoder, width);
     size_t *positions = mc_get_array(decoder, count, sizeof *positions);
     columns->positions = positions;
@@ -57,8 +56,7 @@ static size_t find_heading(mc_span name, const mc_names *headings)
     size_t found = headings->count;
     for (size_t i = headings->count; i-- > 0;)
         if (mc_span_is(name, headings->text[i]) ||
-            (found == headings->count && strlen(headings->text[i]) == name.size &&
-             strncasecmp(name.data, headings->text[i], name.size) == 0))
+            (found == headings->count && mc_span_is_in_any_case(name, headings->text[i])))
             found = i;
     return found;
 }
@@ -188,6 +186,9 @@ mc_status mc_columns_choose(mc_columns *columns, const mc_layout *layout,
     if (training != NULL)
         return mc_columns_match(columns, layout, training, place, context);
     const size_t width = layout->width;
+    if (width > MC_WIDEST)
+        return mc_fail_at(context, place, "the table has %zu columns, over the limit of %d", width,
+                          MC_WIDEST);
     MC_TRY(mc_require_memory((double)width * sizeof(double), "one row of the table",
                              "raise --memory", context));
     MC_AUTO bool *kept = mc_allocate(2 * width, sizeof *kept, context);

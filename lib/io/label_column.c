@@ -31,6 +31,18 @@ void mc_label_column_clear(mc_label_column *column)
     *column = (mc_label_column){0};
 }
 
+mc_place mc_label_place(const mc_label_column *column, size_t item)
+{
+    return (mc_place){column->file, column->lines != NULL ? column->lines[item] : item + 1,
+                      column->field + 1};
+}
+
+bool mc_label_is_number(const mc_label_column *column, mc_cell cell)
+{
+    return cell.kind == MC_CELL_NUMBER ||
+           (cell.kind == MC_CELL_COMMA_NUMBER && column->separator != ',');
+}
+
 mc_status mc_fail_label_count(const mc_source *source, size_t rows, const char *detail,
                               size_t count, mc_context *context)
 {
@@ -54,6 +66,22 @@ static mc_status measure(label_file *file, size_t count, mc_context *context)
         const mc_sample_row *row = &sample->rows[file->top];
         if (!row->begins_with_text || (row->count == sample->width && row->filled == file->width))
             break;
+    }
+    return MC_OK;
+}
+
+/* In one column a title is as wide as a label, so it takes a plain header below to tell it. */
+static mc_status pass_narrow_titles(label_file *file, size_t count, mc_context *context)
+{
+    const mc_sample *sample = &file->sample;
+    const size_t header = file->top + file->rows - count - 1;
+    if (file->width > 1 || file->rows <= count + 1 || header + 1 >= sample->count)
+        return MC_OK;
+    MC_TRY(mc_records_seek(&file->records, sample->rows[header].start, context));
+    if (mc_sample_has_titles(sample, header) &&
+        (sample->rows[header + 1].numbers > 0 || mc_is_label_heading(file->records.fields[0]))) {
+        file->top = header;
+        file->rows = count + 1;
     }
     return MC_OK;
 }
@@ -153,6 +181,7 @@ mc_status mc_label_column_read(mc_label_column *column, mc_source *source, const
     if (file.sample.count == 0)
         return mc_fail_label_count(source, 0, " (the input is empty)", count, context);
     MC_TRY(measure(&file, count, context));
+    MC_TRY(pass_narrow_titles(&file, count, context));
     MC_TRY(read_top(&file, count, context));
     column->field = file.width - 1;
     if (name != NULL)
@@ -165,7 +194,7 @@ mc_status mc_label_column_read(mc_label_column *column, mc_source *source, const
         column->field = 0; /* LIBSVM's rows begin with their label */
     file.uneven = column->field == 0 ? separator == MC_SPACES || file.records.literal_quotes
                                      : name != NULL && file.records.literal_quotes;
-    column->decimal_commas = separator != ',';
+    column->separator = separator;
     size_t number;
     const bool by_name = name != NULL && !mc_span_to_size(mc_span_of(name), &number);
     MC_TRY(check_count(&file, column->field, by_name, count, context));

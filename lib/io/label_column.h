@@ -3,18 +3,26 @@
 #define MERCER_IO_LABEL_COLUMN_H
 
 #include "base/names.h"
+#include "io/cell.h"
 #include "io/source.h"
 
 typedef struct {
+    const char *file; /* borrowed */
     mc_names cells;
-    size_t *lines; /* of each cell; NULL if they are simply numbered */
-    size_t field;  /* from 0 */
-    bool decimal_commas;
+    size_t *lines;  /* of each cell; NULL if they are simply numbered */
+    size_t field;   /* from 0 */
+    char separator; /* 0 in an array */
 } mc_label_column;
 
 void mc_label_column_clear(mc_label_column *column);
 
-/* Fills a column of all zeros with exactly count cells. The name is as for mc_labels_read. */
+mc_place mc_label_place(const mc_label_column *column, size_t item);
+
+/* Between commas, a label such as "1,5" is a word. */
+bool mc_label_is_number(const mc_label_column *column, mc_cell cell);
+
+/* Fills a column that has only its file with exactly count cells. The name is as for
+ * mc_labels_read. */
 mc_status mc_label_column_read(mc_label_column *column, mc_source *source, const char *name,
                                size_t count, mc_context *context);
 

@@ -2,6 +2,9 @@
 
 #include <string.h>
 
+/* Beyond these, the file cannot be the one that was meant, and may well have no end. */
+enum { SPARE_LINES = 10000000, LINES_PER_ITEM = 100 };
+
 typedef struct {
     size_t lines;                /* up to the last that is not empty */
     size_t tabbed;               /* those with a tab and something else */
@@ -9,18 +12,22 @@ typedef struct {
     size_t decimals, comma_free; /* those that are one number with a comma, and that have none */
 } census;
 
-static mc_status count_lines(mc_records *records, census *found, mc_context *context)
+static mc_status count_lines(mc_records *records, size_t count, census *found, mc_context *context)
 {
     for (size_t number = 1;; number++) {
         mc_span line;
         MC_TRY(mc_records_line(records, &line, context));
         if (line.data == NULL)
             break;
+        if (number > SPARE_LINES && (number - SPARE_LINES) / LINES_PER_ITEM > count)
+            return mc_fail_at(context, mc_source_place(records->source),
+                              "over %zu lines of labels, but only %zu item%s", number - 1, count,
+                              mc_plural(count));
         if (line.size == 0)
             continue;
         found->lines = number;
         found->tabbed += memchr(line.data, '\t', line.size) != NULL && mc_span_trim(line).size > 0;
-        found->commented += line.size > 1 && memcmp(line.data, "# ", 2) == 0;
+        found->commented += mc_span_begins(line, "# ");
         if (memchr(line.data, ',', line.size) == NULL)
             found->comma_free++;
         else
@@ -68,7 +75,7 @@ mc_status mc_choose_label_split(mc_records *records, const char *name, size_t co
                                 mc_sample *sample, mc_context *context)
 {
     census found = {0};
-    MC_TRY(count_lines(records, &found, context));
+    MC_TRY(count_lines(records, count, &found, context));
     const bool line_each = found.lines == count || found.lines == count + 1;
     if (line_each && found.tabbed == found.lines) {
         records->separator = '\t';

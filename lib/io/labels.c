@@ -1,5 +1,5 @@
 #include "io/columns.h"
-#include "io/label_column.h"
+#include "io/label_doubts.h"
 #include "io/number.h"
 
 #include <math.h>
@@ -36,8 +36,7 @@ static mc_status read_array(mc_label_column *column, mc_source *source, const ch
 }
 
 /* Sets labels->values if the labels are numbers. Among words, NA is one more word. */
-static mc_status read_values(mc_labels *labels, const mc_label_column *column, const char *file,
-                             mc_context *context)
+static mc_status read_values(mc_labels *labels, const mc_label_column *column, mc_context *context)
 {
     MC_AUTO double *values = mc_allocate(column->cells.count, sizeof *values, context);
     if (values == NULL)
@@ -45,8 +44,7 @@ static mc_status read_values(mc_labels *labels, const mc_label_column *column, c
     bool words = false, numbers = false;
     for (size_t i = 0; i < column->cells.count; i++) {
         const mc_cell cell = mc_cell_read(mc_span_of(column->cells.text[i]));
-        const bool number = cell.kind == MC_CELL_NUMBER ||
-                            (cell.kind == MC_CELL_COMMA_NUMBER && column->decimal_commas);
+        const bool number = mc_label_is_number(column, cell);
         values[i] = cell.value;
         numbers |= number;
         words |= !number && cell.kind >= MC_CELL_TEXT;
@@ -54,8 +52,7 @@ static mc_status read_values(mc_labels *labels, const mc_label_column *column, c
     const bool numeric = numbers && !words;
     for (size_t i = 0; i < column->cells.count; i++) {
         const char *text = column->cells.text[i];
-        const mc_place place = {file, column->lines != NULL ? column->lines[i] : i + 1,
-                                column->field + 1};
+        const mc_place place = mc_label_place(column, i);
         if (*text == '\0')
             return mc_fail_at(context, place, "the label is empty; every item needs one");
         if (numeric && !isfinite(values[i]))
@@ -110,13 +107,14 @@ static mc_status find_classes(mc_labels *labels, const mc_names *cells, mc_conte
 static mc_status read_labels(mc_labels *labels, mc_source *source, const char *name,
                              mc_context *context)
 {
-    MC_CLEANUP(mc_label_column_clear) mc_label_column column = {0};
+    MC_CLEANUP(mc_label_column_clear) mc_label_column column = {.file = mc_source_name(source)};
     mc_form form;
     MC_TRY(mc_source_form(source, &form, context));
     MC_TRY(form == MC_NPY ? read_array(&column, source, name, labels->count, context)
                           : mc_label_column_read(&column, source, name, labels->count, context));
-    MC_TRY(read_values(labels, &column, mc_source_name(source), context));
-    return find_classes(labels, &column.cells, context);
+    MC_TRY(read_values(labels, &column, context));
+    MC_TRY(find_classes(labels, &column.cells, context));
+    return mc_doubt_labels(labels, &column, context);
 }
 
 mc_labels *mc_labels_read(mc_source *source, const char *column, size_t count, mc_context *context)

@@ -145,6 +145,19 @@ static header_place place_doubtful(const mc_sample *sample, const profile *body,
     return (header_place){.row = first, .present = header == MC_HEADER_PRESENT || misfit};
 }
 
+/* In one column a title is as wide as the header, which is then the last row above the numbers. */
+static void pass_narrow_titles(header_place *place, const mc_sample *sample)
+{
+    size_t last = 0;
+    while (last + 1 < sample->count &&
+           (sample->rows[last + 1].begins_with_text || sample->rows[last + 1].filled == 0))
+        last++;
+    while (last > 0 && sample->rows[last].filled == 0)
+        last--;
+    if (last > 0 && mc_sample_has_titles(sample, last))
+        *place = (header_place){.row = last, .present = true};
+}
+
 static mc_status place_header(header_place *place, const mc_sample *sample, mc_records *records,
                               mc_header header, mc_context *context)
 {
@@ -168,27 +181,9 @@ static mc_status place_header(header_place *place, const mc_sample *sample, mc_r
         if (!may_be_title(row, &body, width))
             break;
     }
+    if (body.filled == 1 && body.numbers_end == 1)
+        pass_narrow_titles(place, sample);
     return MC_OK;
-}
-
-/* Under a single heading, lines such as 1,5 may be one column or two. */
-static mc_status refuse_lone_decimals(const mc_sample *sample, size_t first, mc_records *records,
-                                      mc_context *context)
-{
-    if (records->separator != ',' || first == 0 || sample->rows[first - 1].count > 1 ||
-        sample->width != 2)
-        return MC_OK;
-    for (size_t row = first; row < sample->count; row++) {
-        mc_span line;
-        records->next = sample->rows[row].start;
-        MC_TRY(mc_records_line(records, &line, context));
-        if (sample->rows[row].count > 1 && mc_cell_read(line).kind != MC_CELL_COMMA_NUMBER)
-            return MC_OK;
-    }
-    MC_TRY(mc_records_seek(records, sample->rows[first].start, context));
-    return mc_fail_at(context, mc_records_place(records, 0),
-                      "under one heading, these commas may be decimal commas or separators; "
-                      "begin the file with the line sep=; or give it two headings");
 }
 
 static mc_status read_headings(mc_layout *layout, const mc_records *records, size_t shift,
@@ -204,6 +199,16 @@ static mc_status read_headings(mc_layout *layout, const mc_records *records, siz
     return MC_OK;
 }
 
+static void note_numbered_row(const mc_records *records, const mc_context *context)
+{
+    size_t from;
+    if (records->filled > 2 && counts_up(records, 0, records->filled, &from) && from == 0)
+        mc_note(context,
+                "%s: the first row, 0, 1, 2 and so on, is read as data; give --header if it names "
+                "the columns",
+                mc_source_name(records->source));
+}
+
 mc_status mc_layout_find(mc_layout *layout, const mc_sample *sample, mc_records *records,
                          mc_header header, mc_context *context)
 {
@@ -214,7 +219,6 @@ mc_status mc_layout_find(mc_layout *layout, const mc_sample *sample, mc_records 
     if (layout->first_row == sample->count)
         return mc_fail_at(context, mc_source_place(records->source),
                           "the table is empty: it has a header but no row of numbers");
-    MC_TRY(refuse_lone_decimals(sample, layout->first_row, records, context));
     const mc_sample_row *top = &sample->rows[place.row];
     layout->padded_width = top->count + place.shift;
     MC_CLEANUP(profile_clear) profile body = {0};
@@ -222,19 +226,14 @@ mc_status mc_layout_find(mc_layout *layout, const mc_sample *sample, mc_records 
     layout->content = MC_TAKE(body.content);
     layout->width = mc_max(body.filled, 1);
 
-    size_t from;
     MC_TRY(mc_records_seek(records, top->start, context));
-    const char *name = mc_source_name(records->source);
     if (place.row > 0)
-        mc_note(context, "%s: skipped %zu title line%s", name, place.row, mc_plural(place.row));
+        mc_note(context, "%s: skipped %zu title line%s", mc_source_name(records->source), place.row,
+                mc_plural(place.row));
     if (place.present)
         MC_TRY(read_headings(layout, records, place.shift, context));
-    else if (header == MC_HEADER_GUESS && top->filled > 2 && sample->count > 1 &&
-             counts_up(records, 0, top->filled, &from) && from == 0)
-        mc_note(context,
-                "%s: the first row, 0, 1, 2 and so on, is read as data; give --header if it "
-                "names the columns",
-                name);
+    else if (header == MC_HEADER_GUESS && sample->count > 1)
+        note_numbered_row(records, context);
     records->next = sample->rows[layout->first_row].start;
     return MC_OK;
 }

@@ -3,6 +3,7 @@
 #include "io/rows.h"
 #include "io/text.h"
 
+#include <math.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -18,24 +19,26 @@ typedef struct {
     entry *entries; /* of one batch */
     size_t count, room;
     size_t least_index, greatest_index;
+    size_t serials; /* the rows that have their own number at index 0 */
 } sparse_reader;
 
 static mc_status read_entry(sparse_reader *reader, const mc_table_input *input, size_t row,
-                            size_t field, mc_context *context)
+                            size_t field, mc_span text, mc_context *context)
 {
-    const mc_span text = reader->records.fields[field];
     const mc_place place = mc_records_place(&reader->records, field);
     const char *colon = memchr(text.data, ':', text.size);
     const mc_span key = {text.data, colon != NULL ? (size_t)(colon - text.data) : 0};
     if (mc_span_is(key, "qid"))
         return MC_OK;
-    const mc_cell cell =
-        mc_cell_read((mc_span){text.data + key.size + 1, text.size - key.size - 1});
+    const mc_cell cell = mc_cell_read(mc_span_after(text, key.size + 1));
     entry found = {.row = row, .value = cell.value};
-    if (!mc_span_to_size(key, &found.index) ||
-        (cell.kind != MC_CELL_NUMBER && cell.kind != MC_CELL_MISSING))
+    const bool indexed = key.size > 0 && mc_span_digits(key) == key.size;
+    if (!indexed || (cell.kind != MC_CELL_NUMBER && cell.kind != MC_CELL_MISSING))
         return mc_fail_at(context, place, "'%s' is not of the form index:value",
                           mc_excerpt_of(text).text);
+    if (!mc_span_to_size(key, &found.index))
+        return mc_fail_at(context, place, "index %s is too large; number the features from 1",
+                          mc_excerpt_of(key).text);
     if (mc_value_fault(cell.value, &input->options) != NULL) {
         char what[sizeof(mc_excerpt) + 2];
         snprintf(what, sizeof what, "'%s'", mc_excerpt_of(text).text);
@@ -44,11 +47,12 @@ static mc_status read_entry(sparse_reader *reader, const mc_table_input *input, 
     const entry *last = reader->count > 0 ? &reader->entries[reader->count - 1] : NULL;
     if (last != NULL && last->row == row && last->index >= found.index)
         return mc_fail_at(context, place,
-                          "index %zu follows %zu; the indices of a row must increase", found.index,
-                          last->index);
+                          "index %zu follows %zu; the indices of a row must increase, so sort them",
+                          found.index, last->index);
     const mc_columns *known = input->training != NULL ? input->training : &input->columns;
     if (found.index == 0 && known->count > 0 && !known->from_zero)
         return mc_fail_at(context, place, "index 0, but the training rows count from 1");
+    reader->serials += found.index == 0 && found.value == (double)(row + 1);
     reader->least_index = mc_min(reader->least_index, found.index);
     reader->greatest_index = mc_max(reader->greatest_index, found.index);
     MC_TRY(mc_reserve(&reader->entries, &reader->room, reader->count + 1, sizeof found, context));
@@ -60,19 +64,52 @@ static mc_status read_row(sparse_reader *reader, const mc_table_input *input, si
                           mc_context *context)
 {
     const mc_records *records = &reader->records;
-    const mc_span first = records->fields[0];
-    const bool labelled = memchr(first.data, ':', first.size) == NULL;
-    for (size_t i = labelled; i < records->count && records->fields[i].data[0] != '#'; i++)
-        MC_TRY(read_entry(reader, input, row, i, context));
+    for (size_t i = 0; i < records->count; i++) {
+        mc_span text = records->fields[i];
+        const char *comment = memchr(text.data, '#', text.size);
+        text.size = comment != NULL ? (size_t)(comment - text.data) : text.size;
+        const bool label = i == 0 && memchr(text.data, ':', text.size) == NULL;
+        if (!label && text.size > 0)
+            MC_TRY(read_entry(reader, input, row, i, text, context));
+        if (comment != NULL)
+            break;
+    }
     return MC_OK;
 }
 
-static mc_status choose_columns(const sparse_reader *reader, mc_table_input *input,
+/* Refuses the rows so far as soon as they could not be held, before any room is made for them. */
+static mc_status require_room(const sparse_reader *reader, const mc_table_input *input, size_t rows,
+                              mc_context *context)
+{
+    const bool listed = input->training != NULL
+                            ? input->training->listed
+                            : input->options.keep != NULL || input->options.drop != NULL;
+    const double dense =
+        listed ? 0 : (double)rows * (double)reader->greatest_index * sizeof(double);
+    const double bytes = fmax(dense, (double)reader->count * sizeof(double));
+    if (bytes <= (double)context->memory)
+        return MC_OK;
+    char what[MC_MESSAGE_SIZE];
+    snprintf(what, sizeof what,
+             "%s:%zu: sparse rows are held in full, and a table of at least %zu x %zu",
+             mc_source_name(input->source), reader->records.start.lines + 1, rows,
+             reader->greatest_index);
+    return mc_require_memory(bytes, what, "number the features without gaps, or raise --memory",
+                             context);
+}
+
+static mc_status choose_columns(const sparse_reader *reader, mc_table_input *input, size_t rows,
                                 mc_context *context)
 {
     const mc_place place = mc_source_place(input->source);
     if (reader->count == 0)
         return mc_fail_at(context, place, "no row has an entry of the form index:value");
+    if (rows > 1 && reader->serials == rows && input->options.keep == NULL &&
+        input->options.drop == NULL)
+        mc_note(context,
+                "%s: index 0 numbers the rows, as in a precomputed kernel, but is read as a "
+                "feature; -x 1 leaves it out",
+                place.file);
     input->columns.from_zero = reader->least_index == 0;
     const mc_layout layout = {.width = reader->greatest_index + input->columns.from_zero};
     return mc_columns_choose(&input->columns, &layout, &input->options, NULL, place, context);
@@ -135,9 +172,10 @@ static mc_status read_sparse(void *state, mc_table_input *input, mc_rows *rows, 
         if (reader->records.count == 0)
             break;
         MC_TRY(read_row(reader, input, count, context));
+        MC_TRY(require_room(reader, input, count + 1, context));
     }
     if (count > 0 && input->training == NULL && input->columns.count == 0)
-        MC_TRY(choose_columns(reader, input, context));
+        MC_TRY(choose_columns(reader, input, count, context));
     return spread(reader, input->training != NULL ? input->training : &input->columns, count, rows,
                   context);
 }

@@ -6,8 +6,6 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_QUOTED = 40 };
-
 typedef struct {
     mc_passage whole;
     const char *next;
@@ -41,8 +39,8 @@ static mc_status read_entry(reading *self, mc_context *context)
                           "brackets do not nest; write rows as in [1 2; 3 4]");
     double *value = &self->values[self->count++];
     if (!mc_number_parse(text, size, value) || !isfinite(*value))
-        return mc_fail_at(context, place_of(self, text), "'%.*s' is not a finite number",
-                          (int)mc_min(size, MOST_QUOTED), text);
+        return mc_fail_at(context, place_of(self, text), "'%s' is not a finite number",
+                          mc_excerpt_of((mc_span){text, size}).text);
     self->next = skip(text + size, " \t\r");
     return MC_OK;
 }

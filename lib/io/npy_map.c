@@ -3,11 +3,9 @@
 #include "base/array.h"
 #include "base/parallel.h"
 #include "io/npy_header.h"
-#include "io/number.h"
 #include "io/rows.h"
 
 #include <stdint.h>
-#include <stdio.h>
 
 enum { WORTH_MAPPING = 16 << 20, HEAD_BYTES = 1 << 17, STEP_VALUES = 1 << 18 };
 
@@ -57,11 +55,9 @@ static mc_status check_finite(const gsl_matrix *matrix, const char *name, mc_con
         at = mc_min(at, faults[step]);
     if (at == total)
         return MC_OK;
-    char what[MC_NUMBER_SIZE + 2];
-    snprintf(what, sizeof what, "'%s'", mc_format_number(matrix->data[at], 0).text);
     const mc_place place = {name, at / matrix->size2 + 1, at % matrix->size2 + 1};
-    return mc_fail_value(matrix->data[at], what, &(mc_table_options){.role = MC_SQUARE_MATRIX},
-                         place, context);
+    return mc_fail_binary_value(matrix->data[at], &(mc_table_options){.role = MC_SQUARE_MATRIX},
+                                place, context);
 }
 
 mc_status mc_npy_map(mc_source *source, mc_table *table, mc_context *context)

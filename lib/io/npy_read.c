@@ -3,11 +3,9 @@
 #include "base/parallel.h"
 #include "io/columns.h"
 #include "io/npy_header.h"
-#include "io/number.h"
 #include "io/rows.h"
 
 #include <stdint.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 /* A chunk is small enough to be checked while it is still in the cache. */
@@ -86,11 +84,9 @@ static mc_status check(const npy_reader *reader, const mc_table_input *input, co
         i++;
     if (i == count)
         return MC_OK;
-    char what[MC_NUMBER_SIZE + 2];
-    snprintf(what, sizeof what, "'%s'", mc_format_number(values[i], 0).text);
     const mc_place place = {mc_source_name(input->source), reader->row + i / columns->count + 1,
                             columns->positions[i % columns->count] + 1};
-    return mc_fail_value(values[i], what, &input->options, place, context);
+    return mc_fail_binary_value(values[i], &input->options, place, context);
 }
 
 static mc_status open_npy(void *state, mc_table_input *input, mc_context *context)

@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { MOST_FIELDS = 1 << 25 };
+
 void mc_records_clear(mc_records *records)
 {
     free(records->fields);
@@ -15,25 +17,9 @@ void mc_records_clear(mc_records *records)
 
 mc_status mc_records_line(mc_records *records, mc_span *line, mc_context *context)
 {
-    const size_t offset = records->next.offset;
-    for (size_t length = 0;;) {
-        /* Two bytes past the line show its whole ending. */
-        const size_t known = offset + length, wanted = known + 2;
-        mc_span text;
-        size_t ending;
-        MC_TRY(mc_source_peek(records->source, wanted, &text, context));
-        if (text.size == offset) {
-            *line = (mc_span){0};
-            return MC_OK;
-        }
-        length += mc_line_length((mc_span){text.data + known, text.size - known}, &ending);
-        const size_t end = offset + length;
-        if (text.size < wanted || (ending > 0 && (end + 1 < text.size || text.data[end] == '\n'))) {
-            *line = (mc_span){text.data + offset, length};
-            records->next = (mc_position){end + ending, records->next.lines + 1};
-            return MC_OK;
-        }
-    }
+    MC_TRY(mc_text_peek_line(records->source, &records->next.offset, line, context));
+    records->next.lines += line->data != NULL;
+    return MC_OK;
 }
 
 static bool is_blank(char byte)
@@ -47,7 +33,9 @@ bool mc_records_ignores(const mc_records *records, mc_span line)
     while (first < line.size && line.data[first] == ' ')
         first++;
     if (first < line.size && line.data[first] == '#' && !records->literal_hashes)
-        return !mc_begins_with_sheet_error((mc_span){line.data + first, line.size - first});
+        return !mc_begins_with_sheet_error(mc_span_after(line, first));
+    if (mc_span_begins(line, "```") && !records->literal_hashes)
+        return true;
     while (first < line.size &&
            (is_blank(line.data[first]) || line.data[first] == records->separator))
         first++;
@@ -56,6 +44,9 @@ bool mc_records_ignores(const mc_records *records, mc_span line)
 
 static mc_status add_field(mc_records *records, mc_span field, mc_context *context)
 {
+    if (records->count == MOST_FIELDS)
+        return mc_fail_at(context, mc_records_place(records, records->count),
+                          "the row has more than the limit of %d fields", MOST_FIELDS);
     MC_TRY(mc_reserve(&records->fields, &records->fields_room, records->count + 1,
                       sizeof *records->fields, context));
     records->fields[records->count++] = field;

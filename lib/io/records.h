@@ -4,6 +4,7 @@
 #define MERCER_IO_RECORDS_H
 
 #include "io/cell.h"
+#include "io/source.h"
 
 /* Separators besides the comma, the semicolon and the tab. */
 enum { MC_SPACES = ' ', MC_UNSPLIT = '\n' };
@@ -43,7 +44,7 @@ mc_status mc_records_seek(mc_records *records, mc_position position, mc_context 
 /* Moves past one line, whatever it holds. line->data is NULL at the end of the input. */
 mc_status mc_records_line(mc_records *records, mc_span *line, mc_context *context);
 
-/* True of a comment, and of a line with nothing but separators and spaces. */
+/* True of a comment, Markdown's code fence, and a line with nothing but separators and spaces. */
 bool mc_records_ignores(const mc_records *records, mc_span line);
 
 /* Uses up the source as far as the next row. Earlier positions become void. */

@@ -1,5 +1,7 @@
 #include "io/rows.h"
 
+#include "io/number.h"
+
 #include <math.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -81,7 +83,7 @@ const char *mc_value_fault(double value, const mc_table_options *options)
 {
     if (isnan(value) && !options->allow_missing)
         return options->role == MC_DATA_TABLE
-                   ? "is a missing value; --missing mean or --missing zero fills such gaps"
+                   ? "is a missing value; --missing mean or --missing zero fills such gaps in kgram"
                    : "is a missing value";
     if (isinf(value))
         return "is infinite, or too large for a double";
@@ -93,4 +95,12 @@ mc_status mc_fail_value(double value, const char *what, const mc_table_options *
 {
     return mc_fail_at(context, place, "%s %s%s", what, mc_value_fault(value, options),
                       isfinite(value) ? options->negative_error : "");
+}
+
+mc_status mc_fail_binary_value(double value, const mc_table_options *options, mc_place place,
+                               mc_context *context)
+{
+    char what[MC_NUMBER_SIZE + 2];
+    snprintf(what, sizeof what, "'%s'", mc_format_number(value, 0).text);
+    return mc_fail_value(value, what, options, place, context);
 }

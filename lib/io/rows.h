@@ -50,4 +50,8 @@ const char *mc_value_fault(double value, const mc_table_options *options);
 mc_status mc_fail_value(double value, const char *what, const mc_table_options *options,
                         mc_place place, mc_context *context);
 
+/* The same for a value that had no text of its own. */
+mc_status mc_fail_binary_value(double value, const mc_table_options *options, mc_place place,
+                               mc_context *context);
+
 #endif

@@ -11,14 +11,23 @@ void mc_sample_clear(mc_sample *sample)
     *sample = (mc_sample){0};
 }
 
+static void weigh_opening(mc_sample_row *row, mc_span opening)
+{
+    if (opening.size == 0)
+        return;
+    const unsigned char first = (unsigned char)opening.data[0];
+    const bool capital = first >= 'A' && first <= 'Z';
+    row->begins_with_digit = mc_span_digits(mc_span_after(opening, first == '-')) > 0;
+    row->like_title = capital || first >= 0x80 || memchr(opening.data, ' ', opening.size) != NULL;
+    row->like_heading =
+        (capital || (first >= 'a' && first <= 'z') || first >= 0x80) && !mc_cell_is_amount(opening);
+}
+
 static mc_status add_row(mc_sample *sample, const mc_records *records, mc_context *context)
 {
     mc_sample_row row = {
         .start = records->start, .count = records->count, .filled = records->filled};
-    const mc_span opening = records->fields[0];
-    const size_t sign = opening.size > 1 && opening.data[0] == '-';
-    row.begins_with_digit =
-        opening.size > 0 && opening.data[sign] >= '0' && opening.data[sign] <= '9';
+    weigh_opening(&row, records->fields[0]);
     bool first = true;
     for (size_t i = 0; i < records->filled; i++) {
         const mc_cell_kind kind = mc_cell_read(records->fields[i]).kind;
@@ -75,13 +84,25 @@ mc_status mc_sample_take(mc_sample *sample, mc_records *records, mc_context *con
     return MC_OK;
 }
 
+bool mc_sample_has_titles(const mc_sample *sample, size_t row)
+{
+    const mc_sample_row *rows = sample->rows;
+    for (size_t i = 0; i < row; i++) {
+        const bool set_apart =
+            rows[i + 1].filled == 0 || rows[i + 1].start.lines > rows[i].start.lines + 1;
+        if (rows[i].filled > 0 && !(rows[i].begins_with_text && (rows[i].like_title || set_apart)))
+            return false;
+    }
+    return rows[row].filled == 1 && rows[row].texts == 1 && rows[row].like_heading;
+}
+
 static mc_status read_declaration(mc_records *records, bool *declared, mc_context *context)
 {
     static const char key[] = "sep=";
     const mc_position origin = records->next;
     mc_span line;
     MC_TRY(mc_records_line(records, &line, context));
-    *declared = line.size == strlen(key) + 1 && memcmp(line.data, key, strlen(key)) == 0;
+    *declared = line.size == strlen(key) + 1 && mc_span_begins(line, key);
     if (*declared)
         records->separator = line.data[strlen(key)];
     else

@@ -10,6 +10,8 @@ typedef struct {
     size_t numbers, texts; /* how many cells are of each kind */
     bool begins_with_text; /* its first cell that is not empty */
     bool begins_with_digit;
+    bool like_title;   /* its first cell has a capital first, or a space */
+    bool like_heading; /* its first cell begins with a letter */
 } mc_sample_row;
 
 typedef struct {
@@ -28,6 +30,9 @@ void mc_sample_clear(mc_sample *sample);
 
 /* Replaces the sample with the rows ahead of the cursor, which stays where it is. */
 mc_status mc_sample_take(mc_sample *sample, mc_records *records, mc_context *context);
+
+/* In a file of one column: true if the row could be a header, with only titles above it. */
+bool mc_sample_has_titles(const mc_sample *sample, size_t row);
 
 /* Sets the cursor's separator to the one that fits the rows ahead best, and samples them with it.
  * It obeys and passes Excel's "sep=" line. */

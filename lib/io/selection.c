@@ -5,21 +5,19 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_QUOTED = 40, MOST_DIGITS = 15 };
-
 void mc_selection_clear(mc_selection *selection)
 {
     free(selection->stretches);
     *selection = (mc_selection){0};
 }
 
-/* Takes the digits that a word begins with, and gives 0 if there are none. */
+/* Takes the digits that a word begins with, and gives 0 if there are none or too many. */
 static size_t take_number(mc_span *word)
 {
-    size_t number = 0;
-    for (int i = 0; i < MOST_DIGITS && word->size > 0 && *word->data >= '0' && *word->data <= '9';
-         i++, word->size--)
-        number = 10 * number + (size_t)(*word->data++ - '0');
+    const mc_span digits = {word->data, mc_span_digits(*word)};
+    size_t number;
+    mc_span_to_size(digits, &number);
+    *word = mc_span_after(*word, digits.size);
     return number;
 }
 
@@ -29,13 +27,13 @@ static mc_status add_word(mc_selection *selection, mc_span word, mc_context *con
     const size_t first = take_number(&rest);
     size_t last = first;
     if (rest.size > 0 && *rest.data == '-') {
-        rest = (mc_span){rest.data + 1, rest.size - 1};
+        rest = mc_span_after(rest, 1);
         last = rest.size > 0 ? take_number(&rest) : SIZE_MAX;
     }
     if (rest.size > 0 || first == 0 || last < first)
         return mc_fail(context, MC_BAD_USAGE,
-                       "%s: '%.*s' is not a number from 1, or a rising range such as 1-100 or 101-",
-                       selection->name, (int)mc_min(word.size, MOST_QUOTED), word.data);
+                       "%s: '%s' is not a number from 1, or a rising range such as 1-100 or 101-",
+                       selection->name, mc_excerpt_of(word).text);
     MC_TRY(mc_reserve(&selection->stretches, &selection->capacity, selection->count + 1,
                       sizeof *selection->stretches, context));
     selection->stretches[selection->count++] = (mc_stretch){first - 1, last};

@@ -1,5 +1,7 @@
 #include "io/sink.h"
 
+#include "io/descriptor.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -8,10 +10,9 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <sys/uio.h>
 #include <unistd.h>
 
-enum { GATHERED = 1 << 14, PIPE_SIZE = 1 << 20, NO_FILE = -1, MOST_LINKS = 40 };
+enum { GATHERED = 1 << 14, MOST_LINKS = 40 };
 
 struct mc_sink {
     int descriptor;
@@ -47,20 +48,22 @@ static void follow_links(char path[PATH_MAX])
     }
 }
 
-/* The draft has no name until it is whole, so that even a kill leaves nothing behind. Network file
- * systems cannot do that; there it has its hidden name from the start. */
+/* The draft has no name until it is whole, so that even a kill leaves nothing behind. That takes
+ * /proc, and a file system that allows it; elsewhere it has its hidden name from the start. */
 static int open_draft(mc_sink *sink)
 {
     memcpy(sink->target, sink->name, sizeof sink->target);
     follow_links(sink->target);
     const int folder = folder_length(sink->target);
     snprintf(sink->draft, sizeof sink->draft, "%.*s.", folder, sink->target);
-    int descriptor = open(sink->draft, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+    int descriptor = access("/proc/self/fd", X_OK) == 0
+                         ? mc_descriptor_open(sink->draft, O_TMPFILE | O_WRONLY)
+                         : MC_NO_FILE;
     snprintf(sink->draft, sizeof sink->draft, "%.*s.mercer-%lx-%p", folder, sink->target,
              (unsigned long)getpid(), (void *)sink);
-    if (descriptor == NO_FILE) {
-        descriptor = open(sink->draft, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666);
-        sink->draft_exists = descriptor != NO_FILE;
+    if (descriptor == MC_NO_FILE) {
+        descriptor = mc_descriptor_open(sink->draft, O_CREAT | O_EXCL | O_WRONLY);
+        sink->draft_exists = descriptor != MC_NO_FILE;
     }
     return descriptor;
 }
@@ -78,15 +81,15 @@ static int open_file(mc_sink *sink)
 {
     struct stat old;
     if (stat(sink->name, &old) != 0)
-        return errno == ENOENT && sink->name[0] != '\0' ? open_draft(sink) : NO_FILE;
+        return errno == ENOENT && sink->name[0] != '\0' ? open_draft(sink) : MC_NO_FILE;
     if (!S_ISREG(old.st_mode))
-        return open(sink->name, O_WRONLY | O_CLOEXEC);
+        return mc_descriptor_open(sink->name, O_WRONLY);
     if (names_a_descriptor(sink->name))
-        return open(sink->name, O_WRONLY | O_APPEND | O_CLOEXEC);
+        return mc_descriptor_open(sink->name, O_WRONLY | O_APPEND);
     if (access(sink->name, W_OK) != 0)
-        return NO_FILE;
+        return MC_NO_FILE;
     const int descriptor = open_draft(sink);
-    if (descriptor != NO_FILE)
+    if (descriptor != MC_NO_FILE)
         fchmod(descriptor, old.st_mode & ACCESSPERMS);
     return descriptor;
 }
@@ -97,12 +100,12 @@ mc_sink *mc_sink_open(const char *path, mc_context *context)
     mc_sink *sink = mc_allocate(1, sizeof *sink, context);
     if (sink == NULL)
         return NULL;
-    sink->descriptor = NO_FILE;
+    sink->descriptor = MC_NO_FILE;
     if (snprintf(sink->name, sizeof sink->name, "%s", standard ? "stdout" : path) >= PATH_MAX)
         errno = ENAMETOOLONG;
     else
-        sink->descriptor = standard ? dup(STDOUT_FILENO) : open_file(sink);
-    if (sink->descriptor == NO_FILE) {
+        sink->descriptor = standard ? mc_descriptor_copy(STDOUT_FILENO) : open_file(sink);
+    if (sink->descriptor == MC_NO_FILE) {
         failure(sink, context);
         mc_sink_close(sink);
         return NULL;
@@ -112,16 +115,7 @@ mc_sink *mc_sink_open(const char *path, mc_context *context)
 
 static mc_status write_all(const mc_sink *sink, const char *bytes, size_t size, mc_context *context)
 {
-    while (size > 0) {
-        const ssize_t written = write(sink->descriptor, bytes, size);
-        if (written < 0 && errno != EINTR)
-            return failure(sink, context);
-        if (written > 0) {
-            bytes += written;
-            size -= (size_t)written;
-        }
-    }
-    return MC_OK;
+    return mc_descriptor_write(sink->descriptor, bytes, size) ? MC_OK : failure(sink, context);
 }
 
 mc_status mc_sink_flush(mc_sink *sink, mc_context *context)
@@ -131,18 +125,12 @@ mc_status mc_sink_flush(mc_sink *sink, mc_context *context)
     return write_all(sink, sink->buffer, size, context);
 }
 
-/* A larger pipe wakes its reader less often. On anything else this fails harmlessly. */
-static void widen(const mc_sink *sink)
-{
-    fcntl(sink->descriptor, F_SETPIPE_SZ, PIPE_SIZE);
-}
-
 mc_status mc_sink_write(mc_sink *sink, const void *bytes, size_t size, mc_context *context)
 {
     if (sink->gathered + size > GATHERED)
         MC_TRY(mc_sink_flush(sink, context));
     if (size > GATHERED) {
-        widen(sink);
+        mc_pipe_widen(sink->descriptor);
         return write_all(sink, bytes, size, context);
     }
     if (size > 0)
@@ -155,17 +143,8 @@ mc_status mc_sink_give(mc_sink *sink, mc_mapping *pages, size_t size, mc_context
 {
     MC_CLEANUP(mc_mapping_clear) mc_mapping given = mc_mapping_take(pages);
     MC_TRY(mc_sink_flush(sink, context));
-    widen(sink);
-    size_t sent = 0;
-    while (sent < size) {
-        const struct iovec rest = {given.bytes + sent, size - sent};
-        const ssize_t taken = vmsplice(sink->descriptor, &rest, 1, 0);
-        if (taken <= 0)
-            break;
-        sent += (size_t)taken;
-    }
-    /* Some containers forbid vmsplice. Any real fault shows again here. */
-    return write_all(sink, given.bytes + sent, size - sent, context);
+    mc_pipe_widen(sink->descriptor);
+    return mc_pipe_give(sink->descriptor, given.bytes, size) ? MC_OK : failure(sink, context);
 }
 
 mc_status mc_sink_print(mc_sink *sink, mc_context *context, const char *format, ...)
@@ -197,9 +176,8 @@ mc_status mc_sink_commit(mc_sink *sink, mc_context *context)
     MC_TRY(mc_sink_flush(sink, context));
     if (replaces && !name_draft(sink))
         return failure(sink, context);
-    const int descriptor = sink->descriptor;
-    sink->descriptor = NO_FILE;
-    if (close(descriptor) != 0 || (replaces && rename(sink->draft, sink->target) != 0))
+    if (!mc_descriptor_close(&sink->descriptor) ||
+        (replaces && rename(sink->draft, sink->target) != 0))
         return failure(sink, context);
     sink->draft_exists = false;
     return MC_OK;
@@ -207,8 +185,7 @@ mc_status mc_sink_commit(mc_sink *sink, mc_context *context)
 
 bool mc_sink_is_pipe(const mc_sink *sink)
 {
-    struct stat file;
-    return fstat(sink->descriptor, &file) == 0 && S_ISFIFO(file.st_mode);
+    return mc_descriptor_is_pipe(sink->descriptor);
 }
 
 bool mc_sink_is_terminal(const mc_sink *sink)
@@ -226,8 +203,7 @@ void mc_sink_close(mc_sink *sink)
 {
     if (sink == NULL)
         return;
-    if (sink->descriptor != NO_FILE)
-        close(sink->descriptor);
+    mc_descriptor_close(&sink->descriptor);
     mc_sink_abandon(sink);
     free(sink);
 }

@@ -1,5 +1,6 @@
 #include "io/source.h"
 
+#include "io/descriptor.h"
 #include "io/magic.h"
 
 #include <errno.h>
@@ -10,14 +11,14 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { LEAST_READ = 1 << 16, PIPE_SIZE = 1 << 20, NO_FILE = -1 };
+enum { LEAST_READ = 1 << 16 };
 
 struct mc_source {
     char *name;
     int descriptor;
-    int relay[2]; /* a pipe of its own, once a large read has found the file to be a pipe */
-    bool widened; /* there has been a large read */
-    bool ended;   /* the file has no more to give */
+    mc_relay relay;  /* once a large read has found the file to be a pipe */
+    bool read_large; /* there has been a large read */
+    bool ended;      /* the file has no more to give */
     char *buffer;
     size_t start, end, capacity; /* the unread bytes are buffer[start..end) */
     mc_source *twin;             /* the next in a ring of those that share the file */
@@ -28,7 +29,7 @@ static mc_source *new_source(const char *name, mc_context *context)
     mc_source *source = mc_allocate(1, sizeof *source, context);
     if (source == NULL)
         return NULL;
-    *source = (mc_source){.descriptor = NO_FILE, .relay = {NO_FILE, NO_FILE}, .twin = source};
+    *source = (mc_source){.descriptor = MC_NO_FILE, .relay = MC_NO_RELAY, .twin = source};
     source->name = mc_duplicate(name, strlen(name) + 1, 1, context);
     if (source->name != NULL &&
         mc_reserve(&source->buffer, &source->capacity, 1, 1, context) == MC_OK)
@@ -43,8 +44,9 @@ mc_source *mc_source_open(const char *path, mc_context *context)
     MC_AUTO_SOURCE mc_source *source = new_source(standard ? "stdin" : path, context);
     if (source == NULL)
         return NULL;
-    source->descriptor = standard ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
-    if (source->descriptor == NO_FILE) {
+    source->descriptor =
+        standard ? mc_descriptor_copy(STDIN_FILENO) : mc_descriptor_open(path, O_RDONLY);
+    if (source->descriptor == MC_NO_FILE) {
         mc_fail(context, MC_IO_FAILED, "%s: %s", source->name, strerror(errno));
         return NULL;
     }
@@ -100,11 +102,9 @@ void mc_source_close(mc_source *source)
     while (previous->twin != source)
         previous = previous->twin;
     previous->twin = source->twin;
-    if (previous == source && source->descriptor != NO_FILE)
-        close(source->descriptor);
-    for (size_t i = 0; i < MC_COUNT(source->relay); i++)
-        if (source->relay[i] != NO_FILE)
-            close(source->relay[i]);
+    if (previous == source)
+        mc_descriptor_close(&source->descriptor);
+    mc_relay_close(&source->relay);
     free(source->name);
     free(source->buffer);
     free(source);
@@ -125,41 +125,16 @@ mc_place mc_source_place(const mc_source *source)
     return (mc_place){.file = source->name};
 }
 
-/* A larger pipe wakes its writer less often. On anything else this fails harmlessly. */
-static void widen(mc_source *source)
+bool mc_source_is_pipe(const mc_source *source)
 {
-    source->widened = true;
-    if (fcntl(source->descriptor, F_SETPIPE_SZ, PIPE_SIZE) > 0 &&
-        pipe2(source->relay, O_CLOEXEC) == 0)
-        fcntl(source->relay[1], F_SETPIPE_SZ, PIPE_SIZE);
-}
-
-/* As read(2). A pipe is locked while bytes are copied out of it, which stalls its writer. So its
- * pages are first moved to the relay, which takes no copying. */
-static ssize_t receive(const mc_source *source, char *bytes, size_t room)
-{
-    const ssize_t moved = source->relay[1] != NO_FILE
-                              ? splice(source->descriptor, NULL, source->relay[1], NULL, room, 0)
-                              : -1;
-    if (moved < 0)
-        return read(source->descriptor, bytes, room);
-    for (ssize_t copied = 0; copied < moved;) {
-        const ssize_t got = read(source->relay[0], bytes + copied, (size_t)(moved - copied));
-        if (got < 0)
-            return got;
-        copied += got;
-    }
-    return moved;
+    return mc_descriptor_is_pipe(source->descriptor);
 }
 
 /* One read from the file, which the twins receive too. It advances *count by what it got. */
 static mc_status read_file(mc_source *source, char *bytes, size_t room, size_t *count,
                            mc_context *context)
 {
-    ssize_t got;
-    do
-        got = receive(source, bytes, room);
-    while (got < 0 && errno == EINTR);
+    const ssize_t got = mc_relay_read(source->relay, source->descriptor, bytes, room);
     if (got < 0)
         return mc_fail(context, MC_IO_FAILED, "%s: %s", source->name, strerror(errno));
     source->ended = got == 0;
@@ -198,8 +173,11 @@ mc_status mc_source_read(mc_source *source, void *bytes, size_t wanted, size_t *
     if (*got > 0)
         memcpy(bytes, buffered.data, *got);
     mc_source_skip(source, *got);
-    if (wanted - *got >= LEAST_READ && !source->widened)
-        widen(source);
+    if (wanted - *got >= LEAST_READ && !source->read_large) {
+        source->read_large = true;
+        if (mc_pipe_widen(source->descriptor))
+            source->relay = mc_relay_open();
+    }
     while (*got < wanted && !source->ended)
         MC_TRY(read_file(source, (char *)bytes + *got, wanted - *got, got, context));
     return MC_OK;
@@ -208,7 +186,7 @@ mc_status mc_source_read(mc_source *source, void *bytes, size_t wanted, size_t *
 mc_mapping mc_source_map(const mc_source *source, size_t least, size_t *start)
 {
     struct stat file;
-    if (source->descriptor == NO_FILE || source->twin != source ||
+    if (source->descriptor == MC_NO_FILE || source->twin != source ||
         fstat(source->descriptor, &file) != 0 || !S_ISREG(file.st_mode))
         return (mc_mapping){0};
     const off_t next =

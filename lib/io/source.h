@@ -3,22 +3,19 @@
 #define MERCER_IO_SOURCE_H
 
 #include "base/memory.h"
+#include "io/span.h"
 #include "mercer/io.h"
 
 #define MC_AUTO_SOURCE MC_CLEANUP(mc_close_source_variable)
 void mc_close_source_variable(mc_source **variable);
-
-/* Bytes that belong to someone else, with no final NUL. */
-typedef struct {
-    const char *data;
-    size_t size;
-} mc_span;
 
 /* The path, or "stdin". */
 const char *mc_source_name(const mc_source *source);
 
 /* The place that stands for the whole source. */
 mc_place mc_source_place(const mc_source *source);
+
+bool mc_source_is_pipe(const mc_source *source);
 
 /* Shows the next bytes without using them up: at least wanted, unless the input ends first, and
  * perhaps more. They stay valid until the next peek or read of this source or a twin. */

@@ -1,6 +1,9 @@
 #include "io/spool.h"
 
+#include "io/descriptor.h"
+
 #include <errno.h>
+#include <fcntl.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -32,8 +35,8 @@ static mc_status open_file(mc_spool *spool, mc_context *context)
 {
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%s/mercer-XXXXXX", folder());
-    const int descriptor = mkstemp(path);
-    if (descriptor < 0)
+    const int descriptor = mc_descriptor_adopt(mkostemp(path, O_CLOEXEC));
+    if (descriptor == MC_NO_FILE)
         return fail(context);
     unlink(path);
     spool->file = fdopen(descriptor, "w+");

@@ -1,3 +1,4 @@
+#include "base/names.h"
 #include "io/rows.h"
 
 #include <stdint.h>
@@ -66,8 +67,7 @@ mc_status mc_table_reader_next(mc_table_reader *reader, size_t limit, mc_table *
         return mc_fail_at(context, mc_source_place(input->source), "the input is empty");
     reader->begun = true;
     batch->form = input->form;
-    batch->row_names = rows.names;
-    rows.names = (mc_names){0};
+    batch->row_names = mc_names_take(&rows.names);
     batch->values = rows.count == 0
                         ? mc_matrix_new(0, rows.columns, context)
                         : mc_matrix_adopt(MC_TAKE(rows.values), rows.count, rows.columns, context);

@@ -97,6 +97,17 @@ static mc_status parse_step(void *data, size_t step, size_t worker, mc_context *
     return MC_OK;
 }
 
+/* Mercer's tools end every row with a newline, so one of them may have died in this one. */
+static void note_open_end(const mc_text_table *table, const mc_context *context)
+{
+    const mc_source *source = table->input->source;
+    if (table->input->options.role != MC_DATA_TABLE && mc_source_is_pipe(source))
+        mc_note(context,
+                "%s: there is no newline at the end, so the last number may be cut short; check "
+                "that the command before this one succeeded",
+                mc_source_name(source));
+}
+
 static mc_status find_lines(text_block *block, mc_records *records, size_t most, bool *ended,
                             mc_context *context)
 {
@@ -109,6 +120,8 @@ static mc_status find_lines(text_block *block, mc_records *records, size_t most,
             break;
         if (mc_records_ignores(records, line))
             continue;
+        if (records->next.offset == start.offset + line.size)
+            note_open_end(block->table, context);
         MC_TRY(mc_reserve(&block->lines, &block->room, block->count + 1, sizeof *block->lines,
                           context));
         block->lines[block->count++] = (block_line){.start = start, .size = line.size};

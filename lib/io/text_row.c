@@ -64,8 +64,13 @@ static mc_status read_value(mc_text_table *table, size_t field, double *value, m
 {
     const mc_table_options *options = &table->input->options;
     const mc_cell cell = mc_cell_read(table->records.fields[field]);
-    if (cell.kind == MC_CELL_TEXT)
-        return suggest_header(table, fail_cell(table, field, "is not a number", context), context);
+    if (cell.kind == MC_CELL_TEXT) {
+        const char *fault = mc_cell_is_amount(table->records.fields[field])
+                                ? "is not a number, because of the sign beside it; save plain "
+                                  "numbers, or leave the column out"
+                                : "is not a number";
+        return suggest_header(table, fail_cell(table, field, fault, context), context);
+    }
     if (cell.kind == MC_CELL_GROUPED)
         return fail_cell(table, field, "has thousands separators; save the numbers without them",
                          context);

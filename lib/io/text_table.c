@@ -1,66 +1,36 @@
 #include "io/text_table.h"
 
 #include "io/text.h"
+#include "io/text_doubts.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-static bool is_sparse_entry(mc_span field)
+/* A column of nothing but prices or percentages is meant as numbers. Taken for such, it is refused
+ * at its first cell, where as text it would be left out. */
+static mc_status count_amounts_as_numbers(mc_text_table *table, const mc_sample *sample,
+                                          mc_context *context)
 {
-    const char *colon = memchr(field.data, ':', field.size);
-    size_t index;
-    return colon != NULL &&
-           mc_span_to_size((mc_span){field.data, (size_t)(colon - field.data)}, &index);
-}
-
-/* Read as a table, LIBSVM's rows would give their labels and nothing else. */
-static mc_status refuse_sparse(mc_records *records, const mc_sample *sample, mc_context *context)
-{
-    if (records->separator != MC_SPACES)
-        return MC_OK;
-    MC_TRY(mc_records_seek(records, sample->rows[0].start, context));
-    size_t field = 1;
-    while (field < records->count && is_sparse_entry(records->fields[field]))
-        field++;
-    if (field == 1 || field < records->count)
-        return MC_OK;
-    return mc_fail_at(context, mc_records_place(records, 1),
-                      "'%s' looks like an entry of LIBSVM's sparse form; kgram reads it with "
-                      "--from libsvm",
-                      mc_excerpt_of(records->fields[1]).text);
-}
-
-/* Between tabs, 1,065 beside 985 could be a thousand or a little over one. */
-static mc_status refuse_doubtful_commas(mc_text_table *table, const mc_sample *sample,
-                                        mc_context *context)
-{
-    mc_records *records = &table->records;
-    const mc_columns *columns = &table->input->columns;
-    mc_place doubt = {0};
-    mc_excerpt example = {""};
-    bool whole_numbers = false;
-    for (size_t row = table->layout.first_row; row < sample->count; row++) {
-        MC_TRY(mc_records_seek(records, sample->rows[row].start, context));
-        for (size_t i = 0; i < columns->count; i++) {
-            const mc_span text = mc_records_field(records, columns->positions[i]);
-            size_t number;
-            whole_numbers |= mc_span_to_size(text, &number);
-            if (mc_cell_read(text).kind != MC_CELL_COMMA_NUMBER)
+    mc_layout *layout = &table->layout;
+    MC_AUTO bool *has_words = mc_allocate(layout->width, sizeof *has_words, context);
+    if (has_words == NULL)
+        return MC_NO_MEMORY;
+    size_t undecided = 0;
+    for (size_t i = 0; i < layout->width; i++)
+        undecided += layout->content[i] == MC_HOLDS_TEXT;
+    for (size_t row = layout->first_row; row < sample->count && undecided > 0; row++) {
+        MC_TRY(mc_records_seek(&table->records, sample->rows[row].start, context));
+        for (size_t i = 0; i < mc_min(layout->width, table->records.count); i++) {
+            const mc_span text = table->records.fields[i];
+            if (layout->content[i] != MC_HOLDS_TEXT || has_words[i])
                 continue;
-            if (!mc_cell_looks_grouped(text))
-                return MC_OK;
-            if (doubt.file == NULL) {
-                doubt = mc_records_place(records, columns->positions[i]);
-                example = mc_excerpt_of(text);
-            }
+            has_words[i] = mc_cell_read(text).kind == MC_CELL_TEXT && !mc_cell_is_amount(text);
+            undecided -= has_words[i];
         }
     }
-    if (doubt.file == NULL || !whole_numbers)
-        return MC_OK;
-    return mc_fail_at(context, doubt,
-                      "'%s' may have a decimal comma or a thousands separator; save the numbers "
-                      "with decimal points and no grouping",
-                      example.text);
+    for (size_t i = 0; i < layout->width; i++)
+        if (layout->content[i] == MC_HOLDS_TEXT && !has_words[i])
+            layout->content[i] = MC_HOLDS_NUMBERS;
+    return MC_OK;
 }
 
 static mc_status assign_targets(mc_text_table *table, mc_context *context)
@@ -100,19 +70,21 @@ static mc_status open_text(void *state, mc_table_input *input, mc_context *conte
     if (sample.count == 0)
         return mc_fail_at(context, place, "the input is empty");
     input->form = records->separator == '\t' ? MC_TSV : MC_CSV;
-    MC_TRY(refuse_sparse(records, &sample, context));
+    MC_TRY(mc_doubt_sparse(records, &sample, context));
     MC_TRY(mc_layout_find(layout, &sample, records, input->options.header, context));
+    MC_TRY(mc_doubt_separator(table, &sample, context));
+    if (input->training == NULL)
+        MC_TRY(count_amounts_as_numbers(table, &sample, context));
     /* A column that begins with a long gap may have numbers further down. */
     for (size_t i = 0; i < layout->width && !sample.whole && input->options.allow_missing; i++)
         if (layout->content[i] == MC_HOLDS_NOTHING)
             layout->content[i] = MC_HOLDS_NUMBERS;
     MC_TRY(mc_columns_choose(&input->columns, layout, &input->options, input->training, place,
                              context));
-    if (records->separator == '\t')
-        MC_TRY(refuse_doubtful_commas(table, &sample, context));
+    table->decimal_mark = records->separator == ',' || records->separator == MC_SPACES ? '.' : 0;
+    MC_TRY(mc_doubt_numbers(table, &sample, context));
     records->next = sample.rows[layout->first_row].start;
     table->first_line = records->next.lines + 1;
-    table->decimal_mark = records->separator == ',' || records->separator == MC_SPACES ? '.' : 0;
     return assign_targets(table, context);
 }
 

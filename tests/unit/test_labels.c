@@ -1,3 +1,4 @@
+#include "base/names.h"
 #include "io/source.h"
 #include "unit/support.h"
 
@@ -23,6 +24,9 @@ static const struct {
     {"+1 1:2 3:4\n-1 2:5\n+1 1:1\n", "1", "-1", "+1"},
     {"KIND,x\nb,1\na,2\nb,3\n", "kind", "a", "b"},
     {",0\n0,7\n1,5\n2,7\n", NULL, "5", "7"},
+    {"Yearly report\n\"\"\nlabel\nb\na\nb\n", NULL, "a", "b"},
+    {"Trial\ny\n7\n5\n7\n", NULL, "5", "7"},
+    {"```\nb\na\nb\n```\n", NULL, "a", "b"},
 };
 
 START_TEST(labels_come_back_as_written)
@@ -51,6 +55,8 @@ static const struct {
     {"1,a\n2,\n3,b\n", NULL, ":2:2: the label is empty"},
     {"1,a\n2,b,c\n3,b\n", NULL, ":2:3: ragged"},
     {"x,y\n1,a\n2,b\n3,b\n", "z", "no column named 'z'"},
+    {"y\n\"1,065\"\n985\n700\n", NULL, ":2:1: '1,065' may have a decimal comma or a thousands"},
+    {"Rome\nOslo\nBern\nRiga\nKyiv\n", NULL, "5 rows of labels"},
 };
 
 START_TEST(labels_that_do_not_line_up_are_refused)
@@ -60,8 +66,29 @@ START_TEST(labels_that_do_not_line_up_are_refused)
 }
 END_TEST
 
+static const struct {
+    const char *text, *note;
+} doubts[] = {
+    {"b\nB\nc\n", "'B' and 'b' are two classes"},
+    {"caf\u00e9\ncafe\u0301\ntea\n", "are two classes"},
+    {"yes\nyes.\nno\n", "'yes' and 'yes.'"},
+    {"1\nabout 2\n3\n", ":2: 'about 2' is not a plain number"},
+    {"5%\n10%\n15%\n", ":1: '5%' is not a plain number"},
+    {"y\n1,065\n2,300\n4,100\n", "read with a decimal comma"},
+};
+
+START_TEST(doubtful_labels_get_a_note)
+{
+    MC_AUTO_LABELS mc_labels *labels = read_three(doubts[_i].text, NULL);
+    assert_made(labels);
+    ck_assert_uint_eq(labels->classes.count, 3);
+    assert_contains(notes, doubts[_i].note);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_loop_test(tests, doubtful_labels_get_a_note, 0, MC_COUNT(doubts));
     tcase_add_loop_test(tests, labels_come_back_as_written, 0, MC_COUNT(files));
     tcase_add_loop_test(tests, labels_that_do_not_line_up_are_refused, 0, MC_COUNT(faults));
 }

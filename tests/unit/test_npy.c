@@ -40,10 +40,12 @@ START_TEST(bands_of_any_type_and_order_join)
     add_array(&file, 1, "|u1", "False", "1, 2", "\xff\x07", 2);
     add_array(&file, 1, "|b1", "False", "1, 2", "\x01\x00", 2);
     add_array(&file, 1, "<i8", "False", "1, 2", (int64_t[]){-7, 8}, 16);
+    add_array(&file, 1, ">f2", "False", "1,\n\t2", "\xc1\x00\x00\x01", 4);
+    add_array(&file, 1, "b1", "False", "1L, 2L", "\x00\xff", 2);
     MC_AUTO_TABLE mc_table table = {0};
     assert_ok(read_file(&file, &table));
-    const gsl_matrix expected =
-        mc_view((double[]){1.5, 2, 3, 4, 5, 6, -2, 256, 255, 7, 1, 0, -7, 8}, 7, 2);
+    const gsl_matrix expected = mc_view(
+        (double[]){1.5, 2, 3, 4, 5, 6, -2, 256, 255, 7, 1, 0, -7, 8, -2.5, 0x1p-24, 0, 1}, 9, 2);
     assert_close(table.values, &expected, 0);
 }
 END_TEST
@@ -67,6 +69,9 @@ static const struct {
     {"<f8", "1, 1", "more bytes"},
     {"<f8", "1, 2", "equally wide"},
     {"<c16", "1, 1", "'<c16'"},
+    {"|O", "1,", "'|O'"},
+    {"<U4", "1,", "words as a text file"},
+    {"[('shape', '<f8')]", "1,", "named fields"},
     {"<f8", "1, 1, 2", "3 dimensions"},
     {"<f8", "-2, 1", "damaged"},
     {"<f8", "99999999999999, 99999999999999", "damaged"},

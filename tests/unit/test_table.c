@@ -40,6 +40,9 @@ static const char *const spellings[] = {
     "\"open,1.5,2\nshut,3,-4\n",
     "     1   2\n1  1.5   2\n2    3  -4\n",
     "site 1\t1.5\t2\nsite 2\t3\t-4\n",
+    "```csv\nx,y\n1.5,2\n3,-4\n```\n",
+    "25%,mean\n1.5,2\n3,-4\n",
+    "x,y,label\n1.5,2,5%\n3,-4,10%\n",
     "2024-01-02,1.5,2\n2024-01-03,3,-4\n",
 };
 
@@ -72,6 +75,17 @@ static const struct {
     {"1,\"1,065\"\n2,\"1,200\"\n", "thousands"},
     {"1\t1,065\n2\t985\n", "thousands"},
     {"1 1:2 3:4\n2 2:5\n", "--from libsvm"},
+    {"1 qid:3 1:2\n2 qid:3 2:5\n", "--from libsvm"},
+    {"1\n2 1:2 # note\n2 2:5 # note\n", "--from libsvm"},
+    {"x,price\n1,$5\n2,\"$1,200.50\"\n",
+     ":2:2: '$5' in column 'price' is not a number, because of the sign"},
+    {"x;share\n1;5,5 %\n2;NA\n3;-7 %\n", ":2:2: '5,5 %'"},
+    {"1,-£5\n2,(£6)\n", ":1:2: '-£5'"},
+    {"x\n1 065\n2 300\n", "thousands separators or several columns"},
+    {"x\n1,065,000\n2,300,000\n", "thousands separators or several columns"},
+    {"x\nabc\n1\n2\n", ":2:1: 'abc'"},
+    {"Body weight\n5kg\n1\n2\n", ":2:1: '5kg'"},
+    {"Price\n€5\n1\n2\n", ":2:1: '€5'"},
 };
 
 START_TEST(a_fault_is_named_with_its_place)
@@ -79,6 +93,44 @@ START_TEST(a_fault_is_named_with_its_place)
     MC_AUTO_TABLE mc_table table = {0};
     ck_assert_int_eq(read_text(faults[_i].text, (mc_table_options){0}, &table), MC_BAD_DATA);
     assert_contains(context->message, faults[_i].message);
+}
+END_TEST
+
+static const char *const titled_columns[] = {
+    "Trial\nx\n1.5\n3\n",
+    "trial\n\nx\n1.5\n3\n",
+    "First trial\n\"\"\nx\n1.5\n3\n",
+    "Trial,\nBy site,\nx,\n1.5,\n3,\n",
+};
+
+START_TEST(titles_may_stand_above_a_single_column)
+{
+    MC_AUTO_TABLE mc_table table = {0};
+    assert_ok(read_text(titled_columns[_i], (mc_table_options){0}, &table));
+    const gsl_matrix expected = mc_view((double[]){1.5, 3}, 2, 1);
+    assert_close(table.values, &expected, 0);
+    ck_assert_str_eq(table.columns.headings.text[0], "x");
+    assert_contains(notes, "title line");
+}
+END_TEST
+
+static const struct {
+    const char *text, *note;
+    double first;
+} doubts[] = {
+    {"1,065;2\n985;3\n", ":1:1: '1,065' is read with a decimal comma", 1.065},
+    {"1.065;2\n985;3\n", ":1:1: '1.065' is read with a decimal point", 1.065},
+    {"1,065\t2,500\n3,100\t4,200\n", "decimal comma", 1.065},
+    {"1,065\n2,300\n", "each line is read as 2 numbers", 1},
+    {"$1,$2\n3,4\n5,6\n", "the row with '$1' is read as the header", 3},
+};
+
+START_TEST(a_doubtful_reading_gets_a_note)
+{
+    MC_AUTO_TABLE mc_table table = {0};
+    assert_ok(read_text(doubts[_i].text, (mc_table_options){0}, &table));
+    ck_assert_double_eq(table.values->data[0], doubts[_i].first);
+    assert_contains(notes, doubts[_i].note);
 }
 END_TEST
 
@@ -93,13 +145,49 @@ START_TEST(options_choose_columns_and_allow_gaps)
 }
 END_TEST
 
-START_TEST(sparse_rows_count_from_one_or_zero)
+static const char *const sparse_spellings[] = {
+    "+1 1:1.5 2:2 # note\n-1 qid:4 1:3 2:-4\n",
+    "a 0:1.5 1:2\nb 0:3 1:-4",
+    "# made by hand\n1,3\t1:1.5\t2:2#note 3:7\r\n 1:3 2:-4 \r\n",
+};
+
+START_TEST(sparse_rows_are_read_as_their_writers_spell_them)
 {
-    static const char *const texts[] = {"+1 1:1.5 2:2 # note\n-1 qid:4 1:3 2:-4\n",
-                                        "a 0:1.5 1:2\nb 0:3 1:-4"};
     MC_AUTO_TABLE mc_table table = {0};
-    assert_ok(read_text(texts[_i], (mc_table_options){.libsvm = true}, &table));
+    assert_ok(read_text(sparse_spellings[_i], (mc_table_options){.libsvm = true}, &table));
     assert_usual(table.values);
+}
+END_TEST
+
+static const struct {
+    const char *text, *message;
+} sparse_faults[] = {
+    {"1 2:1 1:1\n", ":1:3: index 1 follows 2"},
+    {"1 2:1 2:1\n", ":1:3: index 2 follows 2"},
+    {"1 -2:1\n", "index:value"},
+    {"1 2:\n", "index:value"},
+    {"1 1:1\n1 999999999999:1\nnot reached\n", "2 x 999999999999 needs 16 TB"},
+    {"1 18446744073709551617:1\n", "index 18446744073709551617 is too large"},
+};
+
+START_TEST(a_bad_sparse_row_is_refused)
+{
+    MC_AUTO_TABLE mc_table table = {0};
+    ck_assert_int_ne(read_text(sparse_faults[_i].text, (mc_table_options){.libsvm = true}, &table),
+                     MC_OK);
+    assert_contains(context->message, sparse_faults[_i].message);
+}
+END_TEST
+
+START_TEST(a_precomputed_kernel_as_data_gets_a_note)
+{
+    MC_AUTO_TABLE mc_table table = {0}, bare = {0};
+    static const char text[] = "1 0:1 1:1.5 2:2\n2 0:2 1:3 2:-4\n";
+    assert_ok(read_text(text, (mc_table_options){.libsvm = true, .drop = "1"}, &bare));
+    assert_usual(bare.values);
+    ck_assert_str_eq(notes, "");
+    assert_ok(read_text(text, (mc_table_options){.libsvm = true}, &table));
+    assert_contains(notes, "precomputed");
 }
 END_TEST
 
@@ -176,7 +264,12 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, every_spelling_gives_the_same_table, 0, MC_COUNT(spellings));
     tcase_add_loop_test(tests, a_fault_is_named_with_its_place, 0, MC_COUNT(faults));
     tcase_add_test(tests, options_choose_columns_and_allow_gaps);
-    tcase_add_loop_test(tests, sparse_rows_count_from_one_or_zero, 0, 2);
+    tcase_add_loop_test(tests, titles_may_stand_above_a_single_column, 0, MC_COUNT(titled_columns));
+    tcase_add_loop_test(tests, a_doubtful_reading_gets_a_note, 0, MC_COUNT(doubts));
+    tcase_add_loop_test(tests, sparse_rows_are_read_as_their_writers_spell_them, 0,
+                        MC_COUNT(sparse_spellings));
+    tcase_add_loop_test(tests, a_bad_sparse_row_is_refused, 0, MC_COUNT(sparse_faults));
+    tcase_add_test(tests, a_precomputed_kernel_as_data_gets_a_note);
     tcase_add_loop_test(tests, new_rows_take_the_training_columns, 0, MC_COUNT(new_rows));
     tcase_add_test(tests, plain_and_quoted_rows_keep_their_order_across_batches);
     tcase_add_test(tests, a_matrix_over_the_budget_is_refused_from_its_first_row);

@@ -1,0 +1,41 @@
+/* Stretches of text that belong to someone else, with no final NUL. */
+#ifndef MERCER_IO_SPAN_H
+#define MERCER_IO_SPAN_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef struct {
+    const char *data;
+    size_t size;
+} mc_span;
+
+mc_span mc_span_of(const char *text);
+
+/* What follows the first count bytes, of which there must be as many. */
+static inline mc_span mc_span_after(mc_span text, size_t count)
+{
+    return (mc_span){text.data + count, text.size - count};
+}
+
+/* Without the spaces, tabs and no-break spaces at either end. */
+mc_span mc_span_trim(mc_span text);
+
+bool mc_span_is(mc_span text, const char *word);
+bool mc_span_is_in_any_case(mc_span text, const char *word);
+bool mc_span_begins(mc_span text, const char *prefix);
+bool mc_span_ends(mc_span text, const char *suffix);
+
+/* How many digits the text begins with. */
+size_t mc_span_digits(mc_span text);
+
+/* True if the text is nothing but digits, and at most 15. Otherwise the value is 0. */
+bool mc_span_to_size(mc_span text, size_t *value);
+
+/* The beginning of the text, as a string for a message. */
+typedef struct {
+    char text[48];
+} mc_excerpt;
+mc_excerpt mc_excerpt_of(mc_span text);
+
+#endif
