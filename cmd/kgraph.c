@@ -2,6 +2,8 @@
 #include "cli/producer.h"
 #include "graph/graphs.h"
 
+#include <sys/stat.h>
+
 static mc_graph_options given;
 static enum { NOT_GIVEN, LINES, GRAPH6, TU } from;
 static bool nodes;
@@ -17,8 +19,19 @@ static const cli_option options[] = {
     {0},
 };
 
+static bool is_folder(const char *path)
+{
+    struct stat status;
+    return path != NULL && stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
 static mc_kernel *read_graphs(cli_session *session, const char *path)
 {
+    if (from != TU && !nodes && is_folder(path)) {
+        mc_fail(session->context, MC_IO_FAILED,
+                "%s is a folder; if it has the TU layout, give --from tu", path);
+        return NULL;
+    }
     MC_AUTO_SOURCE mc_source *source = cli_open(session, path);
     if (source == NULL)
         return NULL;

@@ -1,10 +1,9 @@
 #include "graph/builder.h"
 
-#include "io/lines.h"
+#include "item/vocabulary.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <utf8proc.h>
 
 static const uint32_t no_label = UINT32_MAX;
 
@@ -34,11 +33,17 @@ void mc_graph_builder_clear(mc_graph_builder *builder)
     free(builder->arcs.at);
 }
 
+static void count_labels(const mc_graph_builder *builder)
+{
+    mc_graph_leaf *leaf = builder->leaf;
+    leaf->graphs.label_count = mc_vocabulary_size(&builder->training->labels, &leaf->labels);
+}
+
 mc_status mc_graph_builder_begin(mc_graph_builder *builder)
 {
     mc_context *context = builder->context;
     mc_graphs *graphs = &builder->leaf->graphs;
-    graphs->label_count = mc_graph_label_count(builder->leaf, builder->training);
+    count_labels(builder);
     graphs->starts = mc_allocate(1, sizeof *graphs->starts, context);
     graphs->labels = mc_allocate(0, sizeof *graphs->labels, context);
     graphs->edge_starts = mc_allocate(1, sizeof *graphs->edge_starts, context);
@@ -69,23 +74,10 @@ static mc_status number_label(mc_graph_builder *builder, mc_span text, uint32_t 
                            label, builder->context);
 }
 
-static mc_status number_composed_label(mc_graph_builder *builder, mc_span text, uint32_t *label)
-{
-    if (mc_is_ascii(text))
-        return number_label(builder, text, label);
-    MC_AUTO utf8proc_uint8_t *composed = NULL;
-    const utf8proc_ssize_t size =
-        utf8proc_map((const utf8proc_uint8_t *)text.data, (utf8proc_ssize_t)text.size, &composed,
-                     UTF8PROC_STABLE | UTF8PROC_COMPOSE);
-    if (size < 0)
-        return mc_fail(builder->context, MC_NO_MEMORY, "out of memory");
-    return number_label(builder, (mc_span){(const char *)composed, (size_t)size}, label);
-}
-
 mc_status mc_graph_label_node(mc_graph_builder *builder, uint32_t node, mc_span text, bool *agrees)
 {
     uint32_t label = 0;
-    MC_TRY(number_composed_label(builder, text, &label));
+    MC_TRY(number_label(builder, text, &label));
     uint32_t *held = &builder->leaf->graphs.labels[builder->first_node + node];
     if (*held == no_label)
         *held = label;
@@ -155,7 +147,7 @@ static mc_status close_graph(mc_graph_builder *builder)
                       sizeof *graphs->starts, builder->context));
     builder->first_node += builder->nodes;
     graphs->starts[++graphs->count] = builder->first_node;
-    graphs->label_count = mc_graph_label_count(builder->leaf, builder->training);
+    count_labels(builder);
     builder->nodes = 0;
     builder->arcs.count = 0;
     return MC_OK;
@@ -192,18 +184,17 @@ static mc_status append_graph(mc_graph_builder *builder, const mc_graphs *from, 
     return close_graph(builder);
 }
 
-mc_status mc_graph_append(mc_graph_builder *builder, const mc_graph_leaf *from)
+mc_status mc_graph_append(mc_graph_builder *builder, const mc_graph_leaf *from, mc_index items)
 {
     MC_AUTO uint32_t *label_of =
         mc_allocate(from->labels.count, sizeof *label_of, builder->context);
     if (label_of == NULL)
         return MC_NO_MEMORY;
-    for (uint32_t label = 0; label < from->labels.count; label++) {
-        mc_span text;
-        text.data = mc_interned(&from->labels, label, &text.size);
-        MC_TRY(number_label(builder, text, &label_of[label]));
-    }
-    for (size_t g = 0; g < from->graphs.count; g++)
-        MC_TRY(append_graph(builder, &from->graphs, g, label_of));
+    for (uint32_t label = 0; label < from->labels.count; label++)
+        MC_TRY(number_label(builder, mc_vocabulary_text(&from->labels, &from->labels, label),
+                            &label_of[label]));
+    count_labels(builder);
+    for (size_t i = 0; i < items.count; i++)
+        MC_TRY(append_graph(builder, &from->graphs, mc_at(items, i), label_of));
     return MC_OK;
 }

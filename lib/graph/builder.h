@@ -40,8 +40,8 @@ mc_status mc_graph_builder_begin(mc_graph_builder *builder);
 
 mc_status mc_graph_add_nodes(mc_graph_builder *builder, size_t count);
 
-/* The text is valid UTF-8. If the node has another label already it keeps that, and *agrees is
- * false. */
+/* The text is in Normalization Form C. If the node has another label already it keeps that, and
+ * *agrees is false. */
 mc_status mc_graph_label_node(mc_graph_builder *builder, uint32_t node, mc_span text, bool *agrees);
 
 /* An edge may be added more than once, and from either end. */
@@ -49,7 +49,8 @@ mc_status mc_graph_add_edge(mc_graph_builder *builder, uint32_t from, uint32_t t
 
 mc_status mc_graph_end(mc_graph_builder *builder);
 
-/* Adds copies of the graphs of a leaf that is not bound. The open graph has no nodes. */
-mc_status mc_graph_append(mc_graph_builder *builder, const mc_graph_leaf *from);
+/* Adds all the labels of a leaf that is not bound, in their order, and copies of some of its
+ * graphs. The open graph has no nodes. */
+mc_status mc_graph_append(mc_graph_builder *builder, const mc_graph_leaf *from, mc_index items);
 
 #endif

@@ -1,12 +1,12 @@
 #include "graph/edge_list.h"
 
 #include "base/intern.h"
-#include "io/lines.h"
-#include "io/number.h"
+#include "graph/edge_line.h"
+#include "item/unicode.h"
 #include "linalg/symmetric.h"
 
-#include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct {
     uint32_t ends[2];
@@ -18,6 +18,10 @@ typedef struct {
     mc_interner nodes;
     edge *edges;
     size_t count, capacity;
+    bool semicolons; /* as the first line with a node has shown */
+    bool doubt_noted;
+    size_t first_line, first_nodes; /* that line, and how many nodes it names */
+    bool first_met_again;           /* a later line names one of those */
 } edge_list;
 
 static void clear_list(edge_list *list)
@@ -26,46 +30,64 @@ static void clear_list(edge_list *list)
     free(list->edges);
 }
 
-static bool is_separator(char c)
+static void note_doubts(edge_list *list, mc_passage line, const mc_edge_line *parsed,
+                        const mc_context *context)
 {
-    return c == ' ' || c == '\t' || c == ',';
+    const char *doubt = NULL;
+    if (!list->semicolons && memchr(line.text.data, ';', line.text.size) != NULL)
+        doubt = "a semicolon is read as part of a name; if it parts the fields";
+    if (parsed->doubtful_weight)
+        doubt = "the number after the space is read as a weight; if it is part of the name";
+    if (doubt == NULL || list->doubt_noted)
+        return;
+    mc_note(context, "%s:%zu: %s, put the names in double quotes", line.place.file, line.place.line,
+            doubt);
+    list->doubt_noted = true;
 }
 
-/* The word from an offset on, which is empty at the end of the line. It moves the offset past it.
- */
-static mc_span next_word(mc_span line, size_t *offset)
+static mc_status add_node(edge_list *list, mc_span name, mc_place place, uint32_t *node,
+                          mc_context *context)
 {
-    while (*offset < line.size && is_separator(line.data[*offset]))
-        ++*offset;
-    const size_t start = *offset;
-    while (*offset < line.size && !is_separator(line.data[*offset]))
-        ++*offset;
-    return (mc_span){line.data + start, *offset - start};
+    if (memchr(name.data, '\0', name.size) != NULL)
+        return mc_fail_at(context, place, "a name has a NUL byte; remove it");
+    MC_TRY(mc_intern(&list->nodes, name.data, name.size, node, context));
+    if (list->nodes.count > MC_MAX_LISTED_NODES)
+        return mc_fail_at(context, place,
+                          "the graph has more than the limit of %d nodes; use a part of it",
+                          MC_MAX_LISTED_NODES);
+    list->first_met_again = list->first_met_again || *node < list->first_nodes;
+    return MC_OK;
+}
+
+/* Excel's way to name its separator. */
+static bool is_separator_line(mc_passage line)
+{
+    static const char prefix[] = "sep=";
+    return line.place.line == 1 && line.text.size == strlen(prefix) + 1 &&
+           memcmp(line.text.data, prefix, strlen(prefix)) == 0;
 }
 
 static mc_status read_line(edge_list *list, mc_passage line, mc_context *context)
 {
-    edge found = {.weight = 1, .line = line.place.line};
-    size_t offset = 0;
-    for (size_t end = 0; end < 2; end++) {
-        const mc_span name = next_word(line.text, &offset);
-        if (name.size == 0 || (end == 0 && name.data[0] == '#'))
-            return MC_OK;
-        MC_TRY(mc_intern(&list->nodes, name.data, name.size, &found.ends[end], context));
-        if (list->nodes.count > MC_MAX_LISTED_NODES)
-            return mc_fail_at(context, line.place, "the graph has more than the limit of %d nodes",
-                              MC_MAX_LISTED_NODES);
+    MC_AUTO char *composed = NULL;
+    MC_TRY(mc_compose_passage(&line, &composed, context));
+    const bool first = list->nodes.count == 0;
+    if (first)
+        list->semicolons = mc_edge_line_has_semicolons(line.text);
+    mc_edge_line parsed;
+    MC_TRY(mc_edge_line_parse(line, list->semicolons, &parsed, context));
+    if (parsed.node_count == 0 || is_separator_line(line))
+        return MC_OK;
+    note_doubts(list, line, &parsed, context);
+    edge found = {.weight = parsed.weight, .line = line.place.line};
+    for (size_t end = 0; end < parsed.node_count; end++)
+        MC_TRY(add_node(list, parsed.nodes[end], line.place, &found.ends[end], context));
+    if (first) {
+        list->first_line = line.place.line;
+        list->first_nodes = list->nodes.count;
     }
-    const mc_span weight = next_word(line.text, &offset);
-    if (weight.size > 0 && (!mc_number_parse(weight.data, weight.size, &found.weight) ||
-                            !(found.weight >= 0 && found.weight <= 1e100)))
-        return mc_fail_at(
-            context, mc_place_within(line, offset - weight.size),
-            "a weight must be a number from 0 to 1e100; if this is a header, put # before it");
-    const mc_span extra = next_word(line.text, &offset);
-    if (extra.size > 0)
-        return mc_fail_at(context, mc_place_within(line, offset - extra.size),
-                          "a line holds two nodes and a weight, and no more");
+    if (parsed.node_count == 1)
+        return MC_OK;
     MC_TRY(mc_reserve(&list->edges, &list->capacity, list->count + 1, sizeof found, context));
     list->edges[list->count++] = found;
     return MC_OK;
@@ -80,11 +102,14 @@ static mc_status read_list(edge_list *list, mc_source *source, mc_context *conte
         MC_TRY(mc_lines_next(&lines, &line, context));
         if (line.text.data == NULL)
             break;
-        MC_TRY(mc_check_utf8(line, context));
         MC_TRY(read_line(list, line, context));
     }
     if (list->nodes.count == 0)
         return mc_fail_at(context, mc_source_place(source), "the input is empty");
+    if (list->count > 2 && !list->first_met_again)
+        mc_note(context,
+                "%s:%zu: no other line has this line's nodes; if it is a header, put # before it",
+                mc_source_name(source), list->first_line);
     return mc_require_eigen(list->nodes.count, true, "raise --memory", context);
 }
 
@@ -93,13 +118,18 @@ static mc_status set_weights(const edge_list *list, gsl_matrix *weights, const c
                              mc_context *context)
 {
     gsl_matrix_set_zero(weights);
-    for (const edge *each = list->edges; each != NULL && each < list->edges + list->count; each++) {
-        double *weight = mc_row(weights, each->ends[0]) + each->ends[1];
-        if (*weight != 0 && *weight != each->weight)
-            return mc_fail_at(context, (mc_place){file, each->line},
-                              "this edge had the weight %g before, and now has %g", *weight,
-                              each->weight);
-        *weight = mc_row(weights, each->ends[1])[each->ends[0]] = each->weight;
+    for (size_t i = list->count; i-- > 0;) {
+        const uint32_t *ends = list->edges[i].ends;
+        mc_row(weights, ends[0])[ends[1]] = mc_row(weights, ends[1])[ends[0]] =
+            list->edges[i].weight;
+    }
+    for (size_t i = 0; i < list->count; i++) {
+        const edge each = list->edges[i];
+        const double first = mc_row(weights, each.ends[0])[each.ends[1]];
+        if (first != each.weight)
+            return mc_fail_at(context, (mc_place){file, each.line},
+                              "this edge had the weight %g before, and now has %g; give it one",
+                              first, each.weight);
     }
     return MC_OK;
 }

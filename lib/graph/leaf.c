@@ -1,20 +1,15 @@
 /* The kernel interface over graphs. */
 #include "graph/leaf.h"
 
-#include <stdlib.h>
+#include "item/vocabulary.h"
 
-size_t mc_graph_label_count(const mc_graph_leaf *leaf, const mc_graph_leaf *training)
-{
-    return training->labels.count + (leaf != training ? leaf->labels.count : 0);
-}
+#include <stdlib.h>
 
 mc_span mc_graph_label(const mc_kernel *kernel, uint32_t label)
 {
     const mc_graph_leaf *leaf = kernel->state;
     const mc_graph_leaf *training = mc_column_state(kernel);
-    mc_span text;
-    text.data = mc_interned_after(&training->labels, &leaf->labels, label, &text.size);
-    return text;
+    return mc_vocabulary_text(&training->labels, &leaf->labels, label);
 }
 
 static void clear(void *state)

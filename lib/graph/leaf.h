@@ -8,9 +8,6 @@ enum { MC_MAX_GRAPH_NODES = INT32_MAX }; /* in all the graphs of a leaf */
 
 extern const mc_item_reader mc_graph_item_reader;
 
-/* How many labels a leaf knows. It may be its own training leaf. */
-size_t mc_graph_label_count(const mc_graph_leaf *leaf, const mc_graph_leaf *training);
-
 mc_status mc_graph_pick(mc_kernel *picked, const mc_kernel *kernel, mc_index items,
                         mc_context *context);
 void mc_graph_save(const mc_kernel *kernel, mc_encoder *encoder);

@@ -1,43 +1,6 @@
 /* Copies of a graph leaf: of some of its graphs, and in saved files. */
-#include "graph/leaf.h"
-
-#include <string.h>
-
-static size_t degree_of(const mc_graphs *graphs, size_t node)
-{
-    return graphs->edge_starts[node + 1] - graphs->edge_starts[node];
-}
-
-static mc_status make_room(mc_graphs *picked, const mc_graphs *graphs, mc_index items,
-                           mc_context *context)
-{
-    size_t nodes = 0, ends = 0;
-    for (size_t i = 0; i < items.count; i++) {
-        const size_t *range = graphs->starts + mc_at(items, i);
-        nodes += range[1] - range[0];
-        ends += graphs->edge_starts[range[1]] - graphs->edge_starts[range[0]];
-    }
-    picked->starts = mc_allocate(items.count + 1, sizeof *picked->starts, context);
-    picked->labels = mc_allocate(nodes, sizeof *picked->labels, context);
-    picked->edge_starts = mc_allocate(nodes + 1, sizeof *picked->edge_starts, context);
-    picked->neighbors = mc_allocate(ends, sizeof *picked->neighbors, context);
-    return picked->starts && picked->labels && picked->edge_starts && picked->neighbors
-               ? MC_OK
-               : MC_NO_MEMORY;
-}
-
-static void append_graph(mc_graphs *picked, const mc_graphs *graphs, size_t graph)
-{
-    size_t copy = picked->starts[picked->count];
-    for (size_t node = graphs->starts[graph]; node < graphs->starts[graph + 1]; node++, copy++) {
-        const size_t degree = degree_of(graphs, node);
-        picked->labels[copy] = graphs->labels[node];
-        picked->edge_starts[copy + 1] = picked->edge_starts[copy] + degree;
-        memcpy(picked->neighbors + picked->edge_starts[copy],
-               graphs->neighbors + graphs->edge_starts[node], degree * sizeof *graphs->neighbors);
-    }
-    picked->starts[++picked->count] = copy;
-}
+#include "graph/builder.h"
+#include "item/vocabulary.h"
 
 mc_status mc_graph_pick(mc_kernel *picked, const mc_kernel *kernel, mc_index items,
                         mc_context *context)
@@ -46,18 +9,11 @@ mc_status mc_graph_pick(mc_kernel *picked, const mc_kernel *kernel, mc_index ite
     mc_graph_leaf *copy = picked->state;
     *copy = *leaf;
     copy->base.index = NULL;
-    copy->graphs = (mc_graphs){.label_count = leaf->graphs.label_count};
+    copy->graphs = (mc_graphs){0};
     copy->labels = (mc_interner){0};
-    MC_TRY(make_room(&copy->graphs, &leaf->graphs, items, context));
-    for (size_t i = 0; i < items.count; i++)
-        append_graph(&copy->graphs, &leaf->graphs, mc_at(items, i));
-    /* Every label keeps its number, so that sums keep their order and values their bits. */
-    for (uint32_t i = 0; i < leaf->labels.count; i++) {
-        const mc_span text = mc_graph_label(kernel, i);
-        uint32_t number;
-        MC_TRY(mc_intern(&copy->labels, text.data, text.size, &number, context));
-    }
-    return MC_OK;
+    MC_AUTO_GRAPH_BUILDER mc_graph_builder builder = {copy, copy, context};
+    MC_TRY(mc_graph_builder_begin(&builder));
+    return mc_graph_append(&builder, leaf, items);
 }
 
 void mc_graph_save(const mc_kernel *kernel, mc_encoder *encoder)
@@ -119,7 +75,8 @@ static bool is_sound(const mc_graphs *graphs, size_t graph)
         if (graphs->labels[node] >= graphs->label_count)
             return false;
         const uint32_t *neighbors = graphs->neighbors + graphs->edge_starts[node];
-        for (size_t i = 0; i < degree_of(graphs, node); i++)
+        const size_t degree = graphs->edge_starts[node + 1] - graphs->edge_starts[node];
+        for (size_t i = 0; i < degree; i++)
             if (neighbors[i] >= end - first || (i > 0 && neighbors[i] <= neighbors[i - 1]) ||
                 !has_neighbor(graphs, first + neighbors[i], node - first))
                 return false;
@@ -130,12 +87,13 @@ static bool is_sound(const mc_graphs *graphs, size_t graph)
 void mc_graph_load(mc_kernel *kernel, mc_decoder *decoder)
 {
     mc_graph_leaf *leaf = kernel->state;
+    const mc_graph_leaf *training = mc_column_state(kernel);
     mc_graphs *graphs = &leaf->graphs;
     if (kernel->training == NULL)
         load_settings(leaf, decoder);
     mc_get_interner(decoder, &leaf->labels);
     graphs->count = kernel->rows;
-    graphs->label_count = mc_graph_label_count(leaf, mc_column_state(kernel));
+    graphs->label_count = mc_vocabulary_size(&training->labels, &leaf->labels);
     graphs->starts = load_starts(decoder, graphs->count, MC_MAX_GRAPH_NODES);
     if (decoder->status != MC_OK)
         return;

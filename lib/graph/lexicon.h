@@ -1,7 +1,8 @@
 /* Numbers for keys, which several threads may ask for at once.
  *
  * The keys are spread by their hashes over shelves, each with a lock. So a key's number depends on
- * the threads' timing, and some numbers go unused, unless there is a single shelf. */
+ * the threads' timing, and must not reach any output: products of counts are exact in any order,
+ * and tables are sorted by name. Some numbers go unused, unless there is a single shelf. */
 #ifndef MERCER_GRAPH_LEXICON_H
 #define MERCER_GRAPH_LEXICON_H
 

@@ -60,7 +60,7 @@ mc_status mc_parse_graph6(mc_passage line, mc_graph_builder *builder)
         return mc_fail_at(context, line.place,
                           "the graph ends before its number of nodes does; is the line cut short?");
     if (nodes > MC_MAX_GRAPH_NODES)
-        return mc_fail_at(context, line.place, "the graph has more than %d nodes",
+        return mc_fail_at(context, line.place, "the graph has more than %d nodes; check --from",
                           MC_MAX_GRAPH_NODES);
     const size_t needed = mc_parts(nodes * (nodes - 1) / 2, BITS);
     if (code.size != needed)

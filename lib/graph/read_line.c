@@ -1,5 +1,6 @@
 /* A graph as chains of nodes between blanks: 1:C-2:O 2-3:H 4:N. */
 #include "graph/reader.h"
+#include "item/unicode.h"
 
 #include <string.h>
 
@@ -88,6 +89,7 @@ bool mc_note_false_separator(mc_passage line, mc_context *context)
         {",", "a comma"},
         {";", "a semicolon"},
         {">", "a '>'"},
+        {"\"", "a quote"},
         {"\xc2\xa0", "a no-break space"},
         {"\xe2\x80\x93", "an en dash"},
     };
@@ -105,7 +107,8 @@ bool mc_note_false_separator(mc_passage line, mc_context *context)
 
 mc_status mc_parse_graph_line(mc_passage line, mc_graph_builder *builder)
 {
-    MC_TRY(mc_check_utf8(line, builder->context));
+    MC_AUTO char *composed = NULL;
+    MC_TRY(mc_compose_passage(&line, &composed, builder->context));
     MC_AUTO_INTERNER mc_interner names = {0};
     parser at = {line, 0, builder, &names};
     for (; at.offset < line.text.size; at.offset++)

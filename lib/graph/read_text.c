@@ -2,6 +2,7 @@
  * which joins the real one in its turn; so do its notes and its failure, to keep their order. */
 #include "base/parallel.h"
 #include "graph/reader.h"
+#include "item/quotes.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -68,6 +69,7 @@ static mc_status gather_page(parsing *job, size_t most_lines, bool *ended, mc_co
         *ended = line.text.data == NULL;
         if (*ended)
             break;
+        line = mc_drop_quotes(line);
         if (!job->text->graph6 || job->text->lines.field > 0 || mc_graph6_code(line.text).size > 0)
             MC_TRY(hold_line(held, line, context));
     }
@@ -104,10 +106,18 @@ static mc_status parse_step(void *data, size_t step, size_t worker, mc_context *
 
 static void note_doubts(mc_graph_text *text, mc_passage line, mc_context *context)
 {
-    if (!text->noted_empty && mc_graph_trim(line.text).size == 0) {
+    const mc_span content = mc_graph_trim(line.text);
+    if (!text->noted_empty && content.size == 0) {
         text->noted_empty = true;
         mc_note(context, "%s:%zu: a blank %s is a graph with no nodes", line.place.file,
                 line.place.line, text->lines.field > 0 ? "field" : "line");
+    }
+    if (!text->noted_tab && memchr(content.data, '\t', content.size) != NULL) {
+        text->noted_tab = true;
+        mc_note(context,
+                "%s:%zu: the whole line is the graph, so a class beside it is read as a node; -f N "
+                "takes one field",
+                line.place.file, line.place.line);
     }
     text->noted_name = text->noted_name || mc_note_false_separator(line, context);
 }
@@ -121,7 +131,7 @@ static mc_status adopt_step(void *data, size_t step, size_t worker, mc_context *
         note_doubts(job->text, line_at(&job->page, job->page.firsts[step] + i), context);
     if (own->status != MC_OK)
         return mc_fail(context, own->status, "%s", own->context.message);
-    return mc_graph_append(job->builder, &own->leaf);
+    return mc_graph_append(job->builder, &own->leaf, mc_range(0, own->leaf.graphs.count));
 }
 
 /* A line that cannot be read comes after those of the page, so their faults are told first. */

@@ -1,6 +1,7 @@
 /* The layout of TU Dortmund: a folder whose files give the edges, and each node's graph and label,
  * with the nodes of all graphs numbered together from 1. */
 #include "graph/reader.h"
+#include "item/unicode.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -130,7 +131,8 @@ static mc_status read_label(tu_reader *reader, mc_passage line)
         return mc_fail_at(reader->context, line.place,
                           "there are more labels than nodes; %s has %zu",
                           reader->paths[INDICATOR].text[0], folder->node_count);
-    MC_TRY(mc_check_utf8(line, reader->context));
+    MC_AUTO char *composed = NULL;
+    MC_TRY(mc_compose_passage(&line, &composed, reader->context));
     return mc_intern(&folder->labels, line.text.data, line.text.size,
                      &folder->label_of[reader->labelled++], reader->context);
 }

@@ -9,7 +9,7 @@
 typedef struct {
     mc_lines lines;
     bool graph6;
-    bool noted_name, noted_empty;
+    bool noted_name, noted_empty, noted_tab;
 } mc_graph_text;
 
 /* Parses lines on all threads until the builder has so many graphs, and lists each one's line. */

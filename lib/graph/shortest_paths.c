@@ -4,7 +4,7 @@
  * Limits: a graph of n nodes and m edges takes n (n + 2m) steps, and more than 10^10 over all the
  * graphs are refused. Each connected pair stands for at least three of those steps, so a graph's
  * counts add up to less than 2^32. The counts must also fit the memory budget. */
-#include "graph/census.h"
+#include "graph/naming.h"
 
 #include <stdlib.h>
 

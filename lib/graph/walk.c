@@ -2,14 +2,14 @@
  * Wrobel, 2003).
  *
  * If the sum converges for each graph with itself, it does for every pair, so preparing settles
- * that. A graph may have 4000 nodes; and with -p, steps x nodes x (nodes + 4 edges) may be 2e10. */
+ * that. */
 #include "base/parallel.h"
 #include "graph/walk_product.h"
 
 #include <stdlib.h>
 
 enum { LAMBDA, STEPS };
-enum { MOST_NODES = 4000, USUAL_ITERATIONS = 15 };
+enum { MOST_NODES = 4000, USUAL_ITERATIONS = 15, STEP_WORK = 100 };
 static const double most_work = 2e10;
 
 static size_t scratch_bytes(size_t rows, size_t columns)
@@ -54,21 +54,30 @@ static mc_status sum_self(void *data, size_t item, size_t worker, mc_context *co
         return MC_NO_MEMORY;
     double *self = (double *)leaf->base.index + item;
     *self = sum_walks(kernel, graph, graph, scratch);
-    if (isinf(*self))
-        return mc_fail(context, MC_BAD_DATA, "the walks of %s overflow a double; lower -l or -p",
-                       mc_describe_item(kernel, item).text);
-    if (isnan(*self))
-        return mc_fail(
-            context, MC_BAD_DATA,
-            "the sum over walks diverges for %s, or all but; -l %.3g or less is safe, or "
-            "end the walks with -p",
-            mc_describe_item(kernel, item).text, safe_lambda(&leaf->graphs));
-    return MC_OK;
+    return isfinite(*self) ? MC_OK : MC_BAD_DATA;
 }
 
-static mc_status prepare(mc_kernel *kernel, mc_context *context)
+/* Graphs are handed out in order, so the first that fails is the same on any number of threads. */
+static mc_status explain_failure(const mc_kernel *kernel, mc_context *context)
 {
-    mc_graph_leaf *leaf = kernel->state;
+    const mc_graph_leaf *leaf = kernel->state;
+    const double *selves = leaf->base.index;
+    size_t item = 0;
+    while (isfinite(selves[item]))
+        item++;
+    if (isinf(selves[item]))
+        return mc_fail(context, MC_BAD_DATA, "the walks of %s overflow a double; lower -l or -p",
+                       mc_describe_item(kernel, item).text);
+    return mc_fail(context, MC_BAD_DATA,
+                   "the sum over walks diverges for %s, or all but; -l %.3g or less is safe, or "
+                   "end the walks with -p",
+                   mc_describe_item(kernel, item).text, safe_lambda(&leaf->graphs));
+}
+
+/* Refuses work past the limits, and sets the kernel's cost. */
+static mc_status check_work(mc_kernel *kernel, mc_context *context)
+{
+    const mc_graph_leaf *leaf = kernel->state;
     const double given = ((const mc_graph_leaf *)mc_column_state(kernel))->parameters[STEPS];
     const double steps = isnan(given) ? USUAL_ITERATIONS : given;
     double total = 0;
@@ -76,24 +85,36 @@ static mc_status prepare(mc_kernel *kernel, mc_context *context)
     for (size_t item = 0; item < kernel->rows; item++) {
         const mc_graph graph = mc_graph_at(&leaf->graphs, item);
         const size_t ends = graph.edge_starts[graph.size] - graph.edge_starts[0];
-        const double work = (steps + 1) * (double)graph.size * (double)(graph.size + 2 * ends);
-        if (graph.size > MOST_NODES || work > most_work)
+        const double work =
+            (steps + 1) * fmax(STEP_WORK, (double)graph.size * (double)(graph.size + 2 * ends));
+        if (graph.size > MOST_NODES)
             return mc_fail(context, MC_BAD_DATA,
-                           "%s is past the walk kernel's limits of %d nodes and %g steps of work; "
-                           "use -k wl",
-                           mc_describe_item(kernel, item).text, MOST_NODES, most_work);
+                           "%s has %zu nodes, over the walk kernel's limit of %d; use -k wl",
+                           mc_describe_item(kernel, item).text, graph.size, MOST_NODES);
+        if (work > most_work)
+            return mc_fail(context, MC_BAD_DATA,
+                           "the walks of %s take %.3g steps of work, over the limit of %g; %s",
+                           mc_describe_item(kernel, item).text, work, most_work,
+                           isnan(given) ? "use -k wl" : "lower -p, or use -k wl");
         total += work;
         largest = mc_max(largest, graph.size);
     }
-    MC_TRY(mc_require_memory(
+    kernel->cost = 50 + total / (double)mc_max(1, kernel->rows);
+    return mc_require_memory(
         (double)(scratch_bytes(largest, largest) * mc_min(context->threads, kernel->rows)),
-        "walking on the largest graph", "lower -j, or use -k wl", context));
-    kernel->cost = 50 + total / (double)kernel->rows;
+        "walking on the largest graph", "lower -j, or use -k wl", context);
+}
+
+static mc_status prepare(mc_kernel *kernel, mc_context *context)
+{
+    mc_graph_leaf *leaf = kernel->state;
+    MC_TRY(check_work(kernel, context));
     leaf->base.index = mc_allocate(kernel->rows, sizeof(double), context);
     if (leaf->base.index == NULL)
         return MC_NO_MEMORY;
-    return mc_parallel(&(mc_loop){"measuring the graphs", kernel->rows, sum_self, .data = kernel},
-                       context);
+    const mc_loop loop = {"measuring the graphs", kernel->rows, sum_self, .data = kernel};
+    const mc_status status = mc_parallel(&loop, context);
+    return status == MC_BAD_DATA ? explain_failure(kernel, context) : status;
 }
 
 static size_t largest_of(const mc_graphs *graphs, mc_index items)

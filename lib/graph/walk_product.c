@@ -90,6 +90,13 @@ static void step(const product *walks, const double *from, double factor, double
     }
 }
 
+/* A term of q steps lies between r^q and count r^q, where r is lambda times the product's largest
+ * eigenvalue. So once one is this small, r is below 1 and no later term can change the sum. */
+static bool is_negligible(double term, size_t count, double sum)
+{
+    return (double)count * term <= 0x1p-55 * sum;
+}
+
 double mc_sum_short_walks(mc_graph a, mc_graph b, double lambda, size_t steps, void *scratch)
 {
     const product walks = product_of(a, b, scratch);
@@ -97,7 +104,8 @@ double mc_sum_short_walks(mc_graph a, mc_graph b, double lambda, size_t steps, v
     for (size_t k = 0; k < walks.count; k++)
         weights[k] = 1;
     double sum = (double)walks.count;
-    for (double term = sum; steps > 0 && term > 0 && isfinite(sum); steps--) {
+    for (double term = sum; steps > 0 && isfinite(sum) && !is_negligible(term, walks.count, sum);
+         steps--) {
         step(&walks, weights, lambda, weights);
         term = mc_array_sum(weights, walks.count);
         sum += term;

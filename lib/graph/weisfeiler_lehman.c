@@ -5,14 +5,14 @@
  * Limits: graphs with n nodes and m edges in all take (p + 1) (n + 2m) steps, and more than 10^9
  * are refused, which also keeps a graph's counts below 2^32. The counts must fit the memory budget.
  * Names grow exponentially with p, up to MC_MAX_FEATURE_TEXT in all. */
-#include "graph/census.h"
+#include "graph/naming.h"
 
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { STEPS };
-enum { MAX_WORK = 1000000000, FEW_NEIGHBORS = 48 };
+enum { MAX_WORK = 1000000000, MOST_ROUNDS = 100000, FEW_NEIGHBORS = 48 };
 
 /* A colour's key. In round 0 it has the label for its last colour, and no neighbours. */
 enum { ROUND, LAST_COLOR, NEIGHBORS };
@@ -122,6 +122,9 @@ static mc_status check_work(const mc_kernel *kernel, mc_context *context)
     const mc_graphs *graphs = mc_census_graphs(kernel);
     const size_t nodes = graphs->starts[graphs->count];
     const double work = (steps_of(kernel) + 1) * (double)(nodes + graphs->edge_starts[nodes]);
+    if (nodes > 0 && steps_of(kernel) > MOST_ROUNDS)
+        return mc_fail(context, MC_BAD_DATA, "the wl kernel has a limit of %d rounds; lower -p",
+                       MOST_ROUNDS);
     if (work <= MAX_WORK)
         return MC_OK;
     return mc_fail(context, MC_BAD_DATA,
@@ -142,8 +145,13 @@ static mc_status count_colors(mc_sheet *sheet, mc_context *context)
         return MC_NO_MEMORY;
     const refinement job = {sheet, graphs,           first,       nodes, room,
                             keys,  room + 2 * nodes, room + nodes};
-    for (uint32_t round = 0; nodes > 0 && round <= steps_of(sheet->kernel); round++)
+    const size_t last = (size_t)steps_of(sheet->kernel);
+    for (uint32_t round = 0; nodes > 0 && round <= last; round++) {
+        const size_t before = sheet->count;
         MC_TRY(count_round(&job, round, context));
+        /* Colours only ever split, so no round has fewer entries than the one before. */
+        MC_TRY(mc_sheet_check_memory(sheet, (last - round) * (sheet->count - before), context));
+    }
     return MC_OK;
 }
 

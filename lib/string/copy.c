@@ -1,4 +1,5 @@
 /* Copies of a string leaf: of some of its items, and in a saved file. */
+#include "item/vocabulary.h"
 #include "string/leaf.h"
 
 #include <string.h>
@@ -35,13 +36,7 @@ mc_status mc_string_pick(mc_kernel *picked, const mc_kernel *kernel, mc_index it
     copy->symbols = (mc_interner){0};
     copy->base.index = NULL;
     MC_TRY(pick_strings(&copy->strings, &leaf->strings, items, context));
-    for (uint32_t symbol = 0; symbol < leaf->symbols.count; symbol++) {
-        size_t size = 0;
-        uint32_t same = 0;
-        const char *text = mc_interned(&leaf->symbols, symbol, &size);
-        MC_TRY(mc_intern(&copy->symbols, text, size, &same, context));
-    }
-    return MC_OK;
+    return mc_vocabulary_copy(&copy->symbols, &leaf->symbols, context);
 }
 
 /* Symbols are saved as single bytes where they fit. */
@@ -81,13 +76,7 @@ void mc_string_save(const mc_kernel *kernel, mc_encoder *encoder)
         mc_put_size(encoder, leaf->header);
         mc_put_size(encoder, leaf->field);
     }
-    mc_put_size(encoder, leaf->symbols.count);
-    for (uint32_t symbol = 0; symbol < leaf->symbols.count; symbol++) {
-        size_t size = 0;
-        const char *text = mc_interned(&leaf->symbols, symbol, &size);
-        mc_put_size(encoder, size);
-        mc_put_array(encoder, text, size, 1);
-    }
+    mc_put_interner(encoder, &leaf->symbols);
     put_strings(encoder, &leaf->strings);
 }
 
@@ -101,19 +90,6 @@ static void get_settings(mc_decoder *decoder, mc_string_leaf *leaf)
     leaf->fasta = mc_get_size(decoder, 1);
     leaf->header = mc_get_size(decoder, !leaf->fasta);
     leaf->field = mc_get_size(decoder, leaf->fasta ? 0 : SIZE_MAX);
-}
-
-static void get_texts(mc_decoder *decoder, mc_interner *symbols)
-{
-    const size_t count = mc_get_size(decoder, INT32_MAX);
-    for (size_t i = 0; i < count && decoder->status == MC_OK; i++) {
-        const size_t size = mc_get_size(decoder, SIZE_MAX);
-        MC_AUTO char *text = mc_get_array(decoder, size, 1);
-        uint32_t symbol = 0;
-        if (mc_expect(decoder, size > 0))
-            decoder->status = mc_intern(symbols, text, size, &symbol, decoder->context);
-        mc_expect(decoder, symbol == i);
-    }
 }
 
 static uint32_t *get_narrow_symbols(mc_decoder *decoder, size_t total)
@@ -161,13 +137,13 @@ void mc_string_load(mc_kernel *kernel, mc_decoder *decoder)
     const mc_string_leaf *training = mc_column_state(kernel);
     if (leaf == training)
         get_settings(decoder, leaf);
-    get_texts(decoder, &leaf->symbols);
-    if (leaf == training)
-        leaf->alphabet_size = leaf->symbols.count;
-    leaf->strings = (mc_strings){.count = kernel->rows,
-                                 .strands = training->reverse_complement ? 2 : 1,
-                                 .symbol_count = training->symbols.count +
-                                                 (leaf != training ? leaf->symbols.count : 0)};
+    mc_get_interner(decoder, &leaf->symbols);
+    uint32_t empty = 0;
+    mc_expect(decoder, !mc_intern_find(&leaf->symbols, "", 0, &empty));
+    leaf->strings =
+        (mc_strings){.count = kernel->rows,
+                     .strands = training->reverse_complement ? 2 : 1,
+                     .symbol_count = mc_vocabulary_size(&training->symbols, &leaf->symbols)};
     get_strings(decoder, &leaf->strings);
     check_lengths(decoder, &leaf->strings, training);
 }

@@ -1,4 +1,5 @@
 /* Every character of a line counts, so what may have been meant as layout gets a note. */
+#include "item/quotes.h"
 #include "string/leaf.h"
 
 #include <string.h>
@@ -8,6 +9,34 @@ static void note_once(bool *noted, mc_place place, const char *text, const mc_co
     if (!*noted)
         mc_note(context, "%s:%zu: %s", place.file, place.line, text);
     *noted = true;
+}
+
+/* A control character that is not white space. */
+static bool has_control(mc_span text)
+{
+    unsigned char found = 0;
+    for (size_t i = 0; i < text.size; i++) {
+        const unsigned char byte = (unsigned char)text.data[i];
+        found |= (byte < ' ') & ((byte < '\t') | (byte > '\r'));
+    }
+    return found != 0;
+}
+
+/* Bytes may be anything, and words are parted by any space. */
+static void note_unseen(mc_doubts *doubts, mc_unit unit, mc_passage item, const mc_context *context)
+{
+    static const char no_break[] = "\xc2\xa0";
+    const mc_span text = item.text;
+    if (unit == MC_BYTES || doubts->unseen_noted)
+        return;
+    if (has_control(text))
+        note_once(&doubts->unseen_noted, item.place,
+                  "the string has a control character, which counts as part of it", context);
+    if (unit != MC_WORDS && memchr(text.data, no_break[0], text.size) != NULL &&
+        memmem(text.data, text.size, no_break, strlen(no_break)) != NULL)
+        note_once(&doubts->unseen_noted, item.place,
+                  "the string has a no-break space, which is not the same symbol as a space",
+                  context);
 }
 
 static void note_layout(mc_doubts *doubts, const mc_string_leaf *training, mc_passage item,
@@ -26,7 +55,7 @@ static void note_layout(mc_doubts *doubts, const mc_string_leaf *training, mc_pa
     if (training->unit != MC_WORDS && (first == ' ' || last == ' '))
         note_once(&doubts->space_noted, item.place,
                   "the string begins or ends with a space, which counts as a symbol", context);
-    if (item.text.size > 1 && first == '"' && last == '"')
+    if (mc_is_in_quotes(item.text))
         note_once(&doubts->quotes_noted, item.place,
                   "the quotes around the string count as part of it", context);
 }
@@ -34,10 +63,16 @@ static void note_layout(mc_doubts *doubts, const mc_string_leaf *training, mc_pa
 void mc_note_doubts(mc_doubts *doubts, const mc_string_leaf *training, mc_passage item,
                     mc_context *context)
 {
-    if (item.text.size > 0)
+    if (item.text.size > 0) {
         note_layout(doubts, training, item, context);
+        note_unseen(doubts, training->unit, item, context);
+    }
+    const bool empty = item.text.data != NULL && item.text.size == 0;
+    if (empty && training->field > 1)
+        note_once(&doubts->empty_noted, item.place, "the field is empty, and so is its string",
+                  context);
     if (item.text.data == NULL && doubts->last_empty)
         mc_note(context, "%s:%zu: the last item is the empty string", item.place.file,
                 item.place.line - 1);
-    doubts->last_empty = item.text.data != NULL && item.text.size == 0 && item.place.line > 1;
+    doubts->last_empty = empty && training->field <= 1 && item.place.line > 1;
 }

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 /* A shape takes as long as this many windows before it reads any. The sizes are in bytes. */
-enum { SHAPE_WORK = 1000, TERM_SIZE = 16, KMER_SIZE = 36, ITEM_SIZE = 24 };
+enum { SHAPE_WORK = 1000, SHAPE_SIZE = 3000, TERM_SIZE = 16, KMER_SIZE = 36, ITEM_SIZE = 24 };
 
 typedef struct {
     const mc_kernel *kernel;
@@ -56,7 +56,7 @@ static mc_status check_size(const mc_strings *strings, const mc_layer *layers, s
             const double possible =
                 mc_possible_kmers((mc_kmer_shape){length, first_mask(layer->masked), base});
             work += masks * (windows + items + SHAPE_WORK);
-            bytes += masks * (TERM_SIZE * fmin(windows, possible * items) +
+            bytes += masks * (SHAPE_SIZE + TERM_SIZE * fmin(windows, possible * items) +
                               KMER_SIZE * fmin(windows, possible) + ITEM_SIZE * items);
             if (!single)
                 MC_TRY(mc_check_kmer_work(work, remedy, context));

@@ -9,7 +9,7 @@ extern const mc_item_reader mc_string_reader;
 
 /* What has been seen of an input so far. Begin with zeros. */
 typedef struct {
-    bool tab_noted, space_noted, quotes_noted;
+    bool tab_noted, space_noted, quotes_noted, unseen_noted, empty_noted;
     bool last_empty;
 } mc_doubts;
 

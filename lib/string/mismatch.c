@@ -22,7 +22,7 @@ mc_neighborhood mc_neighborhood_of(const mc_kernel *kernel)
     const mc_string_leaf *training = mc_column_state(kernel);
     const size_t length = (size_t)training->parameters[LENGTH];
     return (mc_neighborhood){length, mc_min(length, (size_t)training->parameters[MISMATCHES]),
-                             training->alphabet_size};
+                             training->symbols.count};
 }
 
 /* The symbols that a neighbour may have at a place, by which of two windows they mismatch. */
@@ -104,12 +104,8 @@ static size_t most_foreign(const mc_strings *strings, mc_neighborhood near)
 
 static mc_status prepare(mc_kernel *kernel, mc_context *context)
 {
-    const mc_strings *strings = &((const mc_string_leaf *)kernel->state)->strings;
+    const mc_strings *strings = mc_strings_of(kernel);
     const mc_neighborhood near = mc_neighborhood_of(kernel);
-    const size_t foreign = most_foreign(strings, near);
-    if (foreign > 0 && kernel->training == NULL)
-        return mc_fail(context, MC_BAD_DATA,
-                       "the strings have a symbol outside the alphabet; add it to --alphabet");
     const bool any = mc_longest_strand(strings) >= near.length;
     if (!any || near.mismatches == 0)
         return mc_kmer_sum_prepare(kernel, &(mc_layer){near.length, near.length, .weight = 1}, any,
@@ -122,6 +118,7 @@ static mc_status prepare(mc_kernel *kernel, mc_context *context)
         mc_allocate((near.mismatches + 1) * (farthest(near) + 1), sizeof *layers, context);
     if (layers == NULL)
         return MC_NO_MEMORY;
+    const size_t foreign = most_foreign(strings, near);
     size_t count = 0;
     for (size_t f = 0; f <= mc_min(foreign, near.mismatches); f++)
         count += add_layers(near, f, layers + count);

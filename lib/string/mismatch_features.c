@@ -36,7 +36,7 @@ static mc_status list_changes(const listing *job, size_t from, size_t changes, m
 
 mc_status mc_mismatch_features(const mc_kernel *kernel, mc_feature_list *list, mc_context *context)
 {
-    const mc_strings *strings = &((const mc_string_leaf *)kernel->state)->strings;
+    const mc_strings *strings = mc_strings_of(kernel);
     const mc_neighborhood near = mc_neighborhood_of(kernel);
     const double windows = (double)mc_total_windows(strings, near.length);
     if (windows == 0)

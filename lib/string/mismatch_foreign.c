@@ -79,7 +79,7 @@ static double pair_count(const comparison *job)
 mc_status mc_add_foreign_pairs(mc_neighborhood near, const mc_kernel *kernel, size_t item,
                                double *value, mc_context *context)
 {
-    comparison job = {near, &((const mc_string_leaf *)kernel->state)->strings, item};
+    comparison job = {near, mc_strings_of(kernel), item};
     const double pairs = pair_count(&job);
     if (pairs == 0)
         return MC_OK;

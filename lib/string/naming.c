@@ -1,7 +1,7 @@
 #include "string/naming.h"
 
+#include "item/unicode.h"
 #include "string/split.h"
-#include "string/unicode.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 /* From lines, fields or FASTA records to a leaf. */
+#include "item/unicode.h"
 #include "string/leaf.h"
 #include "string/naming.h"
 #include "string/split.h"
-#include "string/unicode.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -230,8 +230,6 @@ mc_kernel *mc_string_read(mc_source *strings, const mc_string_options *options, 
         mc_fail_at(context, mc_source_place(strings), "the input is empty");
         return NULL;
     }
-    mc_string_leaf *leaf = kernel->state;
-    leaf->alphabet_size = leaf->symbols.count;
     kernel->columns = kernel->rows;
     return MC_TAKE(kernel);
 }

@@ -14,20 +14,15 @@ static const double *parameters_of(const mc_kernel *kernel)
     return ((const mc_string_leaf *)mc_column_state(kernel))->parameters;
 }
 
-static const mc_strings *strings_of(const mc_kernel *kernel)
-{
-    return &((const mc_string_leaf *)kernel->state)->strings;
-}
-
 static size_t blended_lengths(const mc_kernel *kernel)
 {
-    return mc_min((size_t)parameters_of(kernel)[LENGTH], mc_longest_strand(strings_of(kernel)));
+    return mc_min((size_t)parameters_of(kernel)[LENGTH], mc_longest_strand(mc_strings_of(kernel)));
 }
 
 static mc_status prepare_layers(mc_kernel *kernel, const mc_layer *layers, size_t count,
                                 mc_context *context)
 {
-    return mc_kmer_sum_prepare(kernel, layers, count, strings_of(kernel)->symbol_count, remedy,
+    return mc_kmer_sum_prepare(kernel, layers, count, mc_strings_of(kernel)->symbol_count, remedy,
                                context);
 }
 
@@ -70,7 +65,7 @@ static mc_status list_strand(const mc_kernel *kernel, size_t item, mc_strand str
 static mc_status list_substrings(const mc_kernel *kernel, size_t shortest, size_t longest,
                                  double lambda, mc_feature_list *list, mc_context *context)
 {
-    const mc_strings *strings = strings_of(kernel);
+    const mc_strings *strings = mc_strings_of(kernel);
     double symbols = 0;
     for (size_t length = shortest; length <= longest; length++)
         symbols += (double)length * (double)mc_total_windows(strings, length);

@@ -1,7 +1,8 @@
 #include "string/split.h"
 
+#include "item/unicode.h"
+#include "item/vocabulary.h"
 #include "string/naming.h"
-#include "string/unicode.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -24,9 +25,7 @@ static char complement(char code)
 
 mc_span mc_symbol_text(const mc_string_leaf *leaf, const mc_string_leaf *training, uint32_t symbol)
 {
-    mc_span text;
-    text.data = mc_interned_after(&training->symbols, &leaf->symbols, symbol, &text.size);
-    return text;
+    return mc_vocabulary_text(&training->symbols, &leaf->symbols, symbol);
 }
 
 mc_status mc_splitter_begin(mc_splitter *splitter, mc_kernel *kernel, mc_context *context)

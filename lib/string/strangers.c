@@ -1,7 +1,7 @@
 /* Telling the user that new strings are not written as the training strings were. */
+#include "item/unicode.h"
 #include "string/leaf.h"
 #include "string/split.h"
-#include "string/unicode.h"
 
 /* The number of a symbol's folded text. A byte beyond ASCII has no case. */
 static mc_status number_folded(mc_interner *folded, mc_span text, uint32_t *number,
@@ -40,7 +40,7 @@ static mc_status count_recased(const mc_kernel *kernel, size_t total, size_t *co
 
 mc_status mc_note_strangers(const mc_kernel *kernel, mc_context *context)
 {
-    const mc_strings *strings = &((const mc_string_leaf *)kernel->state)->strings;
+    const mc_strings *strings = mc_strings_of(kernel);
     const mc_string_leaf *training = mc_column_state(kernel);
     const size_t total = strings->starts[strings->count * strings->strands];
     size_t strange = 0;

@@ -27,18 +27,22 @@ static inline mc_strand mc_strand_of(const mc_strings *strings, size_t item, siz
 }
 
 /* A leaf's state. A bound leaf has the first three members only. It numbers symbols as its training
- * leaf does, and those that training lacks after them. */
+ * leaf does, and those that training lacks after them. Training's symbols are the alphabet. */
 typedef struct {
     mc_kind_leaf base;
     mc_strings strings;
     mc_interner symbols; /* the text of each; in a bound leaf, of those that training lacks */
 
     double parameters[MC_MAX_PARAMETERS];
-    size_t alphabet_size; /* symbols below it are the alphabet: as given, or all of training's */
     mc_unit unit;
     bool fold_case, reverse_complement, fasta, header;
     size_t field;
 } mc_string_leaf;
+
+static inline const mc_strings *mc_strings_of(const mc_kernel *kernel)
+{
+    return &((const mc_string_leaf *)kernel->state)->strings;
+}
 
 /* The traits of a kind. */
 enum {

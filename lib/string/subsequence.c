@@ -7,10 +7,9 @@
 #include "string/subsequence_sums.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum { LENGTH, LAMBDA };
-enum { MOST_STRAND_PAIRS = 4, SELF_BATCH = 16 };
+enum { SELF_BATCH = 16 };
 static const double most_steps = 2e10;
 
 static mc_subsequence_rule rule_of(const mc_kernel *kernel)
@@ -22,76 +21,6 @@ static mc_subsequence_rule rule_of(const mc_kernel *kernel)
         training->base.kind == &mc_gapped ? training->parameters[LAMBDA] : 1};
 }
 
-/* Two items, and the place in the caller's order of their sum. */
-typedef struct {
-    size_t row, column, place;
-    size_t longer, shorter;
-} request;
-
-static request request_for(const mc_strings *rows, size_t row, const mc_strings *columns,
-                           size_t column, size_t place)
-{
-    const size_t a = mc_strand_of(rows, row, 0).length;
-    const size_t b = mc_strand_of(columns, column, 0).length;
-    return (request){row, column, place, mc_max(a, b), mc_min(a, b)};
-}
-
-static int by_lengths(const void *first, const void *second)
-{
-    const request *a = first;
-    const request *b = second;
-    return (a->longer + a->shorter > b->longer + b->shorter) -
-           (a->longer + a->shorter < b->longer + b->shorter);
-}
-
-/* The order of a pair follows from its contents, so that k(x,z) and k(z,x) round alike. */
-static mc_strand_pair pair_of(mc_strand a, mc_strand b)
-{
-    const bool swap =
-        a.length != b.length
-            ? a.length < b.length
-            : a.length > 0 && memcmp(a.symbols, b.symbols, a.length * sizeof *a.symbols) < 0;
-    return swap ? (mc_strand_pair){b, a} : (mc_strand_pair){a, b};
-}
-
-static mc_wide add_strand_pairs(mc_subsequence_rule rule, const mc_strand_pair *pairs, size_t count,
-                                void *scratch)
-{
-    mc_wide sums[MOST_STRAND_PAIRS] = {{0}};
-    for (size_t i = 0; i < count; i++)
-        sums[i] = isfinite(pairs[i].sum) ? mc_wide_of(pairs[i].sum)
-                                         : mc_subsequence_wide_sum(rule, &pairs[i], scratch);
-    return mc_wide_add(mc_wide_add(sums[0], sums[3]), mc_wide_add(sums[1], sums[2]));
-}
-
-/* Answers the requests, which it reorders. A sum lacks the factor lambda^(2p) that all share. */
-static mc_status answer(mc_subsequence_rule rule, const mc_strings *rows, const mc_strings *columns,
-                        request *requests, size_t count, mc_wide *sums, mc_context *context)
-{
-    size_t kept = 0;
-    size_t widest = 0;
-    for (size_t i = 0; i < count; i++) {
-        sums[requests[i].place] = (mc_wide){0};
-        widest = mc_max(widest, requests[i].shorter >= rule.length ? requests[i].shorter : 0);
-        if (requests[i].shorter >= rule.length)
-            requests[kept++] = requests[i];
-    }
-    qsort(requests, kept, sizeof *requests, by_lengths);
-    const size_t each = rows->strands * rows->strands;
-    MC_AUTO mc_strand_pair *pairs = mc_allocate_raw(kept * each, sizeof *pairs, context);
-    MC_AUTO void *scratch = mc_allocate_raw(mc_subsequence_scratch(rule, widest), 1, context);
-    if (pairs == NULL || scratch == NULL)
-        return MC_NO_MEMORY;
-    for (size_t i = 0; i < kept; i++)
-        for (size_t k = 0; k < each; k++)
-            pairs[i * each + k] = pair_of(mc_strand_of(rows, requests[i].row, k / 2),
-                                          mc_strand_of(columns, requests[i].column, k % 2));
-    mc_subsequence_sums(rule, pairs, kept * each, scratch);
-    for (size_t i = 0; i < kept; i++)
-        sums[requests[i].place] = add_strand_pairs(rule, pairs + i * each, each, scratch);
-    return MC_OK;
-}
-
 /* A leaf's index is the sum of each of its items with itself. */
 static mc_status sum_selves(void *data, size_t step, size_t worker, mc_context *context)
 {
@@ -99,13 +28,13 @@ static mc_status sum_selves(void *data, size_t step, size_t worker, mc_context *
     const mc_kernel *kernel = data;
     const mc_string_leaf *leaf = kernel->state;
     const mc_index items = mc_slice(mc_range(0, kernel->rows), step * SELF_BATCH, SELF_BATCH);
-    request requests[SELF_BATCH];
+    mc_item_pair requests[SELF_BATCH];
     for (size_t i = 0; i < items.count; i++) {
         const size_t item = items.first + i;
-        requests[i] = request_for(&leaf->strings, item, &leaf->strings, item, item);
+        requests[i] = mc_item_pair_of(&leaf->strings, item, &leaf->strings, item, item);
     }
-    return answer(rule_of(kernel), &leaf->strings, &leaf->strings, requests, items.count,
-                  leaf->base.index, context);
+    return mc_sum_item_pairs(rule_of(kernel), &leaf->strings, &leaf->strings, requests, items.count,
+                             leaf->base.index, context);
 }
 
 static mc_status prepare(mc_kernel *kernel, mc_context *context)
@@ -161,7 +90,7 @@ static mc_status fill_as(finish how, const mc_kernel *kernel, mc_index rows, mc_
     const mc_string_leaf *training = mc_column_state(kernel);
     const mc_wide *row_selves = leaf->base.index;
     const mc_wide *column_selves = training->base.index;
-    MC_AUTO request *requests = mc_allocate_raw(columns.count, sizeof *requests, context);
+    MC_AUTO mc_item_pair *requests = mc_allocate_raw(columns.count, sizeof *requests, context);
     MC_AUTO mc_wide *sums = mc_allocate_raw(columns.count, sizeof *sums, context);
     if (requests == NULL || sums == NULL)
         return MC_NO_MEMORY;
@@ -169,9 +98,9 @@ static mc_status fill_as(finish how, const mc_kernel *kernel, mc_index rows, mc_
         const size_t row = mc_at(rows, i);
         for (size_t j = 0; j < columns.count; j++)
             requests[j] =
-                request_for(&leaf->strings, row, &training->strings, mc_at(columns, j), j);
-        MC_TRY(answer(rule_of(kernel), &leaf->strings, &training->strings, requests, columns.count,
-                      sums, context));
+                mc_item_pair_of(&leaf->strings, row, &training->strings, mc_at(columns, j), j);
+        MC_TRY(mc_sum_item_pairs(rule_of(kernel), &leaf->strings, &training->strings, requests,
+                                 columns.count, sums, context));
         for (size_t j = 0; j < columns.count; j++)
             mc_row(tile, i)[j] =
                 value_of(how, sums[j], row_selves[row], column_selves[mc_at(columns, j)]);

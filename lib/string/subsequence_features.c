@@ -1,5 +1,6 @@
 /* Lists a strand's distinct subsequences depth first, extending each by every symbol that can
  * follow. */
+#include "string/kmers.h"
 #include "string/subsequence_sums.h"
 
 enum { LONGEST_LISTED = 2000 };
@@ -50,6 +51,10 @@ static bool is_first_of_its_symbol(mc_strand strand, size_t from, size_t place)
 
 static mc_status add_prefix(const listing *self, size_t length, double weight, mc_context *context)
 {
+    if (!isfinite(weight))
+        return mc_fail(context, MC_BAD_DATA,
+                       "a feature of %s overflows a double; use shorter strings",
+                       mc_describe_item(self->kernel, self->item).text);
     return mc_string_feature_add(self->kernel, self->list, self->item,
                                  (mc_strand){self->prefix, length}, weight, context);
 }
@@ -81,14 +86,12 @@ static mc_status list_strand(listing *self, mc_context *context)
 mc_status mc_list_subsequences(const mc_kernel *kernel, mc_subsequence_rule rule,
                                mc_feature_list *list, mc_context *context)
 {
-    const mc_strings *strings = &((const mc_string_leaf *)kernel->state)->strings;
-    size_t longest = 0;
-    for (size_t i = 0; i < strings->count; i++)
-        longest = mc_max(longest, mc_strand_of(strings, i, 0).length);
+    const mc_strings *strings = mc_strings_of(kernel);
+    const size_t longest = mc_longest_strand(strings);
     if (longest > LONGEST_LISTED)
         return mc_fail(context, MC_BAD_DATA,
                        "the feature table is too large: subsequences are listed for strings of up "
-                       "to %d symbols",
+                       "to %d symbols; use shorter ones",
                        LONGEST_LISTED);
     MC_AUTO double *reach = mc_allocate((longest + 1) * longest, sizeof *reach, context);
     if (reach == NULL)

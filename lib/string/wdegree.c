@@ -14,11 +14,6 @@ static size_t degree_of(const mc_kernel *kernel)
     return (size_t)((const mc_string_leaf *)mc_column_state(kernel))->parameters[DEGREE];
 }
 
-static const mc_strings *strings_of(const void *state)
-{
-    return &((const mc_string_leaf *)state)->strings;
-}
-
 /* The sum of the weights 1 to degree. */
 static double total_weight(size_t degree)
 {
@@ -43,7 +38,7 @@ static double entry(weigher weigh, const mc_strings *rows, size_t i, const mc_st
 static mc_status prepare(mc_kernel *kernel, mc_context *context)
 {
     (void)context;
-    const mc_strings *strings = strings_of(kernel->state);
+    const mc_strings *strings = mc_strings_of(kernel);
     const double length = kernel->rows > 0 ? (double)mc_strand_of(strings, 0, 0).length : 0;
     kernel->cost = (double)(strings->strands * strings->strands) * (5 + 0.2 * length);
     return MC_OK;
@@ -54,8 +49,8 @@ static mc_status fill(const mc_kernel *kernel, mc_index rows, mc_index columns, 
 {
     (void)context;
     const weigher weigh = MC_SIMD_PICK(mc_weigh_agreements);
-    const mc_strings *own = strings_of(kernel->state);
-    const mc_strings *training = strings_of(mc_column_state(kernel));
+    const mc_strings *own = mc_strings_of(kernel);
+    const mc_strings *training = &((const mc_string_leaf *)mc_column_state(kernel))->strings;
     const size_t degree = degree_of(kernel);
     for (size_t i = 0; i < rows.count; i++)
         for (size_t j = 0; j < columns.count; j++)
@@ -69,7 +64,7 @@ static mc_status diagonal(const mc_kernel *kernel, mc_index rows, double *values
 {
     (void)context;
     const weigher weigh = MC_SIMD_PICK(mc_weigh_agreements);
-    const mc_strings *own = strings_of(kernel->state);
+    const mc_strings *own = mc_strings_of(kernel);
     for (size_t i = 0; i < rows.count; i++)
         values[i] = entry(weigh, own, mc_at(rows, i), own, mc_at(rows, i), degree_of(kernel));
     return MC_OK;
@@ -95,7 +90,7 @@ static mc_status add_strand(const mc_kernel *kernel, mc_feature_list *list, size
 
 static mc_status features(const mc_kernel *kernel, mc_feature_list *list, mc_context *context)
 {
-    const mc_strings *strings = strings_of(kernel->state);
+    const mc_strings *strings = mc_strings_of(kernel);
     for (size_t i = 0; i < strings->count; i++)
         for (size_t s = 0; s < strings->strands; s++)
             MC_TRY(add_strand(kernel, list, i, mc_strand_of(strings, i, s), context));

@@ -1,10 +1,9 @@
 #include "tree/builder.h"
 
-#include "io/lines.h"
+#include "item/unicode.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <utf8proc.h>
 
 void mc_builder_clear(mc_tree_builder *builder)
 {
@@ -36,28 +35,17 @@ mc_status mc_builder_spell(mc_tree_builder *builder, mc_span text)
     return MC_OK;
 }
 
-static mc_status number_label(mc_tree_builder *builder, mc_span text, uint32_t *label)
+mc_status mc_builder_label(mc_tree_builder *builder, mc_place place)
 {
-    return mc_intern_after(&builder->training->labels, &builder->leaf->labels, text.data, text.size,
-                           label, builder->context);
-}
-
-mc_status mc_builder_label(mc_tree_builder *builder)
-{
-    const mc_span text = {builder->text, builder->text_size};
-    uint32_t *label = &builder->open[builder->depth - 1].label;
+    mc_passage label = {{builder->text_size > 0 ? builder->text : "", builder->text_size}, place};
     builder->text_size = 0;
     if (builder->training->shape)
         return MC_OK;
-    if (mc_is_ascii(text))
-        return number_label(builder, text, label);
-    MC_AUTO utf8proc_uint8_t *composed = NULL;
-    const utf8proc_ssize_t size =
-        utf8proc_map((const utf8proc_uint8_t *)text.data, (utf8proc_ssize_t)text.size, &composed,
-                     UTF8PROC_STABLE | UTF8PROC_COMPOSE);
-    if (size < 0)
-        return mc_fail(builder->context, MC_NO_MEMORY, "out of memory");
-    return number_label(builder, (mc_span){(const char *)composed, (size_t)size}, label);
+    MC_AUTO char *composed = NULL;
+    MC_TRY(mc_compose_passage(&label, &composed, builder->context));
+    return mc_intern_after(&builder->training->labels, &builder->leaf->labels, label.text.data,
+                           label.text.size, &builder->open[builder->depth - 1].label,
+                           builder->context);
 }
 
 mc_status mc_builder_close(mc_tree_builder *builder)

@@ -25,8 +25,9 @@ mc_status mc_builder_open(mc_tree_builder *builder);
 /* Adds to the text of a label. */
 mc_status mc_builder_spell(mc_tree_builder *builder, mc_span text);
 
-/* Gives the text spelt so far, which may be none, to the innermost open node. */
-mc_status mc_builder_label(mc_tree_builder *builder);
+/* Gives the text spelt so far, which may be none, to the innermost open node. It began at the
+ * given place. */
+mc_status mc_builder_label(mc_tree_builder *builder, mc_place place);
 
 /* Ends the innermost open node. */
 mc_status mc_builder_close(mc_tree_builder *builder);

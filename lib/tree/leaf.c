@@ -1,13 +1,13 @@
 /* The kernel interface over trees. */
 #include "tree/leaf.h"
 
+#include "item/vocabulary.h"
+
 #include <stdlib.h>
 
 size_t mc_tree_label_count(const mc_tree_leaf *leaf, const mc_tree_leaf *training)
 {
-    if (training->shape)
-        return 1;
-    return training->labels.count + (leaf != training ? leaf->labels.count : 0);
+    return training->shape ? 1 : mc_vocabulary_size(&training->labels, &leaf->labels);
 }
 
 mc_span mc_tree_label(const mc_kernel *kernel, uint32_t label)
@@ -16,9 +16,7 @@ mc_span mc_tree_label(const mc_kernel *kernel, uint32_t label)
     const mc_tree_leaf *training = mc_column_state(kernel);
     if (training->shape)
         return (mc_span){"*", 1};
-    mc_span text;
-    text.data = mc_interned_after(&training->labels, &leaf->labels, label, &text.size);
-    return text;
+    return mc_vocabulary_text(&training->labels, &leaf->labels, label);
 }
 
 static void clear(void *state)

@@ -1,4 +1,5 @@
 /* Copies of a tree leaf: of some of its trees, and in saved files. */
+#include "item/vocabulary.h"
 #include "tree/leaf.h"
 
 #include <string.h>
@@ -35,13 +36,7 @@ mc_status mc_tree_pick(mc_kernel *picked, const mc_kernel *kernel, mc_index item
     copy->labels = (mc_interner){0};
     copy->base.index = NULL;
     MC_TRY(pick_trees(&copy->trees, &leaf->trees, items, context));
-    /* Every label keeps its number, so that sums keep their order and values their bits. */
-    for (uint32_t i = 0; i < leaf->labels.count; i++) {
-        const mc_span text = mc_tree_label(kernel, i);
-        uint32_t number;
-        MC_TRY(mc_intern(&copy->labels, text.data, text.size, &number, context));
-    }
-    return MC_OK;
+    return mc_vocabulary_copy(&copy->labels, &leaf->labels, context);
 }
 
 void mc_tree_save(const mc_kernel *kernel, mc_encoder *encoder)

@@ -100,9 +100,10 @@ static mc_status skip_length(mc_tree_cursor *cursor, mc_tree_builder *builder)
 static mc_status finish_node(mc_tree_cursor *cursor, mc_tree_builder *builder)
 {
     MC_TRY(mc_newick_skip(cursor, builder->context));
+    const mc_place place = cursor->place;
     MC_TRY(is_quote(mc_cursor_peek(cursor)) ? spell_quoted(cursor, builder)
                                             : spell_word(cursor, builder));
-    MC_TRY(mc_builder_label(builder));
+    MC_TRY(mc_builder_label(builder, place));
     MC_TRY(mc_newick_skip(cursor, builder->context));
     /* Extended Newick has a support and a probability after the length. */
     while (mc_cursor_peek(cursor) == ':')

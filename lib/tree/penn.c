@@ -8,9 +8,10 @@ static bool ends_word(int byte)
 
 static mc_status open_node(mc_tree_cursor *cursor, mc_tree_builder *builder)
 {
+    const mc_place place = cursor->place;
     MC_TRY(mc_builder_open(builder));
     MC_TRY(mc_cursor_spell_word(cursor, ends_word, builder));
-    return mc_builder_label(builder);
+    return mc_builder_label(builder, place);
 }
 
 static mc_status open_bracket(mc_tree_cursor *cursor, mc_tree_builder *builder, bool *unnamed_root)
@@ -35,12 +36,12 @@ static mc_status open_bracket(mc_tree_cursor *cursor, mc_tree_builder *builder, 
 }
 
 /* Around one tree an unnamed pair is dropped. Around several it is their root. */
-static mc_status close_root(mc_tree_builder *builder, bool unnamed)
+static mc_status close_root(mc_tree_builder *builder, bool unnamed, mc_place place)
 {
     if (unnamed && builder->open[0].children == 1)
         return MC_OK;
     if (unnamed)
-        MC_TRY(mc_builder_label(builder));
+        MC_TRY(mc_builder_label(builder, place));
     return mc_builder_close(builder);
 }
 
@@ -67,7 +68,7 @@ mc_status mc_penn_parse(mc_tree_cursor *cursor, mc_tree_builder *builder)
         case ')':
             mc_cursor_take(cursor, 1);
             if (builder->depth == 1)
-                return close_root(builder, unnamed_root);
+                return close_root(builder, unnamed_root, cursor->start);
             MC_TRY(mc_builder_close(builder));
             break;
         default:

@@ -1,4 +1,5 @@
 /* From text to leaves: the training leaf, and batches of new trees. */
+#include "item/quotes.h"
 #include "tree/reader.h"
 
 #include <stdlib.h>
@@ -41,6 +42,10 @@ static mc_status find_tree(mc_tree_cursor *cursor, mc_tree_builder *builder)
     MC_TRY(mc_cursor_next_line(cursor, context));
     if (cursor->rest.data == NULL)
         return MC_OK;
+    if (mc_is_in_quotes(cursor->rest))
+        return mc_fail_at(context, cursor->place,
+                          "the tree is in quotes and has more inside; save the table without "
+                          "quoting its fields");
     if (builder->training->format == MC_TREES_GUESS)
         builder->leaf->format = guess_format(cursor->rest);
     MC_TRY(skip_between_trees(cursor, builder->training->format, context));

@@ -1,4 +1,5 @@
 /* Moving through the text of trees, with the line and column at hand. */
+#include "item/quotes.h"
 #include "tree/reader.h"
 
 #include <string.h>
@@ -82,6 +83,8 @@ mc_status mc_cursor_next_line(mc_tree_cursor *cursor, mc_context *context)
 {
     mc_passage line;
     MC_TRY(mc_lines_next(&cursor->lines, &line, context));
+    if (cursor->lines.field > 0)
+        line = mc_drop_quotes(line);
     cursor->rest = line.text;
     cursor->place = line.place;
     if (line.text.data == NULL)

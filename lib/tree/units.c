@@ -42,8 +42,6 @@ static void clear_builder(builder *job)
 void mc_forest_free(void *forest)
 {
     mc_forest *self = forest;
-    if (self == NULL)
-        return;
     free(self->trees);
     free(self->units);
     free(self->links);
@@ -210,7 +208,6 @@ mc_status mc_forest_build(mc_kernel *kernel, mc_context *context)
     mc_tree_leaf *leaf = kernel->state;
     const mc_tree_leaf *columns = mc_column_state(kernel);
     const mc_trees *trees = &leaf->trees;
-    mc_forest_free(leaf->base.index);
     mc_forest *forest = mc_allocate(1, sizeof *forest, context);
     leaf->base.index = forest;
     if (forest == NULL)

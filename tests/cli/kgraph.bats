@@ -37,6 +37,7 @@ folder() {
     touch W/W_edge_labels.txt
     kgraph -k shortestpath --from tu W/ 2>notes | is '12,24;24,54'
     has 'note: W/W_edge_labels.txt: edge labels are ignored' <notes
+    fails 1 'give --from tu' kgraph W
     kgraph -k shortestpath --from tu -r W W | is '12,24;24,54'
 }
 

@@ -274,6 +274,10 @@ START_TEST(work_past_a_limit_is_refused)
     ck_assert_int_eq(mc_kernel_prepare(endless, context), MC_BAD_DATA);
     assert_contains(context->message, "lower -p");
 
+    MC_AUTO_KERNEL mc_kernel *many_rounds = kernel_on("1-2\n", 100001, NULL);
+    ck_assert_int_eq(mc_kernel_prepare(many_rounds, context), MC_BAD_DATA);
+    assert_contains(context->message, "100000 rounds");
+
     MC_AUTO char *text = NULL;
     size_t size = 0;
     FILE *file = open_memstream(&text, &size);
@@ -289,7 +293,7 @@ START_TEST(work_past_a_limit_is_refused)
     ck_assert_int_eq(mc_kernel_features(triangle, &map, context), MC_BAD_DATA);
     assert_contains(context->message, "its names take more");
 
-    MC_AUTO_KERNEL mc_kernel *deep = kernel_on("1-2\n", 1000000, NULL);
+    MC_AUTO_KERNEL mc_kernel *deep = kernel_on("1-2\n", 100000, NULL);
     context->memory = 1000000;
     ck_assert_int_ne(mc_kernel_prepare(deep, context), MC_OK);
     assert_contains(context->message, "memory budget");

@@ -59,6 +59,9 @@ static const example readable[] = {
     {"\n", ";"},
     {"é:e\xcc\x81 é:é", "é();"},
     {"y\tgraph\na\t1-2\tz\nb\t\n", "(1)(0);;", {.field = 2, .header = true}},
+    {"é-e\xcc\x81", "(0);"},
+    {"\"a\"\t\"1:C-2:O\"\n", "C(1)O(0);", {.field = 2}},
+    {"\"Bw\"", "(12)(02)(01);", {.format = MC_GRAPH6}},
     {"DQc", "(24)(3)(0)(14)(03);", {.format = MC_GRAPH6}},
     {">>graph6<<A_\r\n\n?\n@ \n", "(1)(0);;();", {.format = MC_GRAPH6}},
     {">>graph6<<\n~??A_\n~~?????A_", "(1)(0);(1)(0);", {.format = MC_GRAPH6}},
@@ -105,6 +108,22 @@ START_TEST(notes_a_comma_once)
     assert_graphs(kernel, "();(1)(0);();");
     assert_contains(notes, ":2: a comma is read as part of a name");
     ck_assert_ptr_null(strstr(notes, "semicolon"));
+}
+
+START_TEST(notes_a_class_beside_the_graph)
+{
+    MC_AUTO_KERNEL mc_kernel *kernel = read_graphs("\t1-2\t\nyes\t1-2", (mc_graph_options){0});
+    assert_graphs(kernel, "(1)(0);()(2)(1);");
+    assert_contains(notes, ":2: the whole line is the graph");
+}
+
+START_TEST(refuses_a_label_of_endless_marks)
+{
+    char text[1000] = "1:a";
+    for (char *end = text + 3; end < text + 900;)
+        end = stpcpy(end, "\u0301\u0323");
+    ck_assert_ptr_null(read_graphs(text, (mc_graph_options){0}));
+    assert_contains(context->message, ":1:259: a character has more than the limit");
 }
 
 START_TEST(notes_blank_lines_and_a_lack_of_edges)
@@ -162,6 +181,7 @@ static mc_kernel *read_folder(const folder_example *given)
 static const folder_example readable_folders[] = {
     {{"1\n1\n2\n2\n2\n", "1, 2\n2, 1\n3, 5\n5, 3\n", "0\n1\n0\n0\n7\n"}, "0(1)1(0);0(2)0()7(0);"},
     {{"1\r\n1\r\n2\r\n3\r\n3\r\n\r\n", "5,4\r\n 1 2\r\n"}, "(1)(0);();(1)(0);"},
+    {{"\ufeff1\r\n1\r\n", "\ufeff1, 2\r\n", "\ufeffe\u0301\r\n\u00e9\r\n"}, "\u00e9(1)\u00e9(0);"},
     {{"1\n", ""}, "();"},
 };
 
@@ -255,6 +275,8 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, reads, 0, MC_COUNT(readable));
     tcase_add_loop_test(tests, refuses, 0, MC_COUNT(refused));
     tcase_add_test(tests, notes_a_comma_once);
+    tcase_add_test(tests, notes_a_class_beside_the_graph);
+    tcase_add_test(tests, refuses_a_label_of_endless_marks);
     tcase_add_test(tests, notes_blank_lines_and_a_lack_of_edges);
     tcase_add_test(tests, reads_a_long_graph6_size);
     tcase_add_loop_test(tests, reads_folders, 0, MC_COUNT(readable_folders));

@@ -233,6 +233,15 @@ START_TEST(work_past_a_limit_is_refused)
 }
 END_TEST
 
+START_TEST(many_masks_count_against_the_memory_budget)
+{
+    MC_AUTO_KERNEL mc_kernel *kernel = kernel_on("ACGTACGTACGTACGTAC", "mismatch", 16, 8);
+    context->memory = 100000000;
+    ck_assert_int_ne(mc_kernel_prepare(kernel, context), MC_OK);
+    assert_contains(context->message, "memory budget");
+}
+END_TEST
+
 /* Item i has each feature below i % 7 with the count i % 3 + 1. */
 static mc_status count_by_rule(void *data, size_t item, mc_tally *tally, mc_context *caller)
 {
@@ -325,5 +334,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, long_runs_are_counted_exactly);
     tcase_add_test(tests, a_tiny_decay_survives_normalising);
     tcase_add_loop_test(tests, work_past_a_limit_is_refused, 0, 4);
+    tcase_add_test(tests, many_masks_count_against_the_memory_budget);
     tcase_add_loop_test(tests, sparse_products_are_exact_at_any_size, 0, 64);
 }

@@ -62,7 +62,7 @@ static const struct {
     {"\357\273\277ab\r\n\r\nba", "01||10|"},
     {"ab\r\rba\r", "01||10|"},
     {"\n", "|"},
-    {"y\tx\n+\tab\t1\n-\t\n-\tb", "01||1|", {.field = 2, .header = true}},
+    {"y\tx\n+\tab\t1\n-\tb", "01|1|", {.field = 2, .header = true}},
     {"\u00e9\ne\u0301\ne\n\u212b\u00c5", "0|0|1|22|"},
     {"q\u0323\u0307\nq\u0307\u0323", "012|012|"},
     {"aA\n\u00c9e\u0301A", "00|110|", {.fold_case = true}},
@@ -129,6 +129,9 @@ static const struct {
     {"a\n+\tb\n-\tc", ":2: the whole line is the string"},
     {"a\nb \n c", ":2: the string begins or ends with a space"},
     {"+\t\"a\"\n-\t\"b\"", ":1: the quotes", {.field = 2}},
+    {"a\nb\u00a0c\nd\u00a0e", ":2: the string has a no-break space"},
+    {"a\n\x1b[1mb\n\x1b[0m", ":2: the string has a control character"},
+    {"title\t\n+\ta\n-\t", ":1: the field is empty", {.field = 2}},
     {"a\n\n\n", ":3: the last item is the empty string"},
 };
 
@@ -155,7 +158,7 @@ START_TEST(the_alphabet_comes_first_and_new_symbols_last)
     MC_AUTO_KERNEL mc_kernel *kernel =
         must_read("ba", (mc_string_options){{"mismatch"}, "CABA", .fold_case = true});
     assert_symbols(kernel, "21|");
-    ck_assert_uint_eq(((mc_string_leaf *)kernel->state)->alphabet_size, 3);
+    ck_assert_uint_eq(((mc_string_leaf *)kernel->state)->symbols.count, 3);
     MC_AUTO_KERNEL mc_kernel *bound = bind_to(kernel, "cxbyxa");
     assert_made(bound);
     assert_symbols(bound, "032431|");
@@ -225,7 +228,7 @@ START_TEST(picked_items_keep_their_values)
     MC_AUTO_KERNEL mc_kernel *picked = mc_leaf_new(&mc_string_type, 2, NULL, context);
     assert_ok(mc_kernel_prepare(kernel, context));
     assert_ok(mc_string_type.pick(picked, kernel, mc_list((size_t[]){3, 1}, 2), context));
-    ck_assert_uint_eq(((mc_string_leaf *)picked->state)->alphabet_size, 5);
+    ck_assert_uint_eq(((mc_string_leaf *)picked->state)->symbols.count, 5);
     MC_AUTO_KERNEL mc_kernel *by_all = bind_to(kernel, "NCGT");
     MC_AUTO_KERNEL mc_kernel *by_picked = bind_to(picked, "NCGT");
     MC_AUTO_MATRIX gsl_matrix *all = entries_of(by_all);

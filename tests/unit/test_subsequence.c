@@ -167,6 +167,18 @@ START_TEST(a_string_past_the_limit_is_refused)
 }
 END_TEST
 
+/* 550 of 1100 equal symbols can be picked in about 1e329 ways. */
+START_TEST(a_feature_that_overflows_is_refused)
+{
+    MC_AUTO char *file = mc_allocate(1101, 1, context);
+    memset(file, 'A', 1100);
+    MC_AUTO_KERNEL mc_kernel *kernel = kernel_of(file, (mc_choice){"allsubseq"}, false);
+    MC_AUTO_FEATURES mc_features map = {0};
+    ck_assert_int_eq(mc_kernel_features(kernel, &map, context), MC_BAD_DATA);
+    assert_contains(context->message, "a feature of line 1 overflows");
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, each_kernel_equals_its_definition, 0, MC_COUNT(cases));
@@ -174,4 +186,5 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, wide_sums_equal_plain_ones, 0, 4);
     tcase_add_test(tests, normalised_values_are_right_where_raw_ones_leave_the_range);
     tcase_add_test(tests, a_string_past_the_limit_is_refused);
+    tcase_add_test(tests, a_feature_that_overflows_is_refused);
 }

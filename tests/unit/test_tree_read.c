@@ -67,6 +67,9 @@ static const struct {
     {"(A (B x) y)", "*/0 */1 */0 */2", {.shape = true}},
     {"class\ttree\n(;\t(A x)\tz\nq\t(B)\n", "x/0 A/1 | B/0", {.field = 2, .header = true}},
     {"(p q)\t(a,b); [note]\n", "a/0 b/0 /2", {.field = 2}},
+    {"\"p\"\t\"(A x)\"\n", "x/0 A/1", {.field = 2}},
+    {"\"(a,b);\"\tp\n", "a/0 b/0 /2", {.field = 1}},
+    {"(A\n\"x\"\n)", "\"x\"/0 A/1"},
     {"trees (all)\n(a,b);", "a/0 b/0 /2", {.header = true}},
 };
 
@@ -98,6 +101,7 @@ static const struct {
     {"yes\t(A\nx)\tx)\n", ":1:5: this '(' is never closed", {.field = 2}},
     {"yes\t(A) (B)\n", ":1:9: there is more", {.field = 2}},
     {"yes\t(A)\nno\t \n", ":2:5: the field holds no tree", {.field = 2}},
+    {"yes\t\"(A \"\")\"\n", ":1:5: the tree is in quotes", {.field = 2}},
     {"(a,b)", "not ended by a ';'"},
     {"(a,(b,c))\n", "not ended by a ';'"},
     {"(a,b);\n((a,b);", ":2:1: this '(' is never closed"},
@@ -117,6 +121,17 @@ START_TEST(refuses)
 {
     ck_assert_ptr_null(read_trees(refused[_i].text, refused[_i].options));
     assert_contains(context->message, refused[_i].message);
+}
+
+START_TEST(refuses_a_label_of_endless_marks)
+{
+    char text[1000] = "(S a";
+    char *end = text + strlen(text);
+    while (end < text + 900)
+        end = stpcpy(end, "\u0301\u0323");
+    *end = ')';
+    ck_assert_ptr_null(read_trees(text, (mc_tree_options){0}));
+    assert_contains(context->message, ":1:260: a character has more than the limit");
 }
 
 /* The text of a tree: a head, a part that is repeated, a middle, another such part, and a tail. */
@@ -219,6 +234,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, reads, 0, MC_COUNT(readable));
     tcase_add_loop_test(tests, refuses, 0, MC_COUNT(refused));
+    tcase_add_test(tests, refuses_a_label_of_endless_marks);
     tcase_add_loop_test(tests, reads_deep_and_wide_trees, 0, MC_COUNT(large));
     tcase_add_test(tests, keeps_lines_and_names);
     tcase_add_test(tests, new_trees_come_in_batches_in_the_training_format);

@@ -127,6 +127,39 @@ START_TEST(a_sum_that_diverges_is_refused_with_a_safe_bound)
 }
 END_TEST
 
+/* The first graph takes far longer to fail than the second. */
+START_TEST(threads_name_the_first_graph_that_diverges)
+{
+    char text[2000] = "0";
+    char *end = text + 1;
+    for (int node = 1; node < 200; node++)
+        end += sprintf(end, "-%d", node);
+    stpcpy(end, "\n1-2-3-1\n");
+    mc_context_set_threads(context, 2);
+    ck_assert_ptr_null(walks_of(text, 0.251));
+    assert_contains(context->message, "diverges for line 1,");
+}
+END_TEST
+
+static gsl_matrix *steps_on_an_edge(double steps)
+{
+    MC_AUTO_SOURCE mc_source *source = source_of("1-2\n");
+    const mc_graph_options options = {{"walk", {{"lambda", 0.9}, {"steps", steps}}}};
+    MC_AUTO_KERNEL mc_kernel *kernel = mc_graph_read(source, &options, context);
+    assert_made(kernel);
+    return mc_kernel_matrix(kernel, context);
+}
+
+START_TEST(long_walks_end_once_they_add_nothing_and_have_a_limit)
+{
+    MC_AUTO_MATRIX gsl_matrix *sum = steps_on_an_edge(1e8);
+    assert_made(sum);
+    ck_assert_double_eq_tol(sum->data[0], 40, 1e-12);
+    ck_assert_ptr_null(steps_on_an_edge(1e9));
+    assert_contains(context->message, "lower -p");
+}
+END_TEST
+
 static gsl_matrix *nodes_of(const char *text, mc_choice choice)
 {
     MC_AUTO_SOURCE mc_source *source = source_of(text);
@@ -161,14 +194,55 @@ START_TEST(kernels_between_nodes_equal_their_series)
 }
 END_TEST
 
+/* Each is a path of four nodes whose first edge weighs 0.5, and the note that it gets. */
+static const char *const spellings[][2] = {
+    {"a,b,0.5\r\nb, c,\r\n,,\r\nc\t\td\r\n", ""},
+    {"sep=;\n# x y\na;b;0,5\nb;New York;1\nNew York ; d\n", ""},
+    {"\"a, z\",\"b \"\"c\"\"\",\"0.5\"\n\"b \"\"c\"\"\" \"#c\"\n\"#c\" \"d\n", ""},
+    {"a \u00e9 0.5\ne\u0301 c\nc d\n", ""},
+    {"k;a k;b 0.5\nk;b c\nc d\n", ":1: a semicolon is read as part of a name"},
+    {"a\tb 0.5\nb\tc\nc\td\n", ":1: the number after the space is read as a weight"},
+};
+
+START_TEST(an_edge_list_has_many_spellings)
+{
+    MC_AUTO_MATRIX gsl_matrix *expected = nodes_of("a b 0.5\nb c\nc d\n", (mc_choice){0});
+    MC_AUTO_MATRIX gsl_matrix *actual = nodes_of(spellings[_i][0], (mc_choice){0});
+    assert_made(actual);
+    assert_close(actual, expected, 0);
+    if (*spellings[_i][1] == '\0')
+        ck_assert_str_eq(notes, "");
+    else
+        assert_contains(notes, spellings[_i][1]);
+}
+END_TEST
+
+START_TEST(a_header_that_is_read_as_an_edge_gets_a_note)
+{
+    MC_AUTO_MATRIX gsl_matrix *matrix = nodes_of("\nsource,target\na,b\nb,c\n", (mc_choice){0});
+    ck_assert(mc_has_shape(matrix, 5, 5));
+    assert_contains(notes, ":2: no other line has this line's nodes");
+}
+END_TEST
+
+static const char *const malformed[][2] = {
+    {"a b\nb c -1\n", "text:2:5: a weight"},
+    {"a b 1\nb a 2\n", "text:2: this edge had the weight 1 before"},
+    {"a b 0\nb a 2\n", "text:2: this edge had the weight 0 before"},
+    {"a b 1 2\n", "text:1:7"},
+    {"a b 0,5\n", "text:1:7"},
+    {"a;b;x\n", "text:1:5: a weight"},
+    {"New York,Boston\n", "double quotes"},
+    {",b,2\n", "text:1:2: a field is empty"},
+    {"a,,2\n", "text:1:4: a field is empty"},
+    {"a \"\"\n", "text:1:3: a field is empty"},
+    {"# nothing\n", "empty"},
+};
+
 START_TEST(a_malformed_edge_list_gives_its_place)
 {
-    static const char *const cases[][2] = {{"a b\nb c -1\n", "text:2:5"},
-                                           {"a b 1\nb a 2\n", "text:2"},
-                                           {"a b 1 2\n", "text:1:7"},
-                                           {"# nothing\n", "empty"}};
-    ck_assert_ptr_null(nodes_of(cases[_i][0], (mc_choice){0}));
-    assert_contains(context->message, cases[_i][1]);
+    ck_assert_ptr_null(nodes_of(malformed[_i][0], (mc_choice){0}));
+    assert_contains(context->message, malformed[_i][1]);
 }
 END_TEST
 
@@ -176,6 +250,10 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, walks_equal_their_definition_however_nodes_are_numbered, 0, 4);
     tcase_add_test(tests, a_sum_that_diverges_is_refused_with_a_safe_bound);
+    tcase_add_test(tests, threads_name_the_first_graph_that_diverges);
+    tcase_add_test(tests, long_walks_end_once_they_add_nothing_and_have_a_limit);
     tcase_add_loop_test(tests, kernels_between_nodes_equal_their_series, 0, 3);
-    tcase_add_loop_test(tests, a_malformed_edge_list_gives_its_place, 0, 4);
+    tcase_add_loop_test(tests, an_edge_list_has_many_spellings, 0, MC_COUNT(spellings));
+    tcase_add_test(tests, a_header_that_is_read_as_an_edge_gets_a_note);
+    tcase_add_loop_test(tests, a_malformed_edge_list_gives_its_place, 0, MC_COUNT(malformed));
 }

@@ -1,4 +1,4 @@
-#include "string/unicode.h"
+#include "item/unicode.h"
 
 #include <stdlib.h>
 #include <utf8proc.h>
@@ -33,21 +33,22 @@ static mc_status check_marks(mc_passage passage, mc_context *context)
         run = category >= UTF8PROC_CATEGORY_MN && category <= UTF8PROC_CATEGORY_ME ? run + 1 : 0;
         if (run > MOST_MARKS)
             return mc_fail_at(context, mc_place_within(passage, i),
-                              "a character has more than the limit of %d combining marks; use "
-                              "--unit byte",
+                              "a character has more than the limit of %d combining marks; remove "
+                              "some",
                               MOST_MARKS);
         i += character.size;
     }
     return MC_OK;
 }
 
+/* The text is valid, so only memory can fail. */
 static char *map(mc_span text, utf8proc_option_t options, size_t *size, mc_context *context)
 {
     utf8proc_uint8_t *mapped = NULL;
     const utf8proc_ssize_t result = utf8proc_map((const utf8proc_uint8_t *)text.data,
                                                  (utf8proc_ssize_t)text.size, &mapped, options);
     if (result < 0) {
-        mc_fail(context, MC_NO_MEMORY, "cannot normalise the text: %s", utf8proc_errmsg(result));
+        mc_fail(context, MC_NO_MEMORY, "out of memory for normalising the text");
         return NULL;
     }
     *size = (size_t)result;
@@ -66,4 +67,12 @@ char *mc_compose(mc_passage passage, bool fold_case, size_t *size, mc_context *c
     if (ordered == NULL)
         return NULL;
     return map((mc_span){ordered, *size}, composing | UTF8PROC_CASEFOLD, size, context);
+}
+
+mc_status mc_compose_passage(mc_passage *passage, char **copy, mc_context *context)
+{
+    if (mc_is_ascii(passage->text))
+        return MC_OK;
+    passage->text.data = *copy = mc_compose(*passage, false, &passage->text.size, context);
+    return *copy != NULL ? MC_OK : context->status;
 }

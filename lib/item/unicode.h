@@ -1,6 +1,6 @@
-/* What strings need of Unicode. */
-#ifndef MERCER_STRING_UNICODE_H
-#define MERCER_STRING_UNICODE_H
+/* What strings and labels need of Unicode. */
+#ifndef MERCER_ITEM_UNICODE_H
+#define MERCER_ITEM_UNICODE_H
 
 #include "io/lines.h"
 
@@ -20,5 +20,9 @@ bool mc_is_white_space(int32_t code);
 /* Valid text in Normalization Form C, its case folded first if that is asked for. The caller frees
  * it. */
 char *mc_compose(mc_passage passage, bool fold_case, size_t *size, mc_context *context);
+
+/* Puts a passage into Normalization Form C, if it is valid. It may then point to *copy, which must
+ * be NULL at first and which the caller frees. */
+mc_status mc_compose_passage(mc_passage *passage, char **copy, mc_context *context);
 
 #endif
