@@ -28,8 +28,8 @@ static mc_status open_either(reading *self, mc_context *context)
     mc_form form;
     MC_TRY(mc_source_form(self->source, &form, context));
     if (form != MC_LAZY) {
-        self->matrix =
-            mc_row_reader_open(self->training, self->source, (mc_table_options){0}, NULL, context);
+        const mc_table_options options = {.role = MC_ANY_MATRIX, .may_be_data = true};
+        self->matrix = mc_row_reader_open(self->training, self->source, options, NULL, context);
         return self->matrix != NULL ? MC_OK : context->status;
     }
     self->lazy = mc_kernel_read_lazy(self->source, context);
