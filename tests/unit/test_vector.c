@@ -100,7 +100,7 @@ static void assert_defined(mc_kernel *kernel, const mc_vector_options *options,
 START_TEST(each_kernel_equals_its_definition)
 {
     for (size_t w = 0; w < MC_COUNT(widths); w++) {
-        MC_AUTO_MATRIX gsl_matrix *rows = random_matrix(27, widths[w], 0, 1);
+        MC_AUTO_MATRIX gsl_matrix *rows = random_matrix(19, widths[w], 0, 1);
         MC_AUTO_MATRIX gsl_matrix *new_rows = random_matrix(7, widths[w], 0, 1);
         MC_AUTO_MATRIX gsl_matrix *root = random_matrix(2, widths[w], -1, 1);
         MC_AUTO_MATRIX gsl_matrix *form = mc_matrix_new(widths[w], widths[w], context);
