@@ -76,6 +76,22 @@ static size_t available_memory(void)
     return mc_min(memory, control_group_limit());
 }
 
+/* Under ulimit -v, threads may take three quarters of the space, and the budget is what they leave.
+ */
+static void fit_address_space(mc_context *context)
+{
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY)
+        return;
+    const size_t space = limit.rlim_cur >> 20;
+    while (context->threads > 1 &&
+           MC_SPACE_OF_LIBRARIES + context->threads * MC_SPACE_OF_THREAD > space - space / 4)
+        context->threads--;
+    const size_t taken = MC_SPACE_OF_LIBRARIES + context->threads * MC_SPACE_OF_THREAD;
+    if (space > taken)
+        context->memory = mc_min(context->memory, (space - taken) << 20);
+}
+
 void mc_context_init(mc_context *context)
 {
     gsl_set_error_handler_off();
@@ -88,5 +104,6 @@ void mc_context_init(mc_context *context)
 void mc_context_set_threads(mc_context *context, size_t threads)
 {
     context->threads = mc_min(mc_max(threads, 1), MC_MAX_THREADS);
+    fit_address_space(context);
     mc_set_blas_threads(context->threads);
 }

@@ -6,6 +6,10 @@
 
 enum { MC_MAX_THREADS = 1024 };
 
+/* Address space in MiB. Each thread has a stack, a buffer of OpenBLAS's own, and one for the calls
+ * that it makes. OpenBLAS tries for ever to map a buffer, so there must be room for them all. */
+enum { MC_SPACE_OF_LIBRARIES = 80, MC_SPACE_OF_THREAD = 8 + 2 * 128 };
+
 /* One step of a loop. No two steps run at once with the same worker, a number below
  * context->threads, so it may index scratch space. */
 typedef mc_status (*mc_step)(void *data, size_t step, size_t worker, mc_context *context);

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_NAMED = 8 };
+enum { MOST_NAMED = 8, WIDEST = 1 << 30 };
 
 void mc_columns_clear(mc_columns *columns)
 {
@@ -36,7 +36,7 @@ void mc_put_columns(mc_encoder *encoder, const mc_columns *columns)
 
 void mc_get_columns(mc_decoder *decoder, mc_columns *columns)
 {
-    *columns = (mc_columns){.file_width = mc_get_size(decoder, MC_WIDEST)};
+    *columns = (mc_columns){.file_width = mc_get_size(decoder, WIDEST)};
     const size_t width = columns->file_width, count = mc_get_size(decoder, width);
     size_t *positions = mc_get_array(decoder, count, sizeof *positions);
     columns->positions = positions;
@@ -179,6 +179,18 @@ static size_t likely_label(const mc_layout *layout, const bool *kept)
     return label;
 }
 
+/* A column has a position and two marks, besides its value. */
+static mc_status require_room(size_t width, mc_place place, mc_context *context)
+{
+    if (width > WIDEST)
+        return mc_fail_at(context, place, "the table has %zu columns, over the limit of %d", width,
+                          WIDEST);
+    char what[64];
+    snprintf(what, sizeof what, "one row of %zu columns", width);
+    const size_t each = sizeof(double) + sizeof(size_t) + 2 * sizeof(bool);
+    return mc_require_memory((double)(width * each), what, "raise --memory", context);
+}
+
 mc_status mc_columns_choose(mc_columns *columns, const mc_layout *layout,
                             const mc_table_options *options, const mc_columns *training,
                             mc_place place, mc_context *context)
@@ -186,11 +198,7 @@ mc_status mc_columns_choose(mc_columns *columns, const mc_layout *layout,
     if (training != NULL)
         return mc_columns_match(columns, layout, training, place, context);
     const size_t width = layout->width;
-    if (width > MC_WIDEST)
-        return mc_fail_at(context, place, "the table has %zu columns, over the limit of %d", width,
-                          MC_WIDEST);
-    MC_TRY(mc_require_memory((double)width * sizeof(double), "one row of the table",
-                             "raise --memory", context));
+    MC_TRY(require_room(width, place, context));
     MC_AUTO bool *kept = mc_allocate(2 * width, sizeof *kept, context);
     columns->positions = mc_allocate(width, sizeof *columns->positions, context);
     if (kept == NULL || columns->positions == NULL)

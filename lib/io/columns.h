@@ -5,8 +5,6 @@
 #include "io/layout.h"
 #include "io/table.h"
 
-enum { MC_WIDEST = 1 << 30 };
-
 /* Fills columns of all zeros: those of the training table if it is not NULL, else those that the
  * options ask for. A layout without content has numbers throughout. Messages name the place. */
 mc_status mc_columns_choose(mc_columns *columns, const mc_layout *layout,

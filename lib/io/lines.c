@@ -41,7 +41,7 @@ mc_status mc_lines_next(mc_lines *lines, mc_passage *item, mc_context *context)
         if (item->text.data == NULL)
             return MC_OK;
         lines->count++;
-    } while (item->text.size == 0 && lines->field > 1);
+    } while (lines->field > 1 && mc_span_trim(item->text).size == 0);
     return lines->field > 0 ? narrow_to_field(item, lines->field, context) : MC_OK;
 }
 

@@ -22,8 +22,8 @@ mc_status mc_lines_open(mc_lines *lines, mc_source *source, size_t field, bool h
                         mc_context *context);
 
 /* Reads the next item, which may be empty and is valid until the source is next used. Its
- * text.data is NULL at the end of the input. An empty line has no second field, and
- * is then skipped; any other line that lacks the field is an error. */
+ * text.data is NULL at the end of the input. From the second field on, a line of nothing but spaces
+ * and tabs is skipped; any other line that lacks the field is an error. */
 mc_status mc_lines_next(mc_lines *lines, mc_passage *item, mc_context *context);
 
 /* The place of the byte at an offset, in a passage of any number of lines. It takes a pass over the

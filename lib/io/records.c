@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_FIELDS = 1 << 25 };
+enum { MOST_FIELDS = 1 << 25, MOST_IGNORED = 10000000 };
 
 void mc_records_clear(mc_records *records)
 {
@@ -149,7 +149,7 @@ static mc_status split(mc_records *records, mc_span line, mc_context *context)
 
 mc_status mc_records_next(mc_records *records, mc_context *context)
 {
-    for (;;) {
+    for (size_t ignored = 0; ignored <= MOST_IGNORED; ignored++) {
         mc_span line;
         records->start = records->next;
         records->count = records->filled = 0;
@@ -166,6 +166,8 @@ mc_status mc_records_next(mc_records *records, mc_context *context)
         if (records->filled > 0 || records->count == 1)
             return MC_OK;
     }
+    return mc_fail_at(context, mc_source_place(records->source),
+                      "more than %d lines on end are blank or comments", MOST_IGNORED);
 }
 
 mc_status mc_records_seek(mc_records *records, mc_position position, mc_context *context)

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { COMPARED_ROWS = 16 };
+enum { COMPARED_ROWS = 16, WORTH_COUNTING = 1 << 21 };
 
 void mc_rows_clear(mc_rows *rows)
 {
@@ -66,6 +66,13 @@ mc_status mc_rows_reserve(mc_rows *rows, size_t expected, mc_context *context)
 {
     if (rows->count < rows->room)
         return MC_OK;
+    /* A small table is read to its end, so that the caller can give its shape. */
+    if (rows->role == MC_SQUARE_MATRIX && rows->count > rows->columns &&
+        rows->count * rows->columns > WORTH_COUNTING)
+        return mc_fail_at(context, (mc_place){.file = rows->file},
+                          "the matrix is at least %zu x %zu, but a kernel matrix is square; if it "
+                          "is a table of data, run kgram first",
+                          rows->count, rows->columns);
     const size_t needed = rows->count + mc_min(expected, rows->limit - rows->count);
     if (rows->limit == SIZE_MAX && needed <= rows->columns &&
         (rows->role == MC_SQUARE_MATRIX ||

@@ -10,7 +10,8 @@
 typedef enum {
     MC_DATA_TABLE,
     MC_SQUARE_MATRIX, /* the caller still checks the shape that it gets */
-    MC_ANY_MATRIX     /* taken to be square if its first rows look symmetric */
+    MC_ANY_MATRIX,    /* taken to be square if its first rows look symmetric */
+    MC_MATRIX_ROWS    /* some rows of a matrix, never taken to be square */
 } mc_table_role;
 
 /* All zeros reads every numeric column of a text or npy table. */

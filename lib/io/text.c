@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { LONGEST_LINE = 1 << 30 };
+enum { LONGEST_LINE = 256 << 20 };
 
 mc_status mc_text_begin(mc_source *source, mc_context *context)
 {
@@ -57,7 +57,7 @@ static mc_status check_reach(const mc_source *source, size_t offset, size_t leng
 {
     if (length > LONGEST_LINE)
         return mc_fail_at(context, mc_source_place(source),
-                          "a line is longer than the limit of 1 GiB");
+                          "a line is longer than the limit of 256 MiB");
     if (offset > LONGEST_LINE && offset > context->memory)
         return mc_fail(context, MC_NO_MEMORY,
                        "%s: more than %s of text would have to be held at once; look for an "

@@ -89,7 +89,7 @@ mc_kernel *mc_kernel_read_operand(const mc_operand_sources *sources, mc_form *fo
     MC_AUTO_KERNEL mc_kernel *lazy = NULL;
     MC_AUTO_TABLE mc_table table = {0};
     const bool new_rows = sources->training != NULL || sources->diagonal != NULL;
-    if (mc_read_lazy_or_table(sources->matrix, new_rows ? MC_DATA_TABLE : MC_ANY_MATRIX, &lazy,
+    if (mc_read_lazy_or_table(sources->matrix, new_rows ? MC_MATRIX_ROWS : MC_ANY_MATRIX, &lazy,
                               &table, context) != MC_OK)
         return NULL;
     *form = table.form;

@@ -1,4 +1,5 @@
-#include "io/table.h"
+#include "io/lines.h"
+#include "io/rows.h"
 #include "unit/support.h"
 
 #include <math.h>
@@ -259,8 +260,36 @@ START_TEST(a_matrix_over_the_budget_is_refused_from_its_first_row)
 }
 END_TEST
 
+START_TEST(a_long_table_is_no_square_matrix_well_before_its_end)
+{
+    enum { COLUMNS = 500, ROWS = 10000 };
+    MC_CLEANUP(mc_rows_clear)
+    mc_rows rows = {
+        .role = MC_SQUARE_MATRIX, .file = "long", .limit = SIZE_MAX, .columns = COLUMNS};
+    while (rows.count < ROWS && mc_rows_reserve(&rows, 1, context) == MC_OK)
+        rows.count++;
+    ck_assert_uint_lt(rows.count, ROWS);
+    assert_contains(context->message, "run kgram first");
+}
+END_TEST
+
+START_TEST(empty_rows_are_no_items_but_empty_fields_are)
+{
+    MC_AUTO_SOURCE mc_source *source = source_of("  \n\t\na\t\n\t\n");
+    mc_lines lines;
+    mc_passage item;
+    assert_ok(mc_lines_open(&lines, source, 2, false, context));
+    assert_ok(mc_lines_next(&lines, &item, context));
+    ck_assert(item.place.line == 3 && mc_span_is(item.text, ""));
+    assert_ok(mc_lines_next(&lines, &item, context));
+    ck_assert_ptr_null(item.text.data);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, empty_rows_are_no_items_but_empty_fields_are);
+    tcase_add_test(tests, a_long_table_is_no_square_matrix_well_before_its_end);
     tcase_add_loop_test(tests, every_spelling_gives_the_same_table, 0, MC_COUNT(spellings));
     tcase_add_loop_test(tests, a_fault_is_named_with_its_place, 0, MC_COUNT(faults));
     tcase_add_test(tests, options_choose_columns_and_allow_gaps);
