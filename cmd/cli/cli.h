@@ -54,6 +54,7 @@ typedef struct {
     const char *labels;      /* -y, or NULL */
     size_t rank;             /* --rank, or 0 */
     mc_sink *model;          /* -m, or NULL */
+    bool model_waits;        /* it is written, and is committed with the output */
     bool standard_input_used;
     int exit_status; /* after success */
 } cli_session;
@@ -105,8 +106,8 @@ mc_status cli_write_matrix(cli_session *session, const gsl_matrix *matrix,
 mc_status cli_write_kernel(cli_session *session, mc_kernel *kernel);
 mc_status cli_write_kernel_rows(cli_session *session, mc_kernel *kernel, mc_index rows);
 
-/* Writes and commits the model if -m asked for it. Call it before writing the result, so that a
- * reader who closes the pipe early does not cost the model. */
+/* Writes the model if -m asked for it. Call it before writing the result: if that goes to a pipe,
+ * the model is committed at once, so that a reader who leaves early does not cost it. */
 mc_status cli_save_model(cli_session *session, const mc_model *model);
 
 /* One line of a report: the key, a tab and the value. */

@@ -1,69 +1,21 @@
 /* The course of every tool: options, outputs, the work, and the exit status. */
 #include "io/number.h"
 #include "options.h"
+#include "signals.h"
 #include "startup.h"
 #include "terminal.h"
 
-#include <signal.h>
-#include <stdatomic.h>
+#include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
+#include <sys/stat.h>
 
 enum { EXIT_USAGE = 2 };
 
 __attribute__((section(".preinit_array"),
                used)) static void (*const before_libraries)(int, char **,
                                                             char **) = cli_fit_address_space;
-
-/* A signal handler can be told of the session in no other way. */
-static const cli_session *volatile running;
-
-static const char *volatile tool_name;
-
-static void abandon_running(void)
-{
-    if (running != NULL) {
-        mc_sink_abandon(running->output);
-        mc_sink_abandon(running->model);
-    }
-}
-
-static void abandon_outputs(int signal_number)
-{
-    abandon_running();
-    raise(signal_number);
-}
-
-/* A page of a mapped file is gone. Several threads may find that at once, and one speaks. */
-static void report_lost_input(int signal_number)
-{
-    static const char cause[] = ": an input file was cut short or became unreadable while in use; "
-                                "leave it unchanged until the tool ends\n";
-    static atomic_flag reported = ATOMIC_FLAG_INIT;
-    (void)signal_number;
-    while (atomic_flag_test_and_set(&reported))
-        pause();
-    abandon_running();
-    if (write(STDERR_FILENO, tool_name, strlen(tool_name)) > 0)
-        (void)!write(STDERR_FILENO, cause, sizeof cause - 1);
-    _exit(EXIT_FAILURE);
-}
-
-static void handle_signals(void)
-{
-    static const int fatal[] = {SIGHUP, SIGINT, SIGTERM, SIGPIPE};
-    const struct sigaction action = {.sa_handler = abandon_outputs, .sa_flags = (int)SA_RESETHAND};
-    for (size_t i = 0; i < MC_COUNT(fatal); i++) {
-        struct sigaction old;
-        sigaction(fatal[i], NULL, &old);
-        if (old.sa_handler != SIG_IGN || fatal[i] == SIGPIPE)
-            sigaction(fatal[i], &action, NULL);
-    }
-    sigaction(SIGBUS, &(struct sigaction){.sa_handler = report_lost_input}, NULL);
-    /* A file size limit then fails a write, as a full disk does. */
-    signal(SIGXFSZ, SIG_IGN);
-}
 
 static void choose_form(cli_session *session, const cli_common *common)
 {
@@ -101,6 +53,22 @@ static mc_status check_output(const cli_tool *tool, const cli_session *session)
     return MC_OK;
 }
 
+static bool find_folder(const char *path, struct stat *folder)
+{
+    char name[PATH_MAX];
+    snprintf(name, sizeof name, "%.*s.", (int)(basename(path) - path), path);
+    return stat(name, folder) == 0;
+}
+
+/* The files need not exist yet. */
+static bool is_one_place(const char *path, const char *other)
+{
+    struct stat first, second;
+    return strcmp(basename(path), basename(other)) == 0 && find_folder(path, &first) &&
+           find_folder(other, &second) && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
 static mc_status check_arguments(const cli_tool *tool, const cli_session *session,
                                  const cli_common *common)
 {
@@ -113,7 +81,7 @@ static mc_status check_arguments(const cli_tool *tool, const cli_session *sessio
     if (common->digits > MC_MAX_DIGITS)
         return mc_fail(context, MC_BAD_USAGE, "--digits is at most %d", MC_MAX_DIGITS);
     if (common->model != NULL &&
-        strcmp(common->model, common->output != NULL ? common->output : "-") == 0)
+        is_one_place(common->model, common->output != NULL ? common->output : "-"))
         return mc_fail(context, MC_BAD_USAGE, "the model and the result cannot go to one place");
     return MC_OK;
 }
@@ -155,8 +123,18 @@ static mc_status work(const cli_tool *tool, cli_session *session, const cli_comm
     return tool->run(session);
 }
 
+/* A full disk shows before either file has been replaced. */
+static mc_status commit_outputs(cli_session *session)
+{
+    MC_TRY(mc_sink_flush(session->output, session->context));
+    if (session->model_waits)
+        MC_TRY(mc_sink_commit(session->model, session->context));
+    return mc_sink_commit(session->output, session->context);
+}
+
 int cli_main(const cli_tool *tool, int argc, char **argv)
 {
+    cli_reserve_standard_streams();
     mc_context context;
     mc_context_init(&context);
     cli_terminal terminal = CLI_TERMINAL(tool->name);
@@ -167,15 +145,13 @@ int cli_main(const cli_tool *tool, int argc, char **argv)
     if (!common.quiet)
         cli_listen(&terminal, &context);
 
-    running = &session;
-    tool_name = tool->name;
-    handle_signals();
+    cli_watch_signals(tool->name, &session);
     if (status == MC_OK)
         status = work(tool, &session, &common);
     cli_end_progress(&terminal);
     if (status == MC_OK)
-        status = mc_sink_commit(session.output, &context);
-    running = NULL;
+        status = commit_outputs(&session);
+    cli_forget_session();
     mc_sink_close(session.output);
     mc_sink_close(session.model);
 

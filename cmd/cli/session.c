@@ -103,7 +103,10 @@ mc_status cli_save_model(cli_session *session, const mc_model *model)
     if (session->model == NULL)
         return MC_OK;
     MC_TRY(mc_model_write(session->model, model, session->context));
-    return mc_sink_commit(session->model, session->context);
+    if (mc_sink_is_pipe(session->output))
+        return mc_sink_commit(session->model, session->context);
+    session->model_waits = true;
+    return mc_sink_flush(session->model, session->context);
 }
 
 mc_status cli_report_text(cli_session *session, const char *key, const char *value)

@@ -1,14 +1,14 @@
 #include "startup.h"
 
+#include "base/parallel.h"
+
+#include <fcntl.h>
 #include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <unistd.h>
-
-/* In MiB. Each thread has a stack, a buffer of OpenBLAS's own, and one for the calls it makes. */
-enum { LIBRARIES = 80, EACH_THREAD = 8 + 2 * 128 };
 
 static const char variable[] = "OMP_NUM_THREADS=";
 
@@ -49,14 +49,23 @@ void cli_fit_address_space(int argc, char **argv, char **environment)
     if (argc < 1 || getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY)
         return;
     const size_t room = limit.rlim_cur >> 20;
-    const size_t threads = room > LIBRARIES ? (room - LIBRARIES) / EACH_THREAD : 0;
+    const size_t threads =
+        room > MC_SPACE_OF_LIBRARIES ? (room - MC_SPACE_OF_LIBRARIES) / MC_SPACE_OF_THREAD : 0;
     if (threads >= threads_at_start(environment))
         return;
     if (threads > 0)
         restart(argv, environment, threads);
     dprintf(STDERR_FILENO, "%s: ulimit -v leaves %zu MiB, but OpenBLAS needs %d and %d a thread\n",
-            basename(argv[0]), room, LIBRARIES, EACH_THREAD);
+            basename(argv[0]), room, MC_SPACE_OF_LIBRARIES, MC_SPACE_OF_THREAD);
     _exit(EXIT_FAILURE);
+}
+
+void cli_reserve_standard_streams(void)
+{
+    /* A new descriptor gets the lowest free number. */
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
+        if (fcntl(stream, F_GETFD) < 0)
+            open("/", O_PATH);
 }
 
 /* By default an idle OpenMP thread spins for milliseconds, on a core that another tool may need.

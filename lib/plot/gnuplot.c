@@ -2,6 +2,7 @@
 #include "plot/gnuplot.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <spawn.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -45,11 +46,29 @@ static mc_status open_streams(streams *opened, mc_context *context)
     return MC_OK;
 }
 
-/* Returns 0 or an error number. */
-static int run(const streams *opened, int *outcome)
+/* Gnuplot takes no notice of a write that fails, so a limit on the size of files must kill it,
+ * even if the caller ignores that signal. Returns 0 or an error number. */
+static int spawn(pid_t *child, const posix_spawn_file_actions_t *actions)
 {
     char program[] = "gnuplot", no_startup_files[] = "--default-settings", script[] = "/dev/stdin";
     char *const arguments[] = {program, no_startup_files, script, NULL};
+    posix_spawnattr_t attributes;
+    int error = posix_spawnattr_init(&attributes);
+    if (error != 0)
+        return error;
+    sigset_t fatal;
+    sigemptyset(&fatal);
+    sigaddset(&fatal, SIGXFSZ);
+    posix_spawnattr_setsigdefault(&attributes, &fatal);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF);
+    error = posix_spawnp(child, program, actions, &attributes, arguments, environ);
+    posix_spawnattr_destroy(&attributes);
+    return error;
+}
+
+/* Returns 0 or an error number. */
+static int run(const streams *opened, int *outcome)
+{
     posix_spawn_file_actions_t actions;
     int error = posix_spawn_file_actions_init(&actions);
     if (error != 0)
@@ -58,7 +77,7 @@ static int run(const streams *opened, int *outcome)
         error = posix_spawn_file_actions_adddup2(&actions, fileno(opened->file[i]), i);
     pid_t child = 0;
     if (error == 0)
-        error = posix_spawnp(&child, program, &actions, NULL, arguments, environ);
+        error = spawn(&child, &actions);
     posix_spawn_file_actions_destroy(&actions);
     if (error == 0 && TEMP_FAILURE_RETRY(waitpid(child, outcome, 0)) < 0)
         error = errno;
@@ -105,6 +124,10 @@ mc_status mc_gnuplot_write(mc_sink *sink, const mc_figure *figure, mc_context *c
     const int error = run(&opened, &outcome);
     if (error != 0)
         return cannot_run(error, context);
+    if (WIFSIGNALED(outcome))
+        return mc_fail(context, MC_IO_FAILED,
+                       "gnuplot was stopped: %s; leave out -o to draw as text",
+                       strsignal(WTERMSIG(outcome)));
     if (outcome != 0 || lseek(fileno(picture), 0, SEEK_END) <= 0)
         return report_failure(opened.file[STDERR_FILENO], context);
     return copy_picture(sink, picture, context);
