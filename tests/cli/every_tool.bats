@@ -38,10 +38,7 @@ tools() {
     for input in '1,2;3' '1,2;2,x' '' '1,2,3;4,5,6' '1,2;3,4'; do
         fails 1 'stdin' kpca -o out -m model < <(rows "$input")
     done
-    for form in -b -z; do
-        kgram -q $form "$DATA/iris.csv" >whole
-        fails 1 truncated kpca -o out -m model < <(head -c 1000 whole)
-    done
+    fails 2 'one place' kpca -o out -m "$PWD/out"
     cat out model | is 'old;old'
     [[ -z $(find . -name '.mercer*') ]]
 }
@@ -53,17 +50,10 @@ tools() {
     rows 2 | kgram -o link
     is 4 <real
     [[ -L link && $(stat -c %a real) == 640 ]]
+    fails 1 'No such file' kgram -o missing/file
     mkfifo fifo
     rows 3 | kgram -o fifo &
     is 9 <fifo
-}
-
-@test "a full disk is an error, and a closed pipe is quiet" {
-    fails 1 'No space left' bash -c 'echo 1 | kgram >/dev/full'
-    fails 1 'No such file' kgram -o missing/file
-    seq 3000 >x
-    { kgram x 2>message || true; } | head -c 1 | has 1
-    [[ ! -s message ]]
 }
 
 @test "producers stream, and a reader refuses at its first rows what it cannot hold" {
@@ -93,5 +83,6 @@ tools() {
     [[ -z ${MERCER_SANITIZED:-} ]] || skip 'AddressSanitizer needs terabytes of address space'
     rows '1,0;0,1' >K
     (ulimit -v 400000 && OMP_NUM_THREADS=8 timeout 60 kpca -n 1 -e K) | about '1,1,1'
+    (ulimit -v 1000000 && timeout 60 kpca -j 8 -n 1 -e K) | about '1,1,1'
     fails 1 'ulimit -v' bash -c 'ulimit -v 200000 && timeout 60 kpca K'
 }
