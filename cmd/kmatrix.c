@@ -2,7 +2,8 @@
 #include "cli/cli.h"
 #include "io/complex_write.h"
 #include "io/literal.h"
-#include "method/matrix_cut.h"
+#include "matrix/algebra.h"
+#include "matrix/cut.h"
 
 #include <string.h>
 #include <unistd.h>

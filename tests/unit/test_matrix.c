@@ -1,6 +1,7 @@
 #include "io/literal.h"
 #include "linalg/determinant.h"
-#include "method/matrix_cut.h"
+#include "matrix/algebra.h"
+#include "matrix/cut.h"
 #include "support.h"
 
 #include <complex.h>
@@ -291,6 +292,9 @@ START_TEST(results_overflow_only_when_they_must)
     assert_contains(context->message, "norm overflows");
     ck_assert_ptr_null(mc_operand_product(&wide, &wide, context));
     assert_contains(context->message, "product overflows");
+    const mc_operand tall = {.rows = (size_t)1 << 31, .columns = wide.rows};
+    ck_assert_ptr_null(mc_operand_product(&tall, &wide, context));
+    assert_contains(context->message, "BLAS counts only to");
     MC_AUTO_EIGENPAIRS mc_eigenpairs pairs = {0};
     ck_assert_int_eq(mc_operand_eigenpairs(&huge, &pairs, context), MC_BAD_DATA);
     assert_contains(context->message, "eigenvalue overflows");

@@ -1,9 +1,9 @@
 /* Cutting some rows and columns out of a matrix, without holding the rest. */
-#ifndef MERCER_METHOD_MATRIX_CUT_H
-#define MERCER_METHOD_MATRIX_CUT_H
+#ifndef MERCER_MATRIX_CUT_H
+#define MERCER_MATRIX_CUT_H
 
 #include "io/selection.h"
-#include "method/matrix.h"
+#include "matrix/operand.h"
 
 /* All zeros chooses everything. Clear it whatever happens. */
 typedef struct {

@@ -1,5 +1,4 @@
-/* Operands: reading them, and writing parts of them. */
-#include "method/matrix.h"
+#include "matrix/operand.h"
 
 #include "base/names.h"
 #include "io/literal.h"

@@ -1,10 +1,9 @@
-/* Plain matrix algebra, on operands that are tables of any shape or lazy kernels. */
-#ifndef MERCER_METHOD_MATRIX_H
-#define MERCER_METHOD_MATRIX_H
+/* The operands of kmatrix, which are tables of any shape or lazy kernels. */
+#ifndef MERCER_MATRIX_OPERAND_H
+#define MERCER_MATRIX_OPERAND_H
 
 #include "io/table.h"
 #include "kernel/kernel.h"
-#include "linalg/eigenpairs.h"
 
 /* It owns either a kernel or the table's values. All zeros is none. */
 typedef struct {
@@ -33,12 +32,5 @@ mc_status mc_operand_write(mc_sink *sink, const mc_operand *operand, mc_index ro
                            mc_index columns, const mc_style *style, mc_context *context);
 mc_status mc_operand_write_transpose(mc_sink *sink, const mc_operand *operand,
                                      const mc_style *style, mc_context *context);
-
-/* The caller frees a matrix that is returned, which is finite. An operand that is not const may
- * lose its entries. */
-gsl_matrix *mc_operand_product(const mc_operand *left, mc_operand *right, mc_context *context);
-gsl_matrix *mc_operand_norms(const mc_operand *operand, mc_context *context);
-gsl_matrix *mc_operand_determinant(mc_operand *operand, mc_context *context);
-mc_status mc_operand_eigenpairs(mc_operand *operand, mc_eigenpairs *pairs, mc_context *context);
 
 #endif

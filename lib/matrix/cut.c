@@ -1,4 +1,4 @@
-#include "method/matrix_cut.h"
+#include "matrix/cut.h"
 
 #include "base/names.h"
 #include "io/spool.h"

@@ -1,10 +1,12 @@
-/* Products, norms, determinants and eigenpairs of operands. */
+#include "matrix/algebra.h"
+
 #include "base/array.h"
 #include "kernel/bands.h"
 #include "linalg/determinant.h"
-#include "method/matrix.h"
+#include "linalg/rows.h"
 
 #include <gsl/gsl_blas.h>
+#include <limits.h>
 #include <math.h>
 #include <stdio.h>
 
@@ -29,12 +31,11 @@ static gsl_matrix *take_entries(mc_operand *operand, mc_context *context)
 
 static mc_status check_finite(const gsl_matrix *result, const char *noun, mc_context *context)
 {
-    for (size_t i = 0; i < result->size1; i++)
-        if (mc_array_first_nonfinite(mc_row(result, i), result->size2) < result->size2)
-            return mc_fail(context, MC_BAD_DATA,
-                           "the %s overflows a double in row %zu; scale the matrix first", noun,
-                           i + 1);
-    return MC_OK;
+    const size_t row = mc_first_nonfinite_row(result);
+    if (row == result->size1)
+        return MC_OK;
+    return mc_fail(context, MC_BAD_DATA,
+                   "the %s overflows a double in row %zu; scale the matrix first", noun, row + 1);
 }
 
 static gsl_matrix *multiply(const mc_operand *left, const gsl_matrix *right, mc_context *context)
@@ -49,16 +50,22 @@ static gsl_matrix *multiply(const mc_operand *left, const gsl_matrix *right, mc_
     return product;
 }
 
+static mc_status check_factors(const mc_operand *left, const mc_operand *right, mc_context *context)
+{
+    const char *fault = NULL;
+    if (left->columns != right->rows)
+        fault = "the second needs a row for each column of the first";
+    else if (mc_max(left->rows, mc_max(right->rows, right->columns)) > INT_MAX)
+        fault = "BLAS counts only to 2147483647, so select a part";
+    if (fault != NULL)
+        return mc_fail(context, MC_BAD_DATA, "cannot multiply %zu x %zu by %zu x %zu; %s",
+                       left->rows, left->columns, right->rows, right->columns, fault);
+    return require_room("product", left->rows, right->columns, context);
+}
+
 gsl_matrix *mc_operand_product(const mc_operand *left, mc_operand *right, mc_context *context)
 {
-    if (left->columns != right->rows) {
-        mc_fail(context, MC_BAD_DATA,
-                "cannot multiply %zu x %zu by %zu x %zu; the second needs a row for each column of "
-                "the first",
-                left->rows, left->columns, right->rows, right->columns);
-        return NULL;
-    }
-    if (require_room("product", left->rows, right->columns, context) != MC_OK)
+    if (check_factors(left, right, context) != MC_OK)
         return NULL;
     MC_AUTO_MATRIX gsl_matrix *computed = right->lazy != NULL ? take_entries(right, context) : NULL;
     const gsl_matrix *factor = right->lazy != NULL ? computed : right->table.values;

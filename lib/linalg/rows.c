@@ -1,0 +1,49 @@
+#include "linalg/rows.h"
+
+#include "base/array.h"
+
+#include <float.h>
+#include <gsl/gsl_cblas.h>
+#include <math.h>
+
+double mc_row_length(const gsl_matrix *matrix, size_t row)
+{
+    return cblas_dnrm2((int)matrix->size2, mc_row(matrix, row), 1);
+}
+
+double mc_sum_of_squares(const gsl_matrix *matrix)
+{
+    double sum = 0;
+    for (size_t i = 0; i < matrix->size1; i++)
+        sum += cblas_ddot((int)matrix->size2, mc_row(matrix, i), 1, mc_row(matrix, i), 1);
+    return sum;
+}
+
+double mc_largest_entry(const gsl_matrix *matrix)
+{
+    double largest = 0;
+    for (size_t i = 0; i < matrix->size1; i++)
+        largest = fmax(largest, mc_array_largest(mc_row(matrix, i), matrix->size2));
+    return largest;
+}
+
+size_t mc_first_nonfinite_row(const gsl_matrix *matrix)
+{
+    size_t row = 0;
+    while (row < matrix->size1 &&
+           mc_array_first_nonfinite(mc_row(matrix, row), matrix->size2) == matrix->size2)
+        row++;
+    return row;
+}
+
+int mc_scale_to_unit(gsl_matrix *matrix)
+{
+    const int exponent = ilogb(fmin(fmax(mc_largest_entry(matrix), DBL_MIN), DBL_MAX));
+    gsl_matrix_scale(matrix, ldexp(1, -exponent));
+    return exponent;
+}
+
+void mc_subtract_mean(double *values, size_t count)
+{
+    mc_array_affine(values, count, 1, -mc_array_sum(values, count) / (double)count);
+}
