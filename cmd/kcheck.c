@@ -27,12 +27,17 @@ static const cli_option options[] = {
     {0, "repair", "clip|shift", cli_word_1, &repair, "write a positive semi-definite matrix"},
     {0}};
 
-static mc_status find_alignment(cli_session *session, mc_kernel *kernel, double *alignment)
+static mc_status find_alignment(cli_session *session, mc_kernel *kernel, bool symmetric,
+                                double *alignment)
 {
     MC_AUTO_LABELS mc_labels *labels = cli_read_labels(session, mc_kernel_rows(kernel));
     if (labels == NULL)
         return session->context->status;
-    MC_AUTO_MATRIX gsl_matrix *cosines = mc_alignments(&kernel, 1, labels, NULL, session->context);
+    MC_AUTO_KERNEL mc_kernel *part =
+        symmetric ? mc_kernel_retain(kernel) : mc_symmetric_kernel(kernel, session->context);
+    if (part == NULL)
+        return session->context->status;
+    MC_AUTO_MATRIX gsl_matrix *cosines = mc_alignments(&part, 1, labels, NULL, session->context);
     if (cosines == NULL)
         return session->context->status;
     *alignment = gsl_matrix_get(cosines, 0, 1);
@@ -62,7 +67,7 @@ static mc_status write_report(cli_session *session, mc_kernel *kernel, bool symm
 {
     double alignment = 0;
     if (session->labels != NULL)
-        MC_TRY(find_alignment(session, kernel, &alignment));
+        MC_TRY(find_alignment(session, kernel, symmetric, &alignment));
     mc_verdict verdict;
     MC_TRY(mc_check_kernel(kernel, tolerance, &verdict, session->context));
     if (!symmetric || !verdict.definite)

@@ -6,6 +6,7 @@
 #include "base/array.h"
 #include "base/random.h"
 #include "linalg/approach.h"
+#include "linalg/rows.h"
 #include "linalg/symmetric.h"
 
 #include <gsl/gsl_blas.h>
@@ -24,7 +25,7 @@ static const double gap_tolerance = 1e-7, value_tolerance = 1e-10;
 static const double spent = 1e-14;
 
 typedef struct {
-    const mc_block_operator *matrix;
+    const mc_operator *matrix;
     size_t count;
     gsl_rng *generator;
     gsl_matrix *basis;     /* orthonormal rows, of which some are used */
@@ -58,11 +59,6 @@ size_t mc_block_basis(size_t size, size_t count, double bytes)
     return 0;
 }
 
-static double length_of(const gsl_matrix *matrix, size_t row)
-{
-    return cblas_dnrm2((int)matrix->size2, mc_row(matrix, row), 1);
-}
-
 /* Takes from some rows their parts along others, and leaves the sizes of those in overlaps. */
 static void project(gsl_matrix *rows, const gsl_matrix *others, const gsl_matrix *overlaps)
 {
@@ -78,10 +74,11 @@ static double normalize(const search *state, size_t row, double least)
 {
     const size_t size = state->matrix->size;
     double *vector = mc_row(state->block, row);
-    const double length = length_of(state->block, row);
+    const double length = mc_row_length(state->block, row);
     for (size_t i = 0; length <= least && i < size; i++)
         vector[i] = gsl_ran_gaussian_ziggurat(state->generator, 1);
-    mc_array_affine(vector, size, 1 / (length <= least ? length_of(state->block, row) : length), 0);
+    mc_array_affine(vector, size, 1 / (length <= least ? mc_row_length(state->block, row) : length),
+                    0);
     return length;
 }
 
@@ -109,16 +106,12 @@ static void orthonormalize(const search *state)
 /* Adds the block to the basis and multiplies it, then solves the problem within the basis. */
 static mc_status extend(search *state, mc_context *context)
 {
-    const mc_block_operator *matrix = state->matrix;
+    const mc_operator *matrix = state->matrix;
     const size_t size = matrix->size, width = state->block->size1, first = state->used;
     gsl_matrix added = mc_part(state->basis, first, 0, width, size);
     gsl_matrix_memcpy(&added, state->block);
     state->used += width;
-    MC_TRY(matrix->multiply(matrix->data, &added, state->block, context));
-    for (size_t i = 0; i < width * size; i++)
-        state->block->data[i] /= matrix->norm;
-    if (mc_array_first_nonfinite(state->block->data, width * size) < width * size)
-        return mc_fail(context, MC_BAD_DATA, "a product overflows a double; scale the matrix down");
+    MC_TRY(mc_multiply_scaled(matrix, &added, state->block, context));
     const gsl_matrix basis = mc_part(state->basis, 0, 0, state->used, size);
     const gsl_matrix new_rows = mc_part(state->projected, first, 0, width, state->used);
     project(state->block, &basis, &new_rows);
@@ -143,7 +136,7 @@ static double worst_excess(const search *state)
     for (size_t pair = 0; pair < state->count; pair++) {
         const gsl_matrix weights = mc_part(state->rotation, pair, state->used - width, 1, width);
         gsl_blas_dgemm(CblasNoTrans, CblasNoTrans, 1, &weights, state->block, 0, state->scratch);
-        worst = fmax(worst, length_of(state->scratch, 0) / goal_for(state, pair));
+        worst = fmax(worst, mc_row_length(state->scratch, 0) / goal_for(state, pair));
     }
     return worst;
 }
@@ -189,7 +182,7 @@ static mc_status converge(search *state, mc_approach *approach, mc_context *cont
                    MOST_PASSES);
 }
 
-mc_status mc_block_eigen(const mc_block_operator *matrix, size_t basis, double *values,
+mc_status mc_block_eigen(const mc_operator *matrix, size_t basis, double *values,
                          gsl_matrix *vectors, mc_context *context)
 {
     const size_t size = matrix->size, count = vectors->size1, width = mc_block_width(count);

@@ -3,14 +3,7 @@
 #ifndef MERCER_LINALG_BLOCK_H
 #define MERCER_LINALG_BLOCK_H
 
-#include "linalg/conjugate.h"
-
-typedef struct {
-    size_t size;
-    double norm; /* finite, positive and no less than the size of any eigenvalue */
-    mc_block_function multiply;
-    void *data;
-} mc_block_operator;
+#include "linalg/operator.h"
 
 /* How many vectors each pass multiplies, to find count eigenvalues. */
 size_t mc_block_width(size_t count);
@@ -23,7 +16,7 @@ double mc_block_bytes(size_t size, size_t count, size_t basis);
 
 /* Gives an eigenvalue for each row of vectors, largest first and each as often as it occurs, and
  * makes the rows the matching unit eigenvectors. The basis comes from mc_block_basis. */
-mc_status mc_block_eigen(const mc_block_operator *matrix, size_t basis, double *values,
+mc_status mc_block_eigen(const mc_operator *matrix, size_t basis, double *values,
                          gsl_matrix *vectors, mc_context *context);
 
 #endif

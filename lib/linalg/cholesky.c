@@ -1,4 +1,5 @@
-/* LAPACK is called by columns, so that nothing is copied: our lower triangle is its upper one. */
+/* LAPACK is called by columns, so that nothing is copied: our lower triangle is its upper one.
+ * An empty matrix is kept from it and from BLAS, which print a complaint about its stride. */
 #include "linalg/cholesky.h"
 
 #include <gsl/gsl_blas.h>
@@ -20,11 +21,13 @@ bool mc_cholesky(gsl_matrix *matrix, double least)
 
 void mc_cholesky_forward(const gsl_matrix *factor, gsl_matrix *rows)
 {
-    gsl_blas_dtrsm(CblasRight, CblasLower, CblasTrans, CblasNonUnit, 1, factor, rows);
+    if (factor->size1 > 0)
+        gsl_blas_dtrsm(CblasRight, CblasLower, CblasTrans, CblasNonUnit, 1, factor, rows);
 }
 
 void mc_cholesky_solve(const gsl_matrix *factor, gsl_matrix *rows)
 {
     mc_cholesky_forward(factor, rows);
-    gsl_blas_dtrsm(CblasRight, CblasLower, CblasNoTrans, CblasNonUnit, 1, factor, rows);
+    if (factor->size1 > 0)
+        gsl_blas_dtrsm(CblasRight, CblasLower, CblasNoTrans, CblasNonUnit, 1, factor, rows);
 }

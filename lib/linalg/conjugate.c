@@ -1,12 +1,13 @@
 #include "linalg/conjugate.h"
 
 #include "linalg/approach.h"
+#include "linalg/rows.h"
 
 #include <gsl/gsl_blas.h>
 #include <math.h>
 
 /* How many times the tolerance a true residual may be, once the recurrence has met it. */
-static const double DRIFT = 1e5;
+static const double drift = 1e5;
 
 typedef struct {
     double goal;   /* for the residual's length */
@@ -25,11 +26,6 @@ static double dot(const gsl_matrix *a, const gsl_matrix *b, size_t row)
     return cblas_ddot((int)a->size2, mc_row(a, row), 1, mc_row(b, row), 1);
 }
 
-static double length(const gsl_matrix *matrix, size_t row)
-{
-    return cblas_dnrm2((int)matrix->size2, mc_row(matrix, row), 1);
-}
-
 static void add(gsl_matrix *sum, double factor, const gsl_matrix *term, size_t row)
 {
     cblas_daxpy((int)sum->size2, factor, mc_row(term, row), 1, mc_row(sum, row), 1);
@@ -39,7 +35,7 @@ static bool all_done(const iteration *state)
 {
     bool done = true;
     for (size_t i = 0; i < state->residuals->size1; i++) {
-        state->courses[i].done = length(state->residuals, i) <= state->courses[i].goal;
+        state->courses[i].done = mc_row_length(state->residuals, i) <= state->courses[i].goal;
         done &= state->courses[i].done;
     }
     return done;
@@ -51,16 +47,20 @@ static double worst_excess(const iteration *state)
     double worst = 0;
     for (size_t i = 0; i < state->residuals->size1; i++)
         if (!state->courses[i].done)
-            worst = fmax(worst, length(state->residuals, i) / state->courses[i].goal);
+            worst = fmax(worst, mc_row_length(state->residuals, i) / state->courses[i].goal);
     return worst;
 }
 
+/* The size of a preconditioned residual cancels from the steps. Kept near 1, it leaves the energy
+ * as large as the residual and the curvature as the matrix, where their squares might not fit. */
 static void turn(const iteration *state)
 {
     for (size_t i = 0; i < state->residuals->size1; i++) {
         course *own = &state->courses[i];
         if (own->done)
             continue;
+        gsl_matrix image = mc_part(state->images, i, 0, 1, state->images->size2);
+        mc_scale_to_unit(&image);
         const double energy = dot(state->residuals, state->images, i);
         cblas_dscal((int)state->directions->size2, own->energy > 0 ? energy / own->energy : 0,
                     mc_row(state->directions, i), 1);
@@ -119,7 +119,7 @@ mc_status mc_conjugate_gradients(const mc_linear_system *system, const gsl_matri
         return context->status;
     gsl_matrix_set_zero(solutions);
     for (size_t i = 0; i < count; i++)
-        courses[i].goal = system->tolerance * length(sides, i);
+        courses[i].goal = system->tolerance * mc_row_length(sides, i);
     const iteration state = {solutions, residuals, directions, images, courses};
     mc_approach approach = {.task = "solving"};
     const mc_status status = iterate(system, &state, &approach, outcome, context);
@@ -130,7 +130,7 @@ mc_status mc_conjugate_gradients(const mc_linear_system *system, const gsl_matri
     MC_TRY(system->multiply(system->data, solutions, images, context));
     gsl_matrix_sub(images, sides);
     for (size_t i = 0; i < count; i++)
-        if (!(length(images, i) <= DRIFT * courses[i].goal))
+        if (!(mc_row_length(images, i) <= drift * courses[i].goal))
             *outcome = MC_UNCONVERGED;
     return MC_OK;
 }

@@ -2,11 +2,7 @@
 #ifndef MERCER_LINALG_CONJUGATE_H
 #define MERCER_LINALG_CONJUGATE_H
 
-#include "base/memory.h"
-
-/* Applies a symmetric matrix to each row of vectors. */
-typedef mc_status (*mc_block_function)(void *data, const gsl_matrix *vectors, gsl_matrix *products,
-                                       mc_context *context);
+#include "linalg/operator.h"
 
 typedef struct {
     mc_block_function multiply;

@@ -1,9 +1,9 @@
 #include "linalg/determinant.h"
 
 #include "base/array.h"
+#include "linalg/workspace.h"
 
 #include <float.h>
-#include <lapacke.h>
 #include <math.h>
 #include <stdint.h>
 
@@ -128,10 +128,13 @@ static mc_status by_factors(gsl_matrix *matrix, double *value, mc_context *conte
     MC_AUTO int *exponents = mc_allocate(2 * n, sizeof *exponents, context);
     if (pivots == NULL || exponents == NULL)
         return MC_NO_MEMORY;
+    MC_AUTO_WORKSPACE mc_workspace space = {0};
+    MC_TRY(mc_workspace_init(&space, 4 * (double)n, n, context));
     long exponent = equilibrate(matrix, exponents, exponents + n);
-    const double norm = LAPACKE_dlange(LAPACK_COL_MAJOR, '1', order, order, matrix->data, stride);
+    const double norm =
+        LAPACKE_dlange_work(LAPACK_COL_MAJOR, '1', order, order, matrix->data, stride, NULL);
     *value = 0;
-    if (LAPACKE_dgetrf(LAPACK_COL_MAJOR, order, order, matrix->data, stride, pivots) > 0) {
+    if (LAPACKE_dgetrf_work(LAPACK_COL_MAJOR, order, order, matrix->data, stride, pivots) > 0) {
         mc_note(context, "%s", doubt);
         return MC_OK;
     }
@@ -142,10 +145,13 @@ static mc_status by_factors(gsl_matrix *matrix, double *value, mc_context *conte
         fraction = frexp(sign * fraction * mc_row(matrix, i)[i], &step);
         exponent += step;
     }
-    if (!isfinite(fraction) || LAPACKE_dgecon(LAPACK_COL_MAJOR, '1', order, matrix->data, stride,
-                                              norm, &inverse_condition) < 0)
-        return mc_fail(context, MC_BAD_DATA, "LAPACK could not factor the matrix");
-    const bool doubtful = inverse_condition < DBL_EPSILON;
+    if (!isfinite(fraction))
+        return mc_fail(
+            context, MC_BAD_DATA,
+            "the matrix's LU factors overflow a double; look at its eigenvalues instead");
+    LAPACKE_dgecon_work(LAPACK_COL_MAJOR, '1', order, matrix->data, stride, norm,
+                        &inverse_condition, space.numbers, space.indices);
+    const bool doubtful = !(inverse_condition >= DBL_EPSILON);
     if (exponent > DBL_MAX_EXP || exponent < DBL_MIN_EXP)
         return fail_range(fraction, exponent, doubtful, context);
     if (doubtful)

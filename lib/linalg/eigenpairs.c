@@ -1,14 +1,14 @@
 #include "linalg/eigenpairs.h"
 
-#include "base/array.h"
 #include "linalg/determinant.h"
 #include "linalg/repeated.h"
+#include "linalg/rows.h"
 #include "linalg/sign.h"
 #include "linalg/symmetric.h"
+#include "linalg/workspace.h"
 
 #include <float.h>
 #include <gsl/gsl_cblas.h>
-#include <lapacke.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -31,19 +31,6 @@ mc_status mc_require_eigenpairs(size_t n, mc_context *context)
     MC_TRY(mc_require_eigen(n, true, remedy, context));
     return mc_require_memory(5 * (double)n * (double)n * sizeof(double), "the eigenproblem", remedy,
                              context);
-}
-
-/* Divides by a power of two, to a largest entry near 1, and gives the exponent. */
-static int scale_down(gsl_matrix *matrix)
-{
-    double largest = 0;
-    for (size_t i = 0; i < matrix->size1; i++)
-        largest = fmax(largest, mc_array_largest(mc_row(matrix, i), matrix->size2));
-    const int exponent = largest > 0 ? ilogb(largest) : 0;
-    for (size_t i = 0; i < matrix->size1; i++)
-        for (size_t j = 0; j < matrix->size2; j++)
-            mc_row(matrix, i)[j] = ldexp(mc_row(matrix, i)[j], -exponent);
-    return exponent;
 }
 
 static mc_status scale_values_up(gsl_matrix *part, int exponent, mc_context *context)
@@ -97,19 +84,36 @@ static void unpack_conjugates(mc_eigenpairs *pairs)
         }
 }
 
+/* Gives the real parts of the values and then the imaginary, and vectors as LAPACK packs them. */
+static mc_status run_qr(const gsl_matrix *matrix, double *values, gsl_matrix *vectors,
+                        mc_context *context)
+{
+    const size_t n = matrix->size1;
+    const lapack_int order = (lapack_int)n, stride = (lapack_int)vectors->tda;
+    MC_AUTO_MATRIX gsl_matrix *columns = mc_matrix_new(n, n, context);
+    if (columns == NULL)
+        return MC_NO_MEMORY;
+    gsl_matrix_transpose_memcpy(columns, matrix);
+    double work_size = 0;
+    LAPACKE_dgeev_work(LAPACK_COL_MAJOR, 'N', 'V', order, columns->data, order, values, values + n,
+                       NULL, 1, vectors->data, stride, &work_size, -1);
+    MC_AUTO_WORKSPACE mc_workspace space = {0};
+    MC_TRY(mc_workspace_init(&space, work_size, 0, context));
+    const lapack_int code =
+        LAPACKE_dgeev_work(LAPACK_COL_MAJOR, 'N', 'V', order, columns->data, order, values,
+                           values + n, NULL, 1, vectors->data, stride, space.numbers, space.size);
+    return mc_lapack_status(code, "eigenvalues", context);
+}
+
 static mc_status solve_general(const gsl_matrix *matrix, mc_eigenpairs *pairs, mc_context *context)
 {
     const size_t n = matrix->size1;
-    const lapack_int order = (lapack_int)n;
-    MC_AUTO_MATRIX gsl_matrix *columns = mc_matrix_new(n, n, context);
     MC_AUTO double *values = mc_allocate(2 * n, sizeof *values, context);
     pairs->imaginary = mc_matrix_new(n, n + 1, context);
-    if (columns == NULL || values == NULL || pairs->imaginary == NULL)
+    if (values == NULL || pairs->imaginary == NULL)
         return MC_NO_MEMORY;
-    gsl_matrix_transpose_memcpy(columns, matrix);
-    if (LAPACKE_dgeev(LAPACK_COL_MAJOR, 'N', 'V', order, columns->data, order, values, values + n,
-                      NULL, 1, pairs->real->data + 1, order + 1) != 0)
-        return mc_fail(context, MC_BAD_DATA, "LAPACK could not find the eigenvalues");
+    gsl_matrix vectors = mc_part(pairs->real, 0, 1, n, n);
+    MC_TRY(run_qr(matrix, values, &vectors, context));
     gsl_matrix_set_zero(pairs->imaginary);
     for (size_t i = 0; i < n; i++) {
         mc_row(pairs->real, i)[0] = values[i];
@@ -133,7 +137,7 @@ static mc_status prove_whole_values(const gsl_matrix *matrix, mc_eigenpairs *pai
 {
     const size_t n = matrix->size1;
     const double noise = 8 * (double)n * DBL_EPSILON;
-    const double reach = noise * mc_array_largest(matrix->data, n * n) * (double)n;
+    const double reach = noise * mc_largest_entry(matrix) * (double)n;
     for (size_t i = 0; i < n; i++) {
         double *pair = mc_row(pairs->real, i), determinant = NAN;
         if (!is_complex(pairs, i) && fabs(pair[0] - round(pair[0])) <= fmin(reach, 1e-9))
@@ -225,7 +229,7 @@ mc_status mc_eigenpairs_find(gsl_matrix *matrix, mc_eigenpairs *pairs, mc_contex
     pairs->real = mc_matrix_new(n, n + 1, context);
     if (pairs->real == NULL || (n <= MOST_PROVEN && original == NULL))
         return MC_NO_MEMORY;
-    const int exponent = scale_down(matrix);
+    const int exponent = mc_scale_to_unit(matrix);
     MC_TRY(is_symmetric(matrix) ? solve_symmetric(matrix, pairs, context)
                                 : solve_general(matrix, pairs, context));
     MC_TRY(scale_values_up(pairs->real, exponent, context));

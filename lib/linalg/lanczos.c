@@ -1,6 +1,5 @@
 #include "linalg/lanczos.h"
 
-#include "base/array.h"
 #include "linalg/approach.h"
 
 #include <arpack/arpack.h>
@@ -21,6 +20,16 @@ enum { EXACT_SHIFTS = 0, RESTARTS = 2, CONVERGED = 4, MODE = 6, SETTING_COUNT = 
 enum { OPERAND = 0, PRODUCT = 1, ESTIMATES = 5, BOUNDS = 6, OFFSET_COUNT = 14 };
 enum { BEGIN = 0, FINISHED = 99 };
 
+/* ARPACK's C wrapper of this routine allocates, and crashes if that fails. Fortran takes the
+ * lengths of the three strings last. */
+void dseupd_(const a_int *with_vectors, const char *how_many, a_int *selection, double *values,
+             double *vectors, const a_int *vector_stride, const double *shift, const char *metric,
+             const a_int *size, const char *which, const a_int *count, const double *accuracy,
+             double *residual, const a_int *basis_size, double *basis, const a_int *basis_stride,
+             a_int *settings, a_int *offsets, double *exchange, double *work,
+             const a_int *work_size, a_int *code, size_t how_many_length, size_t metric_length,
+             size_t which_length);
+
 /* ARPACK keeps the state of a run in static variables. */
 static pthread_mutex_t arpack_lock = PTHREAD_MUTEX_INITIALIZER;
 
@@ -39,13 +48,11 @@ size_t mc_lanczos_basis(size_t size, size_t count)
 static mc_status serve_product(const mc_operator *matrix, const arpack_run *run,
                                mc_context *context)
 {
-    const double *operand = run->exchange + run->offsets[OPERAND] - 1;
-    double *product = run->exchange + run->offsets[PRODUCT] - 1;
-    MC_TRY(matrix->multiply(matrix->data, operand, product, context));
+    const gsl_matrix operand = mc_view(run->exchange + run->offsets[OPERAND] - 1, 1, matrix->size);
+    gsl_matrix product = mc_view(run->exchange + run->offsets[PRODUCT] - 1, 1, matrix->size);
+    MC_TRY(mc_multiply_scaled(matrix, &operand, &product, context));
     for (size_t i = 0; i < matrix->size; i++)
-        product[i] = product[i] / matrix->norm + lift * operand[i];
-    if (mc_array_first_nonfinite(product, matrix->size) < matrix->size)
-        return mc_fail(context, MC_BAD_DATA, "a product overflows a double; scale the matrix down");
+        product.data[i] += lift * operand.data[i];
     return MC_OK;
 }
 
@@ -82,10 +89,11 @@ static mc_status solve(const mc_operator *matrix, arpack_run *run, double *value
     mc_approach_end(&approach, context);
     MC_TRY(status);
     if (code == 0)
-        dseupd_c(1, "A", run->selection, values, vectors->data, (a_int)vectors->tda, 0, "I",
-                 run->size, "LA", run->count, tolerance, run->residual, run->basis_size, run->basis,
-                 run->size, run->settings, run->offsets, run->exchange, run->work, run->work_size,
-                 &code);
+        dseupd_(&(a_int){1}, "A", run->selection, values, vectors->data,
+                &(a_int){(a_int)vectors->tda}, &(double){0}, "I", &run->size, "LA", &run->count,
+                &(double){tolerance}, run->residual, &run->basis_size, run->basis, &run->size,
+                run->settings, run->offsets, run->exchange, run->work, &run->work_size, &code, 1, 1,
+                2);
     if (code != 0 || run->settings[CONVERGED] < run->count)
         return mc_fail(context, MC_BAD_DATA,
                        "the eigensolver did not converge (ARPACK code %d); "

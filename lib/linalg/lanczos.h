@@ -2,7 +2,7 @@
 #ifndef MERCER_LINALG_LANCZOS_H
 #define MERCER_LINALG_LANCZOS_H
 
-#include "linalg/leading.h"
+#include "linalg/operator.h"
 
 /* How many vectors a run for count eigenvalues keeps. */
 size_t mc_lanczos_basis(size_t size, size_t count);

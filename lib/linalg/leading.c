@@ -10,7 +10,6 @@
 #include <gsl/gsl_machine.h>
 #include <gsl/gsl_randist.h>
 #include <math.h>
-#include <stdbool.h>
 #include <string.h>
 
 /* The chance, over random starts, that a probe passes although a copy is missing. */
@@ -43,16 +42,16 @@ static double last_value(const search *state)
     return state->values[state->vectors->size1 - 1];
 }
 
-/* Multiplies by the matrix with the pairs found so far moved out of the way: to 0, or lower if the
- * last of them is negative. */
-static mc_status multiply_rest(void *data, const double *vector, double *product,
+/* Multiplies one vector by the matrix with the pairs found so far moved out of the way: to 0, or
+ * lower if the last of them is negative. */
+static mc_status multiply_rest(void *data, const gsl_matrix *vector, gsl_matrix *product,
                                mc_context *context)
 {
     const search *state = data;
     const mc_operator *matrix = state->matrix;
     MC_TRY(matrix->multiply(matrix->data, vector, product, context));
-    const gsl_vector operand = gsl_vector_const_view_array(vector, matrix->size).vector;
-    gsl_vector result = vector_of(product, matrix->size);
+    const gsl_vector operand = vector_of(vector->data, matrix->size);
+    gsl_vector result = vector_of(product->data, matrix->size);
     gsl_vector overlaps = vector_of(state->overlaps, state->vectors->size1);
     gsl_blas_dgemv(CblasNoTrans, 1, state->vectors, &operand, 0, &overlaps);
     for (size_t i = 0; i < overlaps.size; i++)
@@ -105,6 +104,8 @@ static mc_status probe_below(search *state, double bound, bool *shown, mc_contex
         return context->status;
     gsl_vector previous = vector_of(space, size), current = vector_of(space + size, size);
     gsl_vector next = vector_of(space + 2 * size, size);
+    const gsl_matrix operand = mc_view(current.data, 1, size);
+    gsl_matrix product = mc_view(next.data, 1, size);
     draw_unit_vector(state->generator, &current);
     double length = 0, height = 1, previous_height = 0;
     *shown = false;
@@ -112,7 +113,7 @@ static mc_status probe_below(search *state, double bound, bool *shown, mc_contex
     mc_status status = MC_OK;
     for (size_t step = 0; step < MAX_PROBE_STEPS; step++) {
         mc_approach_report(&approach, enough / height, (double)step / MAX_PROBE_STEPS, context);
-        status = multiply_rest(state, current.data, next.data, context);
+        status = multiply_rest(state, &operand, &product, context);
         if (status != MC_OK)
             break;
         for (size_t i = 0; i < size; i++)
@@ -148,6 +149,20 @@ static mc_status probe_for_copies(search *state, bool *complete, mc_context *con
     return probe_below(state, least - (least - last_value(state)) / 100, complete, context);
 }
 
+/* A vector from a later run is orthogonal to the earlier ones only within the run's tolerance. */
+static void straighten_last(const search *state)
+{
+    const size_t size = state->matrix->size, last = state->vectors->size1 - 1;
+    gsl_vector vector = vector_of(mc_row(state->vectors, last), size);
+    for (size_t i = 0; i < last; i++) {
+        const gsl_vector earlier = vector_of(mc_row(state->vectors, i), size);
+        double along = 0;
+        gsl_blas_ddot(&earlier, &vector, &along);
+        gsl_blas_daxpy(-along, &earlier, &vector);
+    }
+    gsl_blas_dscal(1 / gsl_blas_dnrm2(&vector), &vector);
+}
+
 /* Finds the largest pair of the rest, and puts it in place of the last if it is larger. */
 static mc_status take_from_rest(search *state, bool *complete, mc_context *context)
 {
@@ -162,6 +177,7 @@ static mc_status take_from_rest(search *state, bool *complete, mc_context *conte
     if (!*complete) {
         state->values[last] = value;
         memcpy(mc_row(state->vectors, last), vector->data, size * sizeof(double));
+        straighten_last(state);
         sort_pairs(state->values, state->vectors);
     }
     return MC_OK;

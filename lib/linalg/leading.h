@@ -2,14 +2,7 @@
 #ifndef MERCER_LINALG_LEADING_H
 #define MERCER_LINALG_LEADING_H
 
-#include "base/memory.h"
-
-typedef struct {
-    size_t size;
-    double norm; /* finite, positive and no less than the size of any eigenvalue */
-    mc_status (*multiply)(void *data, const double *vector, double *product, mc_context *context);
-    void *data;
-} mc_operator;
+#include "linalg/operator.h"
 
 /* Gives an eigenvalue for each row of vectors, largest first and each as often as it occurs, and
  * makes the rows the matching unit eigenvectors. The rows must be fewer than half of the size.

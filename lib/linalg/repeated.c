@@ -1,5 +1,7 @@
 #include "linalg/repeated.h"
 
+#include "linalg/rows.h"
+
 #include <complex.h>
 #include <float.h>
 #include <gsl/gsl_cblas.h>
@@ -182,7 +184,7 @@ mc_status mc_join_repeated(const gsl_matrix *matrix, mc_eigenpairs *pairs, mc_co
         return MC_NO_MEMORY;
     joining job = {matrix, pairs->real, pairs->imaginary, n, 8 * (double)n * DBL_EPSILON, 0, space};
     for (size_t i = 0; i < n; i++)
-        job.size = hypot(job.size, cblas_dnrm2((int)n, mc_row(matrix, i), 1));
+        job.size = hypot(job.size, mc_row_length(matrix, i));
     for (size_t i = 0; n <= MOST_GROUPED && i < n; i++)
         if (!job.joined[i])
             join_around(&job, i);

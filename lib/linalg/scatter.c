@@ -1,18 +1,22 @@
 #include "linalg/scatter.h"
 
 #include "linalg/cholesky.h"
+#include "linalg/workspace.h"
 
-#include <lapacke.h>
 #include <math.h>
 
 /* An estimate, from the root of a matrix, that errs on the low side; 0 if none can be made. */
-static double least_eigenvalue(const gsl_matrix *root)
+static mc_status estimate_least_eigenvalue(const gsl_matrix *root, double *least,
+                                           mc_context *context)
 {
+    MC_AUTO_WORKSPACE mc_workspace space = {0};
+    MC_TRY(mc_workspace_init(&space, 3 * (double)root->size1, root->size1, context));
     const double norm = mc_row(root, 0)[0] * mc_row(root, 0)[0];
     double share = 0;
-    LAPACKE_dpocon(LAPACK_COL_MAJOR, 'U', (lapack_int)root->size1, root->data,
-                   (lapack_int)root->tda, norm, &share);
-    return share * norm;
+    LAPACKE_dpocon_work(LAPACK_COL_MAJOR, 'U', (lapack_int)root->size1, root->data,
+                        (lapack_int)root->tda, norm, &share, space.numbers, space.indices);
+    *least = share * norm;
+    return MC_OK;
 }
 
 gsl_matrix *mc_scatter_root(const mc_scatter *scatter, double lambda, const char *name,
@@ -26,8 +30,12 @@ gsl_matrix *mc_scatter_root(const mc_scatter *scatter, double lambda, const char
     if (root == NULL)
         return NULL;
     gsl_matrix_add_diagonal(root, lambda);
-    if (mc_cholesky(root, 0) &&
-        (lambda > scatter->noise || least_eigenvalue(root) > scatter->noise))
+    const bool factored = mc_cholesky(root, 0);
+    double least = lambda;
+    if (factored && least <= scatter->noise &&
+        estimate_least_eigenvalue(root, &least, context) != MC_OK)
+        return NULL;
+    if (factored && least > scatter->noise)
         return MC_TAKE(root);
     mc_fail(context, MC_BAD_DATA,
             "%s is singular in the kernel's feature space, and lambda %g does not mend that; "

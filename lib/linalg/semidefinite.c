@@ -2,8 +2,9 @@
  * what is left, so the upper triangle, which it does not touch, serves to check the rest. */
 #include "linalg/semidefinite.h"
 
+#include "linalg/workspace.h"
+
 #include <gsl/gsl_blas.h>
-#include <lapacke.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,15 +19,13 @@ static mc_status pivot(gsl_matrix *matrix, double tolerance, size_t *order, size
                        mc_context *context)
 {
     const size_t n = matrix->size1;
-    MC_AUTO lapack_int *pivots = mc_allocate(n, sizeof *pivots, context);
-    MC_AUTO double *work = mc_allocate(2 * n, sizeof *work, context);
-    if (pivots == NULL || work == NULL)
-        return MC_NO_MEMORY;
-    lapack_int steps = 0;
+    MC_AUTO_WORKSPACE mc_workspace space = {0};
+    MC_TRY(mc_workspace_init(&space, 2 * (double)n, n, context));
+    lapack_int steps = 0; /* the routine's code says only whether they are fewer than n */
     LAPACKE_dpstrf_work(LAPACK_COL_MAJOR, 'U', (lapack_int)n, matrix->data, (lapack_int)matrix->tda,
-                        pivots, &steps, tolerance, work);
+                        space.indices, &steps, tolerance, space.numbers);
     for (size_t i = 0; i < n; i++)
-        order[i] = (size_t)pivots[i] - 1;
+        order[i] = (size_t)space.indices[i] - 1;
     *rank = (size_t)steps;
     return MC_OK;
 }

@@ -11,8 +11,9 @@ typedef struct {
     double error;       /* the largest size in A - G G': large if A is indefinite */
 } mc_semidefinite;
 
-/* Factors a matrix, of which both triangles are set, until the pivots are lost in its errors, which
- * the tolerance bounds unless larger ones are evident. The matrix is left as scratch. */
+/* Factors a matrix of at least one row, with both triangles set, until the pivots are lost in its
+ * errors, which the tolerance bounds unless larger ones are evident. The matrix is left as scratch.
+ */
 mc_status mc_semidefinite_factor(gsl_matrix *matrix, double tolerance, mc_semidefinite *result,
                                  mc_context *context);
 

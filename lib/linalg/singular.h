@@ -13,7 +13,7 @@ typedef struct {
 #define MC_AUTO_SINGULAR MC_CLEANUP(mc_singular_clear)
 void mc_singular_clear(mc_singular *singular);
 
-/* Finds count of them, from 1 to the lesser size of a finite matrix, which is left as scratch.
+/* Finds count of them, from 1 to the lesser size of a matrix, which is left as scratch.
  * Values under about 1e-8 of the largest may be wrong. Clear the result even on failure. */
 mc_status mc_singular_find(gsl_matrix *matrix, size_t count, mc_singular *result,
                            mc_context *context);

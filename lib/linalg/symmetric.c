@@ -3,10 +3,10 @@
 #include "linalg/symmetric.h"
 
 #include "base/array.h"
+#include "linalg/workspace.h"
 
 #include <gsl/gsl_blas.h>
 #include <gsl/gsl_machine.h>
-#include <lapacke.h>
 #include <math.h>
 #include <stdio.h>
 
@@ -24,8 +24,10 @@ mc_status mc_require_eigen(size_t n, bool vectors, const char *remedy, mc_contex
     snprintf(what, sizeof what, "finding all %s of a %zu x %zu matrix",
              vectors ? "eigenvectors" : "eigenvalues", n, n);
     if (vectors && n > MC_MAX_EIGENVECTORS)
-        return mc_fail(context, MC_BAD_DATA, "%s is past the limit of %d rows; %s", what,
-                       MC_MAX_EIGENVECTORS, remedy);
+        return mc_fail(
+            context, MC_BAD_DATA,
+            "%s is past the limit of %d rows; use fewer items, or --rank if the tool has it", what,
+            MC_MAX_EIGENVECTORS);
     return mc_require_memory(mc_eigen_bytes(n, vectors), what, remedy, context);
 }
 
@@ -52,9 +54,7 @@ static mc_status scale_down(gsl_matrix *matrix, int *exponent, mc_context *conte
 static mc_status restore_values(lapack_int failure, double *values, size_t count, int exponent,
                                 mc_context *context)
 {
-    if (failure != 0)
-        return mc_fail(context, MC_BAD_DATA, "the eigensolver did not converge (LAPACK code %d)",
-                       (int)failure);
+    MC_TRY(mc_lapack_status(failure, "eigenvalues", context));
     for (size_t i = 0; i < count; i++)
         values[i] = ldexp(values[i], exponent);
     if (mc_array_first_nonfinite(values, count) < count)
@@ -79,14 +79,12 @@ mc_status mc_symmetric_eigen(gsl_matrix *matrix, double *values, bool vectors, m
     lapack_int index_count = 0;
     LAPACKE_dsyevd_work(LAPACK_COL_MAJOR, job, 'U', order, matrix->data, stride, values, &work_size,
                         -1, &index_count, -1);
-    MC_AUTO double *work = mc_allocate_raw((size_t)work_size, sizeof *work, context);
-    MC_AUTO lapack_int *indices = mc_allocate((size_t)index_count, sizeof *indices, context);
-    if (work == NULL || indices == NULL)
-        return context->status;
+    MC_AUTO_WORKSPACE mc_workspace space = {0};
+    MC_TRY(mc_workspace_init(&space, work_size, (size_t)index_count, context));
     mc_progress(context, task, 0, 1);
     const lapack_int failure =
-        LAPACKE_dsyevd_work(LAPACK_COL_MAJOR, job, 'U', order, matrix->data, stride, values, work,
-                            (lapack_int)work_size, indices, index_count);
+        LAPACKE_dsyevd_work(LAPACK_COL_MAJOR, job, 'U', order, matrix->data, stride, values,
+                            space.numbers, space.size, space.indices, index_count);
     mc_progress(context, task, 1, 1);
     for (size_t i = 0; vectors && i < n / 2; i++)
         gsl_matrix_swap_rows(matrix, i, n - 1 - i);
@@ -122,12 +120,13 @@ static mc_status tridiagonalize(gsl_matrix *matrix, double *diagonal, double *be
     LAPACKE_dsytrd_work(LAPACK_COL_MAJOR, 'U', order, matrix->data, stride, diagonal, beside, NULL,
                         &work_size, -1);
     MC_AUTO double *factors = mc_allocate(matrix->size1, sizeof *factors, context);
-    MC_AUTO double *work = mc_allocate((size_t)work_size, sizeof *work, context);
-    if (factors == NULL || work == NULL)
-        return context->status;
+    if (factors == NULL)
+        return MC_NO_MEMORY;
+    MC_AUTO_WORKSPACE mc_workspace space = {0};
+    MC_TRY(mc_workspace_init(&space, work_size, 0, context));
     mc_progress(context, task, 0, 1);
     LAPACKE_dsytrd_work(LAPACK_COL_MAJOR, 'U', order, matrix->data, stride, diagonal, beside,
-                        factors, work, (lapack_int)work_size);
+                        factors, space.numbers, space.size);
     mc_progress(context, task, 1, 1);
     return MC_OK;
 }

@@ -24,7 +24,8 @@ void mc_mirror_lower(gsl_matrix *matrix);
 /* The bytes of an n x n matrix and of the work of mc_symmetric_eigen on it. */
 double mc_eigen_bytes(size_t n, bool vectors);
 
-/* Fails unless that fits the budget and the limit above. Ask before making the matrix. */
+/* Fails unless that fits the limit above, and the budget, for which the remedy is given. Ask before
+ * making the matrix. */
 mc_status mc_require_eigen(size_t n, bool vectors, const char *remedy, mc_context *context);
 
 #endif

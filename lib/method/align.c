@@ -40,10 +40,13 @@ static mc_status find_weights(mc_kernel *const *kernels, size_t count, const mc_
     if (alignments == NULL)
         return context->status;
     minimise(alignments, weights, count);
-    double reached = 0;
+    /* Norms are taken relative to the least in use, since a tiny one has no finite inverse. */
+    double reached = 0, least = INFINITY;
+    for (size_t i = 0; i < count; i++)
+        least = weights[i] > 0 ? fmin(least, norms[i]) : least;
     for (size_t i = 0; i < count; i++) {
         reached += weights[i] * mc_row(alignments, i)[count];
-        weights[i] = weights[i] > 0 ? weights[i] / norms[i] : 0;
+        weights[i] = weights[i] > 0 ? weights[i] * (least / norms[i]) : 0;
     }
     if (!(reached > 0))
         return mc_fail(context, MC_BAD_DATA, "no kernel is aligned with the labels at all");

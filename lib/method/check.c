@@ -30,6 +30,12 @@ static gsl_matrix *symmetric_part(mc_kernel *kernel, bool vectors, mc_context *c
     return matrix;
 }
 
+mc_kernel *mc_symmetric_kernel(mc_kernel *kernel, mc_context *context)
+{
+    MC_AUTO_MATRIX gsl_matrix *matrix = symmetric_part(kernel, false, context);
+    return matrix != NULL ? mc_kernel_of_matrix(matrix, context) : NULL;
+}
+
 static bool is_large(const mc_kernel *kernel, bool vectors, const mc_context *context)
 {
     const size_t size = mc_kernel_rows(kernel);

@@ -17,6 +17,9 @@ typedef struct {
     double least_residual; /* |Kv - least v| for its unit vector, if an iteration found it */
 } mc_verdict;
 
+/* The symmetric part itself, which must fit the budget. The caller releases it. */
+mc_kernel *mc_symmetric_kernel(mc_kernel *kernel, mc_context *context);
+
 mc_status mc_check_kernel(mc_kernel *kernel, double tolerance, mc_verdict *verdict,
                           mc_context *context);
 

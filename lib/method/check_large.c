@@ -15,41 +15,44 @@ enum { PROBES = 8, MOST_PIVOTS = 4096 };
 /* What products lose to rounding, as a share of the largest eigenvalue. */
 static const double rounding = 1e-13;
 
-mc_status mc_check_multiply(const mc_gram *gram, const gsl_matrix *vectors, gsl_matrix *products,
-                            mc_context *context)
+/* A stored matrix may be unsymmetric, so its lower triangle does not tell all. */
+static mc_status multiply_both_ways(void *data, const gsl_matrix *vectors, gsl_matrix *products,
+                                    mc_context *context)
 {
+    (void)context;
+    const mc_gram *gram = data;
     const gsl_matrix *stored = mc_kernel_stored(gram->kernel);
-    if (stored == NULL) {
-        MC_TRY(mc_gram_multiply(gram, vectors, products, context));
-    } else {
-        gsl_blas_dgemm(CblasNoTrans, CblasNoTrans, 0.5, vectors, stored, 0, products);
-        gsl_blas_dgemm(CblasNoTrans, CblasTrans, 0.5, vectors, stored, 1, products);
-    }
-    const double unit = mc_check_unit(gram);
-    for (size_t i = 0; i < products->size1; i++)
-        for (size_t j = 0; j < products->size2; j++)
-            mc_row(products, i)[j] /= unit;
+    gsl_blas_dgemm(CblasNoTrans, CblasNoTrans, 0.5, vectors, stored, 0, products);
+    gsl_blas_dgemm(CblasNoTrans, CblasTrans, 0.5, vectors, stored, 1, products);
     return MC_OK;
 }
 
+mc_operator mc_check_operator(mc_gram *gram)
+{
+    mc_operator matrix = mc_gram_operator(gram);
+    if (mc_kernel_stored(gram->kernel) != NULL)
+        matrix.multiply = multiply_both_ways;
+    return matrix;
+}
+
 /* Estimates the Frobenius norm of K - B'CB, which bounds how far their eigenvalues differ. */
-static mc_status measure_remainder(const mc_gram *gram, const mc_low_rank *guess, double *remainder,
-                                   mc_context *context)
+static mc_status measure_remainder(const mc_operator *matrix, const mc_low_rank *guess,
+                                   double *remainder, mc_context *context)
 {
     const size_t count = guess->basis->size1;
     MC_AUTO_RANDOM gsl_rng *random = mc_random_new(context);
-    MC_AUTO_MATRIX gsl_matrix *probes = mc_matrix_new(PROBES, gram->size, context);
-    MC_AUTO_MATRIX gsl_matrix *products = mc_matrix_new(PROBES, gram->size, context);
+    MC_AUTO_MATRIX gsl_matrix *probes = mc_matrix_new(PROBES, matrix->size, context);
+    MC_AUTO_MATRIX gsl_matrix *products = mc_matrix_new(PROBES, matrix->size, context);
     MC_AUTO_MATRIX gsl_matrix *along = mc_matrix_new(PROBES, count, context);
     MC_AUTO_MATRIX gsl_matrix *mixed = mc_matrix_new(PROBES, count, context);
     if (random == NULL || probes == NULL || products == NULL || along == NULL || mixed == NULL)
         return context->status;
     /* The guess was made from the context's seed, and the probes must not depend on it. */
     gsl_rng_set(random, gsl_rng_get(random));
-    gsl_vector entries = gsl_vector_view_array(probes->data, PROBES * gram->size).vector;
+    gsl_vector entries = gsl_vector_view_array(probes->data, PROBES * matrix->size).vector;
     for (size_t i = 0; i < entries.size; i++)
-        entries.data[i] = gsl_ran_ugaussian(random) / sqrt((double)gram->size);
-    MC_TRY(mc_check_multiply(gram, probes, products, context));
+        entries.data[i] = gsl_ran_ugaussian(random) / sqrt((double)matrix->size);
+    MC_TRY(mc_multiply_scaled(matrix, probes, products, context));
     if (count > 0) {
         gsl_blas_dgemm(CblasNoTrans, CblasTrans, 1, probes, guess->basis, 0, along);
         if (guess->core != NULL)
@@ -58,18 +61,18 @@ static mc_status measure_remainder(const mc_gram *gram, const mc_low_rank *guess
                        guess->basis, 1, products);
     }
     entries.data = products->data;
-    *remainder = gsl_blas_dnrm2(&entries) * sqrt((double)gram->size / PROBES);
+    *remainder = gsl_blas_dnrm2(&entries) * sqrt((double)matrix->size / PROBES);
     return MC_OK;
 }
 
-mc_status mc_check_low_rank(const mc_gram *gram, const mc_low_rank *guess, double tolerance,
+mc_status mc_check_low_rank(const mc_operator *matrix, const mc_low_rank *guess, double tolerance,
                             bool *equal, mc_verdict *verdict, mc_context *context)
 {
     const size_t count = guess->basis->size1;
     const double norm = mc_array_largest(guess->values, count);
     const double noise = fmax(tolerance, rounding) * norm;
     double remainder = 0;
-    MC_TRY(measure_remainder(gram, guess, &remainder, context));
+    MC_TRY(measure_remainder(matrix, guess, &remainder, context));
     *equal = remainder <= fmin(noise / 4, 1e-7 * norm);
     if (!*equal)
         return MC_OK;
@@ -110,16 +113,17 @@ static mc_status check_by_factor(mc_kernel *kernel, double tolerance, mc_verdict
     MC_AUTO_GRAM mc_gram *gram = mc_gram_new(kernel, false, INFINITY, context);
     if (gram == NULL)
         return context->status;
-    gsl_matrix_scale(pivoted.factor, 1 / sqrt(mc_check_unit(gram)));
+    const mc_operator matrix = mc_check_operator(gram);
+    gsl_matrix_scale(pivoted.factor, 1 / sqrt(matrix.norm));
     MC_AUTO double *values = factor_spectrum(pivoted.factor, context);
     if (values == NULL)
         return context->status;
     *verdict = (mc_verdict){.definite = true,
                             .conditionally_definite = true,
                             .trace = gram->trace,
-                            .greatest = values[0] * mc_check_unit(gram)};
+                            .greatest = values[0] * matrix.norm};
     const mc_low_rank guess = {pivoted.factor, NULL, values};
-    return mc_check_low_rank(gram, &guess, tolerance, done, verdict, context);
+    return mc_check_low_rank(&matrix, &guess, tolerance, done, verdict, context);
 }
 
 mc_status mc_check_large(mc_kernel *kernel, double tolerance, mc_verdict *verdict, double *witness,

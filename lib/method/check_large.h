@@ -10,15 +10,8 @@
 mc_status mc_check_large(mc_kernel *kernel, double tolerance, mc_verdict *verdict, double *witness,
                          mc_context *context);
 
-/* Its parts follow. They work on (K + K') / 2 divided by this, which keeps squares in range. */
-static inline double mc_check_unit(const mc_gram *gram)
-{
-    return gram->largest > 0 ? gram->largest : 1;
-}
-
-/* Multiplies each row of vectors, in one pass. */
-mc_status mc_check_multiply(const mc_gram *gram, const gsl_matrix *vectors, gsl_matrix *products,
-                            mc_context *context);
+/* Its parts follow. They work on this, (K + K') / 2, divided by its norm. */
+mc_operator mc_check_operator(mc_gram *gram);
 
 /* A matrix of low rank, B'CB, and its eigenvalues beside the zeros, largest first. */
 typedef struct {
@@ -29,7 +22,7 @@ typedef struct {
 /* Tests by one pass with random vectors whether the kernel is that matrix, well within the
  * tolerance. If so it sets *equal, and the verdict's rank unless an eigenvalue is too close to
  * call. */
-mc_status mc_check_low_rank(const mc_gram *gram, const mc_low_rank *guess, double tolerance,
+mc_status mc_check_low_rank(const mc_operator *matrix, const mc_low_rank *guess, double tolerance,
                             bool *equal, mc_verdict *verdict, mc_context *context);
 
 /* The least memory in which mc_check_ends works. */

@@ -6,8 +6,8 @@
 #define MERCER_METHOD_GRAM_H
 
 #include "kernel/kernel.h"
-#include "linalg/block.h"
-#include "linalg/leading.h"
+#include "linalg/operator.h"
+#include "linalg/rows.h"
 
 typedef struct {
     mc_kernel *kernel; /* K, prepared; if the operator is centred, without its own centring */
@@ -41,21 +41,16 @@ mc_status mc_gram_multiply(const mc_gram *gram, const gsl_matrix *vectors, gsl_m
 /* How many copies of its vectors a product may make. */
 size_t mc_gram_copies(const mc_context *context);
 
-/* Rough nanoseconds that a product spends on computing the kernel, for each entry of the triangle.
- */
+/* Rough nanoseconds that a product spends on the kernel, for each entry of the triangle. */
 double mc_gram_recomputing_cost(const mc_gram *gram);
 
 /* Lets go of held bands until spare_bytes of the budget are free beside the rest. */
 void mc_gram_spare(mc_gram *gram, double spare_bytes, const mc_context *context);
 
-/* The product with one vector or with a block, for the eigensolvers. They borrow the operator. */
+/* The product as the eigensolvers take it, which borrows the mc_gram. */
 mc_operator mc_gram_operator(mc_gram *gram);
-mc_block_operator mc_gram_block_operator(mc_gram *gram);
 
 /* Writes the operator into the lower triangle of a matrix, and scratch into the rest. */
 mc_status mc_gram_triangle(const mc_gram *gram, gsl_matrix *matrix, mc_context *context);
-
-/* Subtracts from each value the mean of all. */
-void mc_subtract_mean(double *values, size_t count);
 
 #endif

@@ -9,8 +9,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* Landmarks are chosen among a sample of this many items for each, and of no fewer than the least.
- */
+/* Landmarks are chosen among a sample of this many items each, and no fewer than the least. */
 enum { CANDIDATES_EACH = 8, LEAST_CANDIDATES = 4096, BAND_ENTRIES = 1 << 21 };
 
 /* Beside the candidates' factor: L^-1, a scatter matrix, and what a method makes of that. */
@@ -129,12 +128,17 @@ size_t mc_nystrom_band(const mc_nystrom *nystrom)
                                                      2 * nystrom->dimensions + 1024)));
 }
 
+mc_status mc_nystrom_values(const mc_nystrom *nystrom, mc_index items, gsl_matrix *values,
+                            mc_context *context)
+{
+    return mc_kernel_fill_all(nystrom->kernel, items,
+                              mc_list(nystrom->support, nystrom->dimensions), values, context);
+}
+
 mc_status mc_nystrom_fill(const mc_nystrom *nystrom, mc_index items, gsl_matrix *coordinates,
                           mc_context *context)
 {
-    MC_TRY(mc_kernel_fill_all(nystrom->kernel, items,
-                              mc_list(nystrom->support, nystrom->dimensions), coordinates,
-                              context));
+    MC_TRY(mc_nystrom_values(nystrom, items, coordinates, context));
     gsl_blas_dtrmm(CblasRight, CblasLower, CblasTrans, CblasNonUnit, 1, nystrom->inverse,
                    coordinates);
     return MC_OK;

@@ -28,7 +28,11 @@ void mc_nystrom_clear(mc_nystrom *nystrom);
 mc_status mc_nystrom_init(mc_nystrom *nystrom, mc_kernel *kernel, size_t rank, bool centered,
                           mc_context *context);
 
-/* Sets the coordinates of some items, a row for each, on all threads. */
+/* Sets some items' kernel values with the landmarks, a row for each, on all threads. */
+mc_status mc_nystrom_values(const mc_nystrom *nystrom, mc_index items, gsl_matrix *values,
+                            mc_context *context);
+
+/* The same for their coordinates. */
 mc_status mc_nystrom_fill(const mc_nystrom *nystrom, mc_index items, gsl_matrix *coordinates,
                           mc_context *context);
 

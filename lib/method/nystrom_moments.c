@@ -4,6 +4,7 @@
  * landmarks' matrix is well enough conditioned, the kernel values are summed and the sums turned.
  */
 #include "base/array.h"
+#include "linalg/rows.h"
 #include "linalg/symmetric.h"
 #include "method/nystrom.h"
 
@@ -23,21 +24,6 @@ void mc_moments_clear(mc_moments *moments)
     *moments = (mc_moments){0};
 }
 
-static double sum_of_squares(const gsl_matrix *matrix)
-{
-    double sum = 0;
-    for (size_t i = 0; i < matrix->size1; i++)
-        sum += cblas_ddot((int)matrix->size2, mc_row(matrix, i), 1, mc_row(matrix, i), 1);
-    return sum;
-}
-
-static mc_status fill_values(const mc_nystrom *nystrom, mc_index items, gsl_matrix *values,
-                             mc_context *context)
-{
-    return mc_kernel_fill_all(nystrom->kernel, items,
-                              mc_list(nystrom->support, nystrom->dimensions), values, context);
-}
-
 /* Estimates that rounding from items spread evenly over all. The band is scratch. */
 static mc_status estimate_rounding(const mc_nystrom *nystrom, const gsl_matrix *band,
                                    double *rounding, mc_context *context)
@@ -47,10 +33,10 @@ static mc_status estimate_rounding(const mc_nystrom *nystrom, const gsl_matrix *
     gsl_matrix probes = mc_part(band, 0, 0, mc_min(PROBES, band->size1), band->size2);
     for (size_t i = 0; i < probes.size1; i++)
         items[i] = i * nystrom->items / probes.size1;
-    MC_TRY(fill_values(nystrom, mc_list(items, probes.size1), &probes, context));
+    MC_TRY(mc_nystrom_values(nystrom, mc_list(items, probes.size1), &probes, context));
     /* Errors are independent, so they meet the inverse with its mean square and not its largest. */
-    *rounding = GSL_DBL_EPSILON * sum_of_squares(&probes) / (double)probes.size1 *
-                (double)nystrom->items * sum_of_squares(nystrom->inverse) /
+    *rounding = GSL_DBL_EPSILON * mc_sum_of_squares(&probes) / (double)probes.size1 *
+                (double)nystrom->items * mc_sum_of_squares(nystrom->inverse) /
                 (double)nystrom->dimensions;
     return MC_OK;
 }
@@ -112,7 +98,7 @@ static mc_status take_stock(const mc_nystrom *nystrom, mc_moments *moments, mc_c
     for (size_t i = 0; i < nystrom->dimensions; i++)
         squares += mc_row(moments->scatter, i)[i];
     const gsl_matrix mean = mc_view(moments->mean, 1, nystrom->dimensions);
-    const double of_mean = (double)nystrom->items * sum_of_squares(&mean);
+    const double of_mean = (double)nystrom->items * mc_sum_of_squares(&mean);
     if (!(squares + of_mean <= (1 + 1e-3) * nystrom->trace))
         return mc_fail(context, MC_BAD_DATA,
                        "the kernel is not positive semi-definite, so --rank cannot approximate it");
@@ -144,7 +130,7 @@ mc_status mc_nystrom_moments(const mc_nystrom *nystrom, const gsl_matrix *target
         mc_progress(context, task, (double)first, (double)nystrom->items);
         const mc_index items = mc_slice(mc_range(0, nystrom->items), first, room->size1);
         gsl_matrix band = mc_part(room, 0, 0, items.count, size);
-        MC_TRY((turn_late ? fill_values : mc_nystrom_fill)(nystrom, items, &band, context));
+        MC_TRY((turn_late ? mc_nystrom_values : mc_nystrom_fill)(nystrom, items, &band, context));
         add_band(nystrom, &band, first, targets, drift, moments);
     }
     mc_progress(context, task, 1, 1);

@@ -4,6 +4,7 @@
 
 #include "base/names.h"
 #include "linalg/sign.h"
+#include "method/embedding.h"
 #include "method/methods.h"
 #include "method/pca.h"
 
@@ -108,11 +109,7 @@ mc_status mc_pca_choose(const mc_pca_source *source, const mc_pca_options *optio
         positive++;
     if (options->components == 0)
         *count = mc_max(positive, 1);
-    if (positive + 1 == *count)
-        mc_note(context, "component %zu is null, and is given as zeros", *count);
-    else if (positive < *count)
-        mc_note(context, "components %zu to %zu are null, and are given as zeros", positive + 1,
-                *count);
+    mc_note_null(context, "component", positive, *count);
     return MC_OK;
 }
 
@@ -176,6 +173,11 @@ static mc_status fit(mc_pca *pca, mc_kernel *kernel, const mc_pca_options *optio
     const size_t items = mc_kernel_rows(kernel);
     MC_TRY(check_options(options, items, context));
     MC_TRY((options->rank > 0 ? mc_pca_fit_low_rank : fit_exactly)(pca, kernel, options, context));
+    const gsl_matrix *weights = pca->model != NULL ? pca->model->weights : NULL;
+    if (weights != NULL && mc_first_nonfinite_row(weights) < weights->size1)
+        return mc_fail(
+            context, MC_BAD_DATA,
+            "an eigenvalue is too small to divide by; scale the kernel up with kcompose");
     const double divisor = options->scale == MC_PCA_KERNLAB ? (double)items : 1;
     pca->trace /= divisor;
     for (size_t c = 0; c < pca->components; c++) {

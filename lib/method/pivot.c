@@ -12,7 +12,7 @@
 enum { BLOCK = 96 };
 
 /* As shares of the largest diagonal entry: what counts as 0, and as below it. */
-static const double ROUNDING = 1e-13, CLEARLY = 1e-6;
+static const double rounding = 1e-13, clearly = 1e-6;
 
 typedef struct {
     const mc_kernel *kernel;
@@ -102,7 +102,7 @@ static size_t thin(factoring *job)
     for (size_t i = 0; i < BLOCK && count < room; i++) {
         const double now = mc_row(job->square, i)[i];
         double *drawn = &job->diagonal[job->places[i]];
-        if (!(now > ROUNDING * job->scale) || *drawn == 0) {
+        if (!(now > rounding * job->scale) || *drawn == 0) {
             *drawn = 0;
         } else if (count == 0 || gsl_rng_uniform(job->random) * *drawn < now) {
             eliminate(job->square, i);
@@ -141,8 +141,8 @@ static void take_stock(const factoring *job)
     mc_pivoted *result = job->result;
     result->left = 0;
     for (size_t i = 0; i < job->items.count; i++) {
-        result->indefinite |= !(job->diagonal[i] >= -CLEARLY * job->scale);
-        if (!(job->diagonal[i] > ROUNDING * job->scale))
+        result->indefinite |= !(job->diagonal[i] >= -clearly * job->scale);
+        if (!(job->diagonal[i] > rounding * job->scale))
             job->diagonal[i] = 0;
         result->left += job->diagonal[i];
         job->running[i] = result->left;

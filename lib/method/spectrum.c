@@ -1,5 +1,7 @@
 #include "method/spectrum.h"
 
+#include "linalg/block.h"
+#include "linalg/leading.h"
 #include "linalg/symmetric.h"
 
 #include <gsl/gsl_machine.h>
@@ -66,11 +68,9 @@ static mc_status solve(mc_gram *gram, bool vectors, mc_spectrum *spectrum, mc_co
         return mc_symmetric_eigen(spectrum->vectors, spectrum->values, vectors, context);
     }
     const size_t basis = plan_blocks(gram, spectrum->count, context);
-    if (basis > 0) {
-        const mc_block_operator blocks = mc_gram_block_operator(gram);
-        return mc_block_eigen(&blocks, basis, spectrum->values, spectrum->vectors, context);
-    }
     const mc_operator matrix = mc_gram_operator(gram);
+    if (basis > 0)
+        return mc_block_eigen(&matrix, basis, spectrum->values, spectrum->vectors, context);
     return mc_leading_eigen(&matrix, spectrum->values, spectrum->vectors, context);
 }
 

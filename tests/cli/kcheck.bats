@@ -37,6 +37,9 @@ value() {
     value symmetric | is no
     value psd | is no
     value max_eigenvalue | about 2.5
+    printf '%s\n' a a b b >classes
+    rows '1,2,0,0;0,1,0,4;0,0,1,0;2,0,2,1' | check 3 -y classes
+    value alignment | about 0.2773500981126146 # 1 / sqrt(13), that of (K + K') / 2
     rows '1,2,3;4,5,6' | fails 1 kgram kcheck
 }
 

@@ -52,7 +52,7 @@ START_TEST(blocks_find_known_spectra)
     const double bytes = _i % 2 ? INFINITY : mc_block_bytes(SIZE, COUNT, 3 * mc_block_width(COUNT));
     double values[COUNT];
     MC_AUTO_MATRIX gsl_matrix *vectors = mc_matrix_new(COUNT, SIZE, context);
-    assert_ok(mc_block_eigen(&(mc_block_operator){SIZE, norm, multiply, &matrix},
+    assert_ok(mc_block_eigen(&(mc_operator){SIZE, norm, multiply, &matrix},
                              mc_block_basis(SIZE, COUNT, bytes), values, vectors, context));
     for (size_t i = 0; i < COUNT; i++) {
         ck_assert_double_eq_tol(values[i] / norm, eigenvalue(matrix.kind, i) / norm, 1e-12);

@@ -1,4 +1,5 @@
 /* Verdicts, witnesses, repairs and alignment, on random matrices. */
+#include "method/align.h"
 #include "method/alignment.h"
 #include "method/check.h"
 #include "unit/support.h"
@@ -108,8 +109,20 @@ START_TEST(alignments_agree_with_the_definition)
 }
 END_TEST
 
+START_TEST(a_tiny_kernel_gets_a_finite_weight)
+{
+    MC_AUTO_MATRIX gsl_matrix *matrix = matrix_of(2, 2, (double[]){1e-310, 0, 0, 1e-310});
+    MC_AUTO_KERNEL mc_kernel *kernel = mc_kernel_of_matrix(matrix, context);
+    const mc_labels labels = {2, {.count = 2}, (size_t[]){0, 1}};
+    MC_AUTO_KERNEL mc_kernel *sum = mc_kernel_align(&kernel, 1, &labels, context);
+    assert_made(sum);
+    assert_contains(notes, "K1 has the weight 1,");
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, a_tiny_kernel_gets_a_finite_weight);
     tcase_add_test(tests, a_negative_constant_leaves_a_kernel_conditionally_definite);
     tcase_add_test(tests, the_witness_reaches_the_least_eigenvalue);
     tcase_add_test(tests, repairs_move_the_spectrum_as_they_say);

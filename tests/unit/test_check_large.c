@@ -91,8 +91,25 @@ START_TEST(a_witness_and_a_shift_need_little_memory)
 }
 END_TEST
 
+START_TEST(the_scale_makes_no_difference)
+{
+    const double scale = _i % 2 ? 1e300 : 1e-300;
+    MC_AUTO_KERNEL mc_kernel *kernel = kernel_of(_i / 2 ? SQUARES : LOW_RANK);
+    MC_AUTO_MATRIX gsl_matrix *matrix = mc_matrix_copy(mc_kernel_stored(kernel), context);
+    gsl_matrix_scale(matrix, scale);
+    MC_AUTO_KERNEL mc_kernel *scaled = mc_kernel_of_matrix(matrix, context);
+    const mc_verdict plain = verdict_within(kernel, SMALL_BUDGET);
+    const mc_verdict found = verdict_within(scaled, SMALL_BUDGET);
+    ck_assert(found.definite == plain.definite && found.conditionally_definite);
+    ck_assert(!found.rank_unknown && found.rank == plain.rank);
+    ck_assert_double_eq_tol(found.least / scale, plain.least, 1e-8);
+    ck_assert_double_eq_tol(found.greatest / scale, plain.greatest, 1e-8);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_loop_test(tests, the_scale_makes_no_difference, 0, 4);
     tcase_add_loop_test(tests, a_small_budget_gives_the_same_verdict, 0, KINDS);
     tcase_add_test(tests, a_witness_and_a_shift_need_little_memory);
 }

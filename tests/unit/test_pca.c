@@ -156,8 +156,18 @@ START_TEST(a_share_takes_the_fewest_components_that_hold_it)
 }
 END_TEST
 
+START_TEST(weights_that_overflow_are_refused)
+{
+    MC_AUTO_MATRIX gsl_matrix *matrix = matrix_of(2, 2, (double[]){1e-310, 0, 0, 2e-310});
+    MC_AUTO_KERNEL mc_kernel *kernel = mc_kernel_of_matrix(matrix, context);
+    ck_assert_ptr_null(mc_pca_fit(kernel, &(mc_pca_options){1, .whiten = true}, context));
+    assert_contains(context->message, "too small to divide by");
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, weights_that_overflow_are_refused);
     tcase_add_loop_test(tests, products_are_right_however_much_is_held, 0, MC_COUNT(sizes));
     tcase_add_test(tests, few_and_many_components_agree_with_the_definition);
     tcase_add_loop_test(tests, points_on_a_circle_have_double_eigenvalues, 1, 5);

@@ -1,0 +1,342 @@
+/* Every solver on every kind of spectrum, in the manner of LAPACK's tests. Each error is taken
+ * relative to the matrix's norm and divided by n eps, or by the solver's own tolerance if that is
+ * larger. No such ratio may pass one threshold. Set SHOW_RATIOS to see them all. */
+#include "linalg/block.h"
+#include "linalg/cholesky.h"
+#include "linalg/conjugate.h"
+#include "linalg/davidson.h"
+#include "linalg/eigenpairs.h"
+#include "linalg/leading.h"
+#include "linalg/rows.h"
+#include "linalg/semidefinite.h"
+#include "linalg/singular.h"
+#include "linalg/symmetric.h"
+#include "reference/known_spectrum.h"
+#include "unit/support.h"
+
+#include <float.h>
+#include <gsl/gsl_blas.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { THRESHOLD = 20, WANTED = 8, SIDES = 3, MOST_SIZE = 101 };
+
+static const struct {
+    spectrum_shape shape;
+    double scale;
+} spectra[] = {{ALL_ZERO, 1},      {RANK_ONE, 1},    {ALL_EQUAL, 1},     {CLUSTERED, 1},
+               {REPEATED, 1},      {GRADED, 1},      {MOST_REPEATED, 1}, {INDEFINITE, 1},
+               {NEGATIVE, 1},      {GRADED, 1e-150}, {REPEATED, 1e-300}, {INDEFINITE, 1e-300},
+               {CLUSTERED, 1e150}, {GRADED, 1e300},  {INDEFINITE, 1e300}};
+
+static const char *solver_name;
+static size_t spectrum_number;
+
+static void judge(const known_spectrum *known, const char *measure, double error, double tolerance)
+{
+    const double ratio = error / fmax((double)known->size * DBL_EPSILON, tolerance);
+    char line[128];
+    snprintf(line, sizeof line, "%s\t%s\t%.3g\tspectrum %zu, size %zu", solver_name, measure, ratio,
+             spectrum_number, known->size);
+    if (getenv("SHOW_RATIOS") != NULL)
+        dprintf(2, "%s\n", line);
+    ck_assert_msg(ratio <= THRESHOLD, "%s", line);
+}
+
+/* Takes the scale out of the values, and compares them with the largest that are known. */
+static void judge_values(const known_spectrum *known, double *values, size_t count,
+                         double tolerance)
+{
+    double worst = 0;
+    for (size_t i = 0; i < count; i++) {
+        values[i] /= known->scale;
+        worst = isnan(values[i]) ? INFINITY : fmax(worst, fabs(values[i] - known->values[i]));
+    }
+    judge(known, "values", worst, tolerance);
+}
+
+static void judge_pairs(const known_spectrum *known, double *values, const gsl_matrix *vectors,
+                        double tolerance)
+{
+    judge_values(known, values, vectors->size1, tolerance);
+    judge(known, "residual", longest_residual(known->unit, vectors, values, vectors), tolerance);
+    judge(known, "orthogonality", orthogonality_loss(vectors), 0);
+}
+
+static mc_status multiply(void *matrix, const gsl_matrix *vectors, gsl_matrix *products,
+                          mc_context *unused)
+{
+    (void)unused;
+    gsl_blas_dgemm(CblasNoTrans, CblasNoTrans, 1, vectors, matrix, 0, products);
+    return MC_OK;
+}
+
+/* Its norm is overstated, as a kernel's is. */
+static mc_operator operator_of(const known_spectrum *known)
+{
+    return (mc_operator){known->size, 4 * known->scale, multiply, known->matrix};
+}
+
+static void try_dense(known_spectrum *known)
+{
+    double values[MOST_SIZE], centered_values[MOST_SIZE];
+    MC_AUTO_MATRIX gsl_matrix *vectors = mc_matrix_copy(known->matrix, context);
+    assert_ok(mc_symmetric_eigen(vectors, values, true, context));
+    judge_pairs(known, values, vectors, 0);
+    assert_ok(mc_symmetric_spectra(known->matrix, values, centered_values, context));
+    judge_values(known, values, known->size, 0);
+}
+
+static void try_lanczos(known_spectrum *known)
+{
+    double values[WANTED];
+    const mc_operator matrix = operator_of(known);
+    MC_AUTO_MATRIX gsl_matrix *vectors =
+        mc_matrix_new(mc_min(WANTED, known->size / 2), known->size, context);
+    assert_ok(mc_leading_eigen(&matrix, values, vectors, context));
+    judge_pairs(known, values, vectors, 1e-10);
+}
+
+static void try_block(known_spectrum *known)
+{
+    double values[WANTED];
+    const mc_operator matrix = operator_of(known);
+    MC_AUTO_MATRIX gsl_matrix *vectors = mc_matrix_new(WANTED, known->size, context);
+    const size_t basis = mc_block_basis(known->size, WANTED, INFINITY);
+    assert_ok(mc_block_eigen(&matrix, basis, values, vectors, context));
+    judge_pairs(known, values, vectors, 1e-7);
+}
+
+static void try_ends(known_spectrum *known)
+{
+    const double tolerance = 1e-7;
+    const mc_operator matrix = operator_of(known);
+    MC_CLEANUP(mc_davidson_clear) mc_davidson search = {0};
+    assert_ok(mc_davidson_init(&search, &matrix, mc_davidson_basis(known->size, 0, 0), context));
+    do
+        assert_ok(mc_davidson_step(&search, context));
+    while (search.passes < 60 &&
+           4 * fmax(search.residuals[MC_LEAST_END], search.residuals[MC_GREATEST_END]) > tolerance);
+    const mc_end ends[] = {MC_GREATEST_END, MC_LEAST_END};
+    for (size_t i = 0; i < MC_COUNT(ends); i++) {
+        const double value = 4 * search.chosen[ends[i]];
+        const gsl_matrix vector = mc_view(mc_davidson_vector(&search, ends[i]), 1, known->size);
+        judge(known, "values", fabs(value - known->values[i * (known->size - 1)]), tolerance);
+        judge(known, "residual", longest_residual(known->unit, &vector, &value, &vector),
+              tolerance);
+    }
+    const gsl_matrix basis = mc_part(search.basis, 0, 0, search.count, known->size);
+    judge(known, "orthogonality", orthogonality_loss(&basis), 0);
+}
+
+static void try_general_on_symmetric(known_spectrum *known)
+{
+    double values[MOST_SIZE];
+    MC_AUTO_EIGENPAIRS mc_eigenpairs pairs = {0};
+    assert_ok(mc_eigenpairs_find(known->matrix, &pairs, context));
+    ck_assert_ptr_null(pairs.imaginary);
+    cblas_dcopy((int)known->size, pairs.real->data, (int)pairs.real->tda, values, 1);
+    const gsl_matrix vectors = mc_part(pairs.real, 0, 1, known->size, known->size);
+    judge_pairs(known, values, &vectors, 0);
+}
+
+/* For the pair (a + bi, x + yi), Ax = ax - by and Ay = bx + ay. */
+static void judge_complex_pairs(const known_spectrum *known, const mc_eigenpairs *pairs)
+{
+    const size_t n = known->size;
+    MC_AUTO_MATRIX gsl_matrix *parts = mc_matrix_new(2 * n, n, context);
+    MC_AUTO_MATRIX gsl_matrix *images = mc_matrix_new(2 * n, n, context);
+    const double zeros[MOST_SIZE + 1] = {0};
+    double length_error = 0;
+    for (size_t i = 0; i < n; i++) {
+        const double *x = mc_row(pairs->real, i);
+        const double *y = pairs->imaginary != NULL ? mc_row(pairs->imaginary, i) : zeros;
+        const double a = x[0] / known->scale, b = y[0] / known->scale;
+        for (size_t j = 0; j < n; j++) {
+            mc_row(parts, i)[j] = x[1 + j];
+            mc_row(parts, n + i)[j] = y[1 + j];
+            mc_row(images, i)[j] = a * x[1 + j] - b * y[1 + j];
+            mc_row(images, n + i)[j] = b * x[1 + j] + a * y[1 + j];
+        }
+        const double length = hypot(mc_row_length(parts, i), mc_row_length(parts, n + i));
+        length_error = fmax(length_error, fabs(length - 1));
+    }
+    judge(known, "residual", longest_residual(known->unit, parts, NULL, images), 0);
+    judge(known, "length", length_error, 0);
+}
+
+/* Exchanging two pairs of columns keeps the norm, spoils the symmetry and makes complex values. */
+static void try_general(known_spectrum *known)
+{
+    for (size_t j = 1; j < mc_min(known->size, 3); j++) {
+        gsl_matrix_swap_columns(known->unit, 0, j);
+        gsl_matrix_swap_columns(known->matrix, 0, j);
+    }
+    MC_AUTO_EIGENPAIRS mc_eigenpairs pairs = {0};
+    assert_ok(mc_eigenpairs_find(known->matrix, &pairs, context));
+    judge_complex_pairs(known, &pairs);
+}
+
+static int compare_sizes(const void *first, const void *second)
+{
+    const double a = *(const double *)first, b = *(const double *)second;
+    return (a < b) - (a > b);
+}
+
+static void judge_singular(const known_spectrum *known, const gsl_matrix *unit,
+                           const gsl_matrix *transposed, size_t count)
+{
+    MC_AUTO_MATRIX gsl_matrix *matrix = mc_matrix_copy(unit, context);
+    gsl_matrix_scale(matrix, known->scale);
+    MC_AUTO_SINGULAR mc_singular found = {0};
+    assert_ok(mc_singular_find(matrix, count, &found, context));
+    judge_values(known, found.values, count, 0);
+    judge(known, "residual", longest_residual(unit, found.right, found.values, found.left), 0);
+    judge(known, "residual", longest_residual(transposed, found.left, found.values, found.right),
+          0);
+    judge(known, "orthogonality", orthogonality_loss(found.left), 0);
+    judge(known, "orthogonality", orthogonality_loss(found.right), 0);
+}
+
+static void try_wide_and_tall(known_spectrum *known, size_t count)
+{
+    const size_t n = known->size;
+    MC_AUTO_MATRIX gsl_matrix *rotation = random_rotation(n, n + 3);
+    MC_AUTO_MATRIX gsl_matrix *wide = mc_matrix_new(n, n + 3, context);
+    MC_AUTO_MATRIX gsl_matrix *tall = mc_matrix_new(n + 3, n, context);
+    gsl_blas_dgemm(CblasNoTrans, CblasNoTrans, 1, known->unit, rotation, 0, wide);
+    gsl_matrix_transpose_memcpy(tall, wide);
+    for (size_t i = 0; i < n; i++)
+        known->values[i] = fabs(known->values[i]);
+    qsort(known->values, n, sizeof(double), compare_sizes);
+    judge_singular(known, wide, tall, count);
+    judge_singular(known, tall, wide, count);
+}
+
+static void try_singular(known_spectrum *known)
+{
+    try_wide_and_tall(known, known->size);
+}
+
+static void try_few_singular(known_spectrum *known)
+{
+    try_wide_and_tall(known, 2);
+}
+
+/* Rows b = Ax for random x of length 1, without the scale. The caller frees them. */
+static gsl_matrix *sides_of(const known_spectrum *known)
+{
+    MC_AUTO_MATRIX gsl_matrix *answers = random_rotation(mc_min(SIDES, known->size), known->size);
+    gsl_matrix *sides = mc_matrix_copy(answers, context);
+    multiply(known->unit, answers, sides, context);
+    return sides;
+}
+
+static double least_value(const known_spectrum *known)
+{
+    return known->values[known->size - 1];
+}
+
+static void try_cholesky(known_spectrum *known)
+{
+    const double noise = THRESHOLD * (double)known->size * DBL_EPSILON;
+    const bool factored = mc_cholesky(known->matrix, noise * known->scale);
+    ck_assert(factored == (least_value(known) > 0));
+    if (!factored)
+        return;
+    MC_AUTO_MATRIX gsl_matrix *sides = sides_of(known);
+    MC_AUTO_MATRIX gsl_matrix *solutions = mc_matrix_copy(sides, context);
+    gsl_matrix_scale(solutions, known->scale);
+    mc_cholesky_solve(known->matrix, solutions);
+    judge(known, "residual", longest_residual(known->unit, solutions, NULL, sides), 0);
+}
+
+static void try_semidefinite(known_spectrum *known)
+{
+    const double noise = (double)known->size * DBL_EPSILON;
+    mc_semidefinite found = {0};
+    assert_ok(mc_semidefinite_factor(known->matrix, noise * known->scale, &found, context));
+    free(found.order);
+    MC_AUTO_MATRIX gsl_matrix *factor = found.factor;
+    if (least_value(known) < 0) {
+        ck_assert_double_ge(found.error / known->scale * (double)known->size,
+                            -least_value(known) / 2);
+        return;
+    }
+    size_t rank = 0;
+    while (rank < known->size && known->values[rank] > 0)
+        rank++;
+    ck_assert_uint_eq(factor->size2, rank);
+    judge(known, "stated error", found.error / known->scale, 0);
+    gsl_matrix_scale(factor, 1 / sqrt(known->scale));
+    if (rank > 0)
+        judge(known, "residual", longest_residual(factor, factor, NULL, known->unit), 0);
+}
+
+static mc_status leave_alone(void *data, const gsl_matrix *vectors, gsl_matrix *products,
+                             mc_context *unused)
+{
+    (void)data;
+    (void)unused;
+    gsl_matrix_memcpy(products, vectors);
+    return MC_OK;
+}
+
+/* A ridge keeps the steps few. The sides are of the matrix's size, and then near 1. */
+static void try_conjugate(known_spectrum *known)
+{
+    const double ridge = 0.01, tolerance = 1e-12, sizes[] = {known->scale, 1};
+    gsl_matrix_add_diagonal(known->unit, ridge);
+    gsl_matrix_add_diagonal(known->matrix, ridge * known->scale);
+    const mc_linear_system system = {multiply, leave_alone, known->matrix, tolerance, 1000};
+    MC_AUTO_MATRIX gsl_matrix *sides = sides_of(known);
+    for (size_t i = 0; i < MC_COUNT(sizes); i++) {
+        MC_AUTO_MATRIX gsl_matrix *given = mc_matrix_copy(sides, context);
+        MC_AUTO_MATRIX gsl_matrix *solutions = mc_matrix_copy(sides, context);
+        gsl_matrix_scale(given, sizes[i]);
+        mc_convergence outcome = MC_UNCONVERGED;
+        assert_ok(mc_conjugate_gradients(&system, given, solutions, &outcome, context));
+        ck_assert_msg(outcome == (least_value(known) < 0 ? MC_NOT_POSITIVE : MC_CONVERGED),
+                      "outcome %d on spectrum %zu", (int)outcome, spectrum_number);
+        gsl_matrix_scale(solutions, known->scale / sizes[i]);
+        if (outcome == MC_CONVERGED)
+            judge(known, "residual", longest_residual(known->unit, solutions, NULL, sides),
+                  tolerance);
+    }
+}
+
+/* LAPACK changes its ways above 25, 32, 64 and 75 rows, and we ours above 20, 64 and 100. */
+static const struct {
+    const char *name;
+    void (*try)(known_spectrum *known);
+    size_t sizes[6]; /* until a 0 */
+} solvers[] = {{"dense", try_dense, {1, 2, 7, 33, 101}},
+               {"Lanczos", try_lanczos, {3, 7, 21, 101}},
+               {"block", try_block, {65, 101}},
+               {"ends", try_ends, {85}},
+               {"general, symmetric", try_general_on_symmetric, {1, 2, 7, 65}},
+               {"general", try_general, {2, 3, 7, 21, 77}},
+               {"singular", try_singular, {1, 2, 7, 33}},
+               {"singular, few", try_few_singular, {101}},
+               {"Cholesky", try_cholesky, {1, 2, 7, 101}},
+               {"semidefinite", try_semidefinite, {1, 2, 7, 101}},
+               {"conjugate gradients", try_conjugate, {1, 2, 7, 65}}};
+
+START_TEST(no_ratio_passes_the_threshold)
+{
+    mc_context_set_threads(context, 1);
+    solver_name = solvers[_i].name;
+    for (spectrum_number = 0; spectrum_number < MC_COUNT(spectra); spectrum_number++)
+        for (const size_t *size = solvers[_i].sizes; *size > 0; size++) {
+            AUTO_KNOWN known_spectrum known = known_spectrum_of(
+                spectra[spectrum_number].shape, *size, spectra[spectrum_number].scale);
+            solvers[_i].try(&known);
+        }
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, no_ratio_passes_the_threshold, 0, MC_COUNT(solvers));
+}
