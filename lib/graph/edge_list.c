@@ -2,6 +2,7 @@
 
 #include "base/intern.h"
 #include "graph/edge_line.h"
+#include "io/span.h"
 #include "item/unicode.h"
 #include "linalg/symmetric.h"
 
@@ -64,7 +65,7 @@ static bool is_separator_line(mc_passage line)
 {
     static const char prefix[] = "sep=";
     return line.place.line == 1 && line.text.size == strlen(prefix) + 1 &&
-           memcmp(line.text.data, prefix, strlen(prefix)) == 0;
+           mc_span_begins(line.text, prefix);
 }
 
 static mc_status read_line(edge_list *list, mc_passage line, mc_context *context)

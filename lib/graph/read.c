@@ -82,6 +82,19 @@ static mc_status configure(mc_graph_leaf *leaf, const mc_graph_options *options,
     return leaf->base.kind != NULL ? MC_OK : MC_BAD_USAGE;
 }
 
+/* Any words at all are a graph, of lone nodes. */
+static void note_lack_of_edges(const mc_kernel *kernel, const mc_source *source,
+                               const mc_context *context)
+{
+    const mc_graphs *graphs = &((const mc_graph_leaf *)kernel->state)->graphs;
+    if (graphs->edge_starts[graphs->starts[graphs->count]] == 0)
+        mc_note(context,
+                "no graph has an edge; write one as 1-2, or give --from graph6 or --nodes");
+    else if (graphs->starts[1] > 0 && graphs->edge_starts[graphs->starts[1]] == 0)
+        mc_note(context, "%s:%zu: the first graph has no edge; if it is a heading, remove it",
+                mc_source_name(source), kernel->lines[0]);
+}
+
 static mc_status train(mc_kernel *kernel, mc_source *source, mc_context *context)
 {
     graph_reader *reader = open_reader(kernel, source, context);
@@ -93,11 +106,8 @@ static mc_status train(mc_kernel *kernel, mc_source *source, mc_context *context
     MC_TRY(status);
     if (kernel->rows == 0)
         return mc_fail_at(context, mc_source_place(source), "the input has no graphs");
-    const mc_graph_leaf *leaf = kernel->state;
-    const size_t nodes = leaf->graphs.starts[kernel->rows];
-    if (leaf->format == MC_GRAPH_LINES && leaf->graphs.edge_starts[nodes] == 0)
-        mc_note(context,
-                "no graph has an edge; write one as 1-2, or give --from graph6 or --nodes");
+    if (((const mc_graph_leaf *)kernel->state)->format == MC_GRAPH_LINES)
+        note_lack_of_edges(kernel, source, context);
     return MC_OK;
 }
 

@@ -1,15 +1,11 @@
 /* McKay's graph6: the number of nodes and then the upper triangle of the adjacency matrix, column
  * by column, at six bits a character. */
 #include "graph/reader.h"
+#include "io/span.h"
 
 #include <string.h>
 
 enum { BITS = 6, ZERO = '?', LONGER = '~' };
-
-static mc_span after(mc_span text, size_t count)
-{
-    return (mc_span){text.data + count, text.size - count};
-}
 
 static mc_status check_characters(mc_passage line, mc_span code, mc_context *context)
 {
@@ -35,7 +31,7 @@ static bool take_size(mc_span *code, uint64_t *size)
     *size = 0;
     for (size_t i = marks; i < end; i++)
         *size = *size << BITS | (uint64_t)(code->data[i] - ZERO);
-    *code = after(*code, end);
+    *code = mc_span_after(*code, end);
     return true;
 }
 
@@ -76,6 +72,5 @@ mc_span mc_graph6_code(mc_span line)
 {
     static const char header[] = ">>graph6<<";
     const mc_span text = mc_graph_trim(line);
-    const bool headed = text.size >= strlen(header) && !memcmp(text.data, header, strlen(header));
-    return headed ? after(text, strlen(header)) : text;
+    return mc_span_begins(text, header) ? mc_span_after(text, strlen(header)) : text;
 }

@@ -1,6 +1,7 @@
 /* The layout of TU Dortmund: a folder whose files give the edges, and each node's graph and label,
  * with the nodes of all graphs numbered together from 1. */
 #include "graph/reader.h"
+#include "io/span.h"
 #include "item/unicode.h"
 
 #include <dirent.h>
@@ -32,11 +33,6 @@ static void close_listing(DIR **listing)
         closedir(*listing);
 }
 
-static bool ends_with(const char *text, const char *ending)
-{
-    return strlen(text) >= strlen(ending) && !strcmp(text + strlen(text) - strlen(ending), ending);
-}
-
 static mc_status find_files(tu_reader *reader, const char *path)
 {
     mc_context *context = reader->context;
@@ -48,9 +44,10 @@ static mc_status find_files(tu_reader *reader, const char *path)
     }
     for (const struct dirent *entry; (entry = readdir(listing)) != NULL;)
         for (size_t file = 0; file < FILE_COUNT; file++)
-            if (entry->d_name[0] != '.' && ends_with(entry->d_name, endings[file]))
+            if (entry->d_name[0] != '.' && mc_span_ends(mc_span_of(entry->d_name), endings[file]))
                 MC_TRY(mc_names_add_format(&reader->paths[file], context, "%s%s%s", path,
-                                           ends_with(path, "/") ? "" : "/", entry->d_name));
+                                           mc_span_ends(mc_span_of(path), "/") ? "" : "/",
+                                           entry->d_name));
     for (size_t file = 0; file < FILE_COUNT; file++) {
         const size_t count = reader->paths[file].count;
         if (count > 1 || (count == 0 && file <= EDGES)) {
@@ -70,7 +67,7 @@ static bool take_number(mc_span *text, size_t *number)
     *number = 0;
     for (; digits < text->size && text->data[digits] >= '0' && text->data[digits] <= '9'; digits++)
         *number = mc_min(*number * 10 + (size_t)(text->data[digits] - '0'), UINT32_MAX);
-    *text = mc_graph_trim((mc_span){text->data + digits, text->size - digits});
+    *text = mc_graph_trim(mc_span_after(*text, digits));
     return digits > 0;
 }
 
@@ -101,7 +98,7 @@ static bool parse_pair(mc_span text, size_t *from, size_t *to)
     if (!take_number(&text, from))
         return false;
     if (text.size > 0 && text.data[0] == ',')
-        text = mc_graph_trim((mc_span){text.data + 1, text.size - 1});
+        text = mc_graph_trim(mc_span_after(text, 1));
     return take_number(&text, to) && text.size == 0;
 }
 

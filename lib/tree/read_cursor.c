@@ -1,4 +1,5 @@
 /* Moving through the text of trees, with the line and column at hand. */
+#include "io/span.h"
 #include "item/quotes.h"
 #include "tree/reader.h"
 
@@ -53,11 +54,9 @@ mc_status mc_cursor_spell_word(mc_tree_cursor *cursor, bool (*stops)(int byte),
                                mc_tree_builder *builder)
 {
     static const char no_break[] = "\xc2\xa0";
-    const size_t size = strlen(no_break);
     const mc_place place = cursor->place;
     const mc_span word = mc_cursor_take_until(cursor, stops);
-    if (word.size >= size && (memcmp(word.data, no_break, size) == 0 ||
-                              memcmp(word.data + word.size - size, no_break, size) == 0))
+    if (mc_span_begins(word, no_break) || mc_span_ends(word, no_break))
         return mc_fail_at(builder->context, place,
                           "this label begins or ends with a no-break space; use plain blanks");
     return mc_builder_spell(builder, word);

@@ -117,6 +117,14 @@ START_TEST(notes_a_class_beside_the_graph)
     assert_contains(notes, ":2: the whole line is the graph");
 }
 
+START_TEST(notes_a_heading)
+{
+    MC_AUTO_KERNEL mc_kernel *kernel = read_graphs("Title\n \t\ny\tgraph\na\t1-2\n\t\n",
+                                                   (mc_graph_options){.field = 2, .header = 1});
+    assert_graphs(kernel, "();(1)(0);");
+    assert_contains(notes, ":3: the first graph has no edge");
+}
+
 START_TEST(refuses_a_label_of_endless_marks)
 {
     char text[1000] = "1:a";
@@ -276,6 +284,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, refuses, 0, MC_COUNT(refused));
     tcase_add_test(tests, notes_a_comma_once);
     tcase_add_test(tests, notes_a_class_beside_the_graph);
+    tcase_add_test(tests, notes_a_heading);
     tcase_add_test(tests, refuses_a_label_of_endless_marks);
     tcase_add_test(tests, notes_blank_lines_and_a_lack_of_edges);
     tcase_add_test(tests, reads_a_long_graph6_size);
