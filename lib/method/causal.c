@@ -1,62 +1,31 @@
-#include "base/intern.h"
+#include "method/causal_ask.h"
 #include "method/causal_orient.h"
 
 #include <stdlib.h>
 
-/* Between batches the search drops the questions on edges that have gone. */
-enum { SETS_IN_BATCH = 16 };
-
 typedef struct {
-    const mc_causal_test *test;
+    mc_inquiry inquiry;
     size_t depth;
-    mc_causal_graph *graph;
-
-    const char *task;
     size_t level; /* the size of the sets that are being listed */
     mc_question *questions;
     size_t count, capacity;
     size_t listed; /* in all stages so far */
-
-    mc_interner asked, separated; /* the questions answered, and those answered with yes */
 } search;
 
 static void search_clear(search *state)
 {
     free(state->questions);
-    mc_interner_clear(&state->asked);
-    mc_interner_clear(&state->separated);
-}
-
-typedef struct {
-    uint64_t given, x, y;
-} question_key;
-
-static bool is_in(const mc_interner *record, const mc_question *question)
-{
-    const question_key key = {question->given, question->x, question->y};
-    uint32_t number;
-    return mc_intern_find(record, &key, sizeof key, &number);
-}
-
-static mc_status record_in(mc_interner *record, const mc_question *question, mc_context *context)
-{
-    const question_key key = {question->given, question->x, question->y};
-    uint32_t number;
-    return mc_intern(record, &key, sizeof key, &number, context);
-}
-
-static size_t size_of(mc_variables set)
-{
-    return (size_t)__builtin_popcountll(set);
+    mc_inquiry_clear(&state->inquiry);
 }
 
 static mc_status list_question(search *state, mc_question question, mc_context *context)
 {
-    if (++state->listed > state->test->most_questions)
+    const size_t most = state->inquiry.test->most_questions;
+    if (++state->listed > most)
         return mc_fail(context, MC_BAD_DATA,
                        "the search would pass the limit of %zu tests for these rows, with %zu "
                        "variable%s given; %s",
-                       state->test->most_questions, state->level, mc_plural(state->level),
+                       most, state->level, mc_plural(state->level),
                        state->level > 0 && state->depth > 0
                            ? "lower --depth, or choose fewer columns with -f"
                            : "use fewer rows, or choose fewer columns with -f");
@@ -87,11 +56,11 @@ static uint64_t next_choice(uint64_t choice)
 /* Lists a pair with each set of the present size that lies among the neighbours of either one. */
 static mc_status list_pair(search *state, size_t x, size_t y, mc_context *context)
 {
-    const mc_variables sides[] = {state->graph->arcs[x] & ~mc_only(y),
-                                  state->graph->arcs[y] & ~mc_only(x)};
+    const mc_variables sides[] = {state->inquiry.graph->arcs[x] & ~mc_only(y),
+                                  state->inquiry.graph->arcs[y] & ~mc_only(x)};
     for (size_t side = 0; side < MC_COUNT(sides); side++)
-        for (uint64_t choice = mc_only(state->level) - 1; choice < mc_only(size_of(sides[side]));
-             choice = next_choice(choice)) {
+        for (uint64_t choice = mc_only(state->level) - 1;
+             choice < mc_only(mc_variable_count(sides[side])); choice = next_choice(choice)) {
             const mc_variables given = choose(sides[side], choice);
             if (side == 0 || (given & ~sides[0]) != 0)
                 MC_TRY(list_question(state, (mc_question){given, x, y}, context));
@@ -109,74 +78,22 @@ static bool end_a_triple(const mc_causal_graph *graph, size_t x, size_t y)
     return !are_joined(graph, x, y) && (graph->arcs[x] & graph->arcs[y]) != 0;
 }
 
-typedef bool pair_filter(const mc_causal_graph *graph, size_t x, size_t y);
-
-static mc_status list_pairs(search *state, pair_filter *wanted, mc_context *context)
+static mc_status list_pairs(search *state, mc_pair_filter *wanted, mc_context *context)
 {
-    for (size_t y = 0; y < state->graph->count; y++)
+    for (size_t y = 0; y < state->inquiry.graph->count; y++)
         for (size_t x = 0; x < y; x++)
-            if (wanted(state->graph, x, y))
+            if (wanted(state->inquiry.graph, x, y))
                 MC_TRY(list_pair(state, x, y, context));
     return MC_OK;
 }
 
-static int by_given_set(const void *first, const void *second)
+/* A level is listed before any of its edges goes, which makes the skeleton stable. */
+static mc_status test_edges(search *state, mc_context *context)
 {
-    const mc_question *a = first, *b = second;
-    return (a->given > b->given) - (a->given < b->given);
-}
-
-/* Puts a batch to the test, records the answers, and parts the pairs that are independent. */
-static mc_status ask_batch(search *state, mc_question *batch, size_t count, mc_context *context)
-{
-    MC_TRY(state->test->answer(state->test->data, batch, count, context));
-    for (const mc_question *question = batch; question < batch + count; question++) {
-        MC_TRY(record_in(&state->asked, question, context));
-        if (!question->independent)
-            continue;
-        MC_TRY(record_in(&state->separated, question, context));
-        state->graph->arcs[question->x] &= ~mc_only(question->y);
-        state->graph->arcs[question->y] &= ~mc_only(question->x);
-    }
-    return MC_OK;
-}
-
-/* Asks the listed questions that are new, and whose pairs are still wanted when their turn is. */
-static mc_status ask_listed(search *state, pair_filter *wanted, mc_context *context)
-{
-    if (state->count == 0)
-        return MC_OK;
-    qsort(state->questions, state->count, sizeof *state->questions, by_given_set);
-    MC_AUTO mc_question *batch = mc_allocate_raw(state->count, sizeof *batch, context);
-    if (batch == NULL)
-        return MC_NO_MEMORY;
-    for (size_t next = 0; next < state->count;) {
-        size_t count = 0;
-        for (size_t sets = 0; next < state->count; next++) {
-            const mc_question *question = &state->questions[next];
-            if (!wanted(state->graph, question->x, question->y) || is_in(&state->asked, question))
-                continue;
-            sets += count == 0 || question->given != batch[count - 1].given;
-            if (sets > SETS_IN_BATCH)
-                break;
-            batch[count++] = *question;
-        }
-        MC_TRY(ask_batch(state, batch, count, context));
-        mc_progress(context, state->task, (double)next, (double)state->count);
-    }
-    return MC_OK;
-}
-
-/* Each level is listed before any of its edges goes, which makes the skeleton stable. */
-static mc_status find_skeleton(search *state, mc_context *context)
-{
-    state->task = "testing edges";
-    for (state->level = 0; state->level <= state->depth; state->level++) {
-        state->count = 0;
-        MC_TRY(list_pairs(state, are_joined, context));
-        MC_TRY(ask_listed(state, are_joined, context));
-    }
-    return MC_OK;
+    state->count = 0;
+    MC_TRY(list_pairs(state, are_joined, context));
+    return mc_ask(&state->inquiry, state->questions, state->count, are_joined, "testing edges",
+                  context);
 }
 
 /* Each set that separates x and y votes on whether b lies between them or is their effect. */
@@ -184,7 +101,7 @@ static void judge_triple(const search *state, const mc_question *separations, si
                          size_t b, mc_triples *triples)
 {
     const size_t x = separations->x, y = separations->y;
-    if (!are_joined(state->graph, x, b) || !are_joined(state->graph, y, b))
+    if (!are_joined(state->inquiry.graph, x, b) || !are_joined(state->inquiry.graph, y, b))
         return;
     size_t holding = 0;
     for (size_t i = 0; i < count; i++)
@@ -209,30 +126,30 @@ static void judge_triples(search *state, mc_triples *triples)
     mc_question *separations = state->questions;
     size_t count = 0;
     for (size_t i = 0; i < state->count; i++)
-        if (is_in(&state->separated, &state->questions[i]))
+        if (mc_was_affirmed(&state->inquiry, &state->questions[i]))
             separations[count++] = state->questions[i];
     if (count > 0)
         qsort(separations, count, sizeof *separations, by_pair);
     for (size_t first = 0, end = 0; first < count; first = end) {
         while (end < count && by_pair(&separations[first], &separations[end]) == 0)
             end++;
-        for (size_t b = 0; b < state->graph->count; b++)
+        for (size_t b = 0; b < state->inquiry.graph->count; b++)
             judge_triple(state, separations + first, end - first, b, triples);
     }
 }
 
 static mc_status find_directions(search *state, mc_context *context)
 {
-    state->task = "testing colliders";
     state->count = 0;
     for (state->level = 0; state->level <= state->depth; state->level++)
         MC_TRY(list_pairs(state, end_a_triple, context));
-    MC_TRY(ask_listed(state, end_a_triple, context));
+    MC_TRY(mc_ask(&state->inquiry, state->questions, state->count, end_a_triple,
+                  "testing colliders", context));
     MC_AUTO mc_triples *triples = mc_allocate(1, sizeof *triples, context);
     if (triples == NULL)
         return MC_NO_MEMORY;
     judge_triples(state, triples);
-    mc_causal_orient(state->graph, triples);
+    mc_causal_orient(state->inquiry.graph, triples);
     return MC_OK;
 }
 
@@ -249,8 +166,9 @@ mc_status mc_causal_search(const mc_causal_test *test, size_t depth, mc_causal_g
                            mc_context *context)
 {
     *graph = complete_graph(test->variables);
-    MC_CLEANUP(search_clear) search state = {test, mc_min(depth, MC_MOST_VARIABLES - 2), graph};
-    MC_TRY(find_skeleton(&state, context));
+    MC_CLEANUP(search_clear) search state = {{test, graph}, mc_min(depth, MC_MOST_VARIABLES - 2)};
+    for (; state.level <= state.depth; state.level++)
+        MC_TRY(test_edges(&state, context));
     return find_directions(&state, context);
 }
 
@@ -258,7 +176,6 @@ mc_status mc_markov_search(const mc_causal_test *test, mc_causal_graph *graph, m
 {
     *graph = complete_graph(test->variables);
     MC_CLEANUP(search_clear)
-    search state = {test, 0, graph, "testing edges", .level = mc_max(graph->count, 2) - 2};
-    MC_TRY(list_pairs(&state, are_joined, context));
-    return ask_listed(&state, are_joined, context);
+    search state = {{test, graph}, .level = mc_max(graph->count, 2) - 2};
+    return test_edges(&state, context);
 }

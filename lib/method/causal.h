@@ -22,6 +22,11 @@ static inline bool mc_among(size_t variable, mc_variables set)
     return (set & mc_only(variable)) != 0;
 }
 
+static inline size_t mc_variable_count(mc_variables set)
+{
+    return (size_t)__builtin_popcountll(set);
+}
+
 /* If b is among arcs[a] there is an edge a -> b, or a -- b if a is among arcs[b] too. */
 typedef struct {
     size_t count;

@@ -3,12 +3,10 @@
 #include "base/intern.h"
 #include "base/parallel.h"
 #include "method/independence.h"
-#include "vector/width.h"
 
-#include <gsl/gsl_statistics_double.h>
+#include <math.h>
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum { FEWEST_ROWS = 10, VARIABLE_RANK = 16, GIVEN_RANK = 128 };
 static const double VARIABLE_SHARE_LEFT = 1e-3, GIVEN_SHARE_LEFT = 1e-5;
@@ -18,11 +16,7 @@ static const double MOST_TESTS = 1e5, MOST_VISITS = 2e11;
 
 typedef struct {
     double alpha;
-    gsl_matrix *values; /* a standardised row for each variable */
-    mc_variables varying;
-    /* The variables in an order that their values fix. Every computation follows it, so that not
-     * even its rounding depends on the order of the columns. */
-    size_t order[MC_MOST_VARIABLES], place[MC_MOST_VARIABLES];
+    mc_observations seen;
     gsl_matrix *factors[MC_MOST_VARIABLES];
 
     size_t workers;
@@ -31,66 +25,6 @@ typedef struct {
     size_t capacity;
     atomic_llong room; /* the bytes left for keeping them */
 } kernel_tests;
-
-bool mc_column_is_constant(const gsl_matrix *data, size_t column)
-{
-    for (size_t i = 1; i < data->size1; i++)
-        if (mc_row(data, i)[column] != mc_row(data, 0)[column])
-            return false;
-    return true;
-}
-
-/* A first scaling by a power of two keeps the squares within range. */
-static void standardize(const gsl_matrix *data, size_t column, double *values)
-{
-    const size_t count = data->size1;
-    double largest = 0;
-    for (size_t i = 0; i < count; i++)
-        largest = fmax(largest, fabs(mc_row(data, i)[column]));
-    for (size_t i = 0; i < count; i++)
-        values[i] = ldexp(mc_row(data, i)[column], -ilogb(largest));
-    const double mean = gsl_stats_mean(values, 1, count);
-    const double deviation = gsl_stats_sd_m(values, 1, count, mean);
-    for (size_t i = 0; i < count; i++)
-        values[i] = (values[i] - mean) / deviation;
-}
-
-static void order_by_values(kernel_tests *tests)
-{
-    const gsl_matrix *values = tests->values;
-    for (size_t a = 0; a < values->size1; a++) {
-        for (size_t b = 0; b < values->size1; b++) {
-            const int sign =
-                memcmp(mc_row(values, b), mc_row(values, a), values->size2 * sizeof(double));
-            tests->place[a] += sign < 0 || (sign == 0 && b < a);
-        }
-        tests->order[tests->place[a]] = a;
-    }
-}
-
-/* A factor of the Gaussian kernel on a set of variables, at the median width. */
-static gsl_matrix *factor_of(const kernel_tests *tests, mc_variables set, double share_left,
-                             size_t rank, mc_context *context)
-{
-    const gsl_matrix *values = tests->values;
-    MC_AUTO_MATRIX gsl_matrix *points =
-        mc_matrix_new(values->size2, (size_t)__builtin_popcountll(set), context);
-    if (points == NULL)
-        return NULL;
-    for (size_t place = 0, column = 0; place < values->size1; place++) {
-        if (!mc_among(tests->order[place], set))
-            continue;
-        for (size_t i = 0; i < points->size1; i++)
-            mc_row(points, i)[column] = mc_row(values, tests->order[place])[i];
-        column++;
-    }
-    double median = 0;
-    if (mc_median_distance(points, MC_SQUARES, &median, context) != MC_OK)
-        return NULL;
-    const mc_vector_options options = {{"gaussian", {{"sigma", median > 0 ? median : 1}}}};
-    MC_AUTO_KERNEL mc_kernel *kernel = mc_vector_kernel(points, &options, context);
-    return kernel != NULL ? mc_centered_factor(kernel, share_left, rank, context) : NULL;
-}
 
 /* Runs a loop on as many threads as the budget allows, without notes or progress. BLAS keeps
  * to one thread even for a lone step, since its rounding depends on their number. */
@@ -108,10 +42,10 @@ static mc_status factor_variable(void *data, size_t variable, size_t worker, mc_
 {
     (void)worker;
     kernel_tests *tests = data;
-    if (!mc_among(variable, tests->varying))
+    if (!mc_among(variable, tests->seen.varying))
         return MC_OK;
-    tests->factors[variable] =
-        factor_of(tests, mc_only(variable), VARIABLE_SHARE_LEFT, VARIABLE_RANK, context);
+    tests->factors[variable] = mc_observations_factor(&tests->seen, mc_only(variable),
+                                                      VARIABLE_SHARE_LEFT, VARIABLE_RANK, context);
     return tests->factors[variable] != NULL ? MC_OK : context->status;
 }
 
@@ -143,7 +77,7 @@ static mc_status find_condition(kernel_tests *tests, mc_variables given, mc_cond
     if (*slot != NULL)
         return MC_OK;
     MC_AUTO_MATRIX gsl_matrix *factor =
-        factor_of(tests, given, GIVEN_SHARE_LEFT, GIVEN_RANK, context);
+        mc_observations_factor(&tests->seen, given, GIVEN_SHARE_LEFT, GIVEN_RANK, context);
     mc_condition *condition = factor != NULL ? mc_condition_new(factor, context) : NULL;
     if (condition == NULL)
         return context->status;
@@ -184,16 +118,16 @@ static mc_status answer_group(void *data, size_t step, size_t worker, mc_context
     const batch *job = data;
     kernel_tests *tests = job->tests;
     const group *own = &job->groups[step];
-    const mc_variables given = own->questions->given & tests->varying;
+    const mc_variables given = own->questions->given & tests->seen.varying;
     MC_CLEANUP(workspace_clear) workspace space = {0};
     if (given != 0)
         MC_TRY(find_condition(tests, given, &tests->conditions[own->slot], &space, context));
     for (size_t i = 0; i < own->count; i++) {
         mc_question *question = &own->questions[i];
-        const size_t x = tests->place[question->x], y = tests->place[question->y];
-        const size_t pair[] = {tests->order[mc_min(x, y)], tests->order[mc_max(x, y)]};
+        const size_t x = tests->seen.place[question->x], y = tests->seen.place[question->y];
+        const size_t pair[] = {tests->seen.order[mc_min(x, y)], tests->seen.order[mc_max(x, y)]};
         mc_test_result result = {.p_value = 1};
-        if (mc_among(pair[0], tests->varying) && mc_among(pair[1], tests->varying))
+        if (mc_among(pair[0], tests->seen.varying) && mc_among(pair[1], tests->seen.varying))
             MC_TRY(test_pair(tests, pair, &space, &result, context));
         question->independent = result.p_value > tests->alpha;
     }
@@ -267,16 +201,7 @@ mc_status mc_kernel_tests_prepare(const gsl_matrix *data, double alpha, mc_causa
     *test = (mc_causal_test){variables, most, answer, tests};
     tests->alpha = alpha;
     MC_TRY(share_budget(tests, rows, variables, context));
-    tests->values = mc_matrix_new(variables, rows, context);
-    if (tests->values == NULL)
-        return MC_NO_MEMORY;
-    gsl_matrix_set_zero(tests->values);
-    for (size_t j = 0; j < variables; j++)
-        if (!mc_column_is_constant(data, j)) {
-            tests->varying |= mc_only(j);
-            standardize(data, j, mc_row(tests->values, j));
-        }
-    order_by_values(tests);
+    MC_TRY(mc_observations_init(&tests->seen, data, context));
     return run_quietly(tests, &(mc_loop){NULL, variables, factor_variable, .data = tests}, context);
 }
 
@@ -292,6 +217,6 @@ void mc_kernel_tests_clear(mc_causal_test *test)
         gsl_matrix_free(tests->factors[i]);
     free((void *)tests->conditions);
     mc_interner_clear(&tests->sets);
-    gsl_matrix_free(tests->values);
+    mc_observations_clear(&tests->seen);
     free(tests);
 }

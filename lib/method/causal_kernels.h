@@ -2,7 +2,7 @@
 #ifndef MERCER_METHOD_CAUSAL_KERNELS_H
 #define MERCER_METHOD_CAUSAL_KERNELS_H
 
-#include "method/causal.h"
+#include "method/causal_observations.h"
 
 /* Sets up tests at the level alpha on a copy of finite data, which has a column for each variable.
  * A constant one is independent of all. The answers depend neither on the order of the columns nor
@@ -12,7 +12,5 @@ mc_status mc_kernel_tests_prepare(const gsl_matrix *data, double alpha, mc_causa
 
 #define MC_AUTO_KERNEL_TESTS MC_CLEANUP(mc_kernel_tests_clear)
 void mc_kernel_tests_clear(mc_causal_test *test);
-
-bool mc_column_is_constant(const gsl_matrix *data, size_t column);
 
 #endif

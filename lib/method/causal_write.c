@@ -67,15 +67,19 @@ mc_status mc_causal_write_lines(mc_sink *sink, const mc_causal_graph *graph, con
     return write_edges(sink, graph, names, write_line, context);
 }
 
-/* Graphviz reads escapes and HTML's entities even between quotes. */
-static mc_status write_dot_byte(mc_sink *sink, unsigned char byte, mc_context *context)
+/* Graphviz reads escapes and HTML's entities even between quotes, and replaces a name that begins
+ * with %. A control character shows as \x0a, spelt so that no other name comes out the same. */
+static mc_status write_dot_byte(mc_sink *sink, unsigned char byte, bool is_first,
+                                mc_context *context)
 {
     if (byte == '"' || byte == '\\')
         return mc_sink_print(sink, context, "\\%c", byte);
     if (byte == '&')
         return mc_sink_print(sink, context, "&amp;");
+    if (byte == '%' && is_first)
+        return mc_sink_print(sink, context, "&#37;");
     if (byte < ' ')
-        return mc_sink_print(sink, context, "\\\\x%02x", byte);
+        return mc_sink_print(sink, context, "\\\\&#120;%02x", byte);
     return mc_sink_write(sink, &byte, 1, context);
 }
 
@@ -83,8 +87,8 @@ static mc_status write_dot_name(mc_sink *sink, const char *before, const char *n
                                 const char *after, mc_context *context)
 {
     MC_TRY(mc_sink_print(sink, context, "%s\"", before));
-    for (; *name != '\0'; name++)
-        MC_TRY(write_dot_byte(sink, (unsigned char)*name, context));
+    for (size_t i = 0; name[i] != '\0'; i++)
+        MC_TRY(write_dot_byte(sink, (unsigned char)name[i], i == 0, context));
     return mc_sink_print(sink, context, "\"%s", after);
 }
 

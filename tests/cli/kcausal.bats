@@ -36,6 +36,8 @@ collider() {
     kcausal x | is '"a ""q"" \N" -> "c -> d";b&c -> "c -> d"'
     kcausal --dot x | diff - <(printf '%s\n' 'digraph {' '    "a \"q\" \\N";' '    "b&amp;c";' \
         '    "c -> d";' '    "a \"q\" \\N" -> "c -> d";' '    "b&amp;c" -> "c -> d";' '}')
+    collider $'%a%,b\001,b\\x01' | kcausal --dot | sed -n 2,4p |
+        diff - <(printf '    "%s";\n' '&#37;a%' 'b\\&#120;01' 'b\\x01')
     collider | kcausal --dot -x 1 | has '^    "x2" -> "x3" \[dir=none\];$'
 }
 
