@@ -10,9 +10,7 @@ static const char *diagonal_path;
 static mc_status parse_result(const cli_option *option, const char *text, mc_context *context)
 {
     (void)text;
-    const mc_result result = option->name[0] == 's'   ? MC_SCORES
-                             : option->name[0] == 'p' ? MC_PROBABILITIES
-                                                      : MC_VARIANCES;
+    const mc_result result = *(const mc_result *)option->target;
     if (wanted != MC_ANSWERS && wanted != result)
         return mc_fail(context, MC_BAD_USAGE,
                        "give only one of --scores, --probability and --variance");
@@ -21,9 +19,12 @@ static mc_status parse_result(const cli_option *option, const char *text, mc_con
 }
 
 static const cli_option options[] = {
-    {0, "scores", NULL, parse_result, NULL, "write decision values or coordinates"},
-    {0, "probability", NULL, parse_result, NULL, "write each class's probability"},
-    {0, "variance", NULL, parse_result, NULL, "write a ridge model's Gaussian-process variance"},
+    {0, "scores", NULL, parse_result, &(mc_result){MC_SCORES},
+     "write decision values or coordinates"},
+    {0, "probability", NULL, parse_result, &(mc_result){MC_PROBABILITIES},
+     "write each class's probability"},
+    {0, "variance", NULL, parse_result, &(mc_result){MC_VARIANCES},
+     "write a ridge model's Gaussian-process variance"},
     {'d', "diagonal", "FILE", cli_text, &diagonal_path,
      "the new items' k(x,x), for that from a matrix"},
     {0},

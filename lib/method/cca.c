@@ -67,8 +67,9 @@ mc_status mc_cca_default_lambdas(mc_kernel *const views[2], mc_cca_options *opti
                                  mc_context *context)
 {
     MC_TRY(mc_cca_check(views, 1, context));
-    if (options->rank == 0)
-        MC_TRY(foresee_memory(views, 1, context));
+    MC_TRY(options->rank > 0
+               ? mc_cca_require_rank(mc_kernel_rows(views[0]), 1, options->rank, context)
+               : foresee_memory(views, 1, context));
     for (size_t v = 0; v < 2; v++) {
         if (mc_embedding_trace(views[v], options->rank, &options->lambda[v], context) != MC_OK)
             return mc_cca_blame_view(v, context);

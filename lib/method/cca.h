@@ -45,6 +45,9 @@ mc_status mc_cca_pose(mc_kernel *const views[2], size_t pairs, size_t rank, mc_c
 mc_status mc_cca_pose_low_rank(mc_kernel *const views[2], size_t pairs, size_t rank,
                                mc_cca_problem *problem, mc_context *context);
 
+/* Fails unless a fit of this rank has room in the budget. */
+mc_status mc_cca_require_rank(size_t items, size_t pairs, size_t rank, mc_context *context);
+
 /* The bytes of the moments, of solving them, and of the variates. */
 double mc_cca_solving_bytes(size_t items, const size_t dimensions[2], size_t pairs);
 

@@ -38,12 +38,19 @@ static mc_status find_cross(const mc_embedding views[2], mc_cca_moments *moments
     return MC_OK;
 }
 
+mc_status mc_cca_require_rank(size_t items, size_t pairs, size_t rank, mc_context *context)
+{
+    const size_t most = mc_min(rank, items);
+    return mc_require_memory(mc_cca_solving_bytes(items, (size_t[]){most, most}, pairs),
+                             "finding the variates", "raise --memory, or lower --rank or -n",
+                             context);
+}
+
 mc_status mc_cca_pose_low_rank(mc_kernel *const views[2], size_t pairs, size_t rank,
                                mc_cca_problem *problem, mc_context *context)
 {
-    const size_t items = mc_kernel_rows(views[0]), most = mc_min(rank, items);
-    MC_TRY(mc_require_memory(mc_cca_solving_bytes(items, (size_t[]){most, most}, pairs),
-                             "finding the variates", "raise --memory, or lower --rank", context));
+    const size_t items = mc_kernel_rows(views[0]);
+    MC_TRY(mc_cca_require_rank(items, pairs, rank, context));
     for (size_t v = 0; v < 2; v++) {
         MC_AUTO_MOMENTS mc_moments own = {0};
         if (mc_embed_low_rank(views[v], rank, NULL, &problem->embeddings[v], &own, context) !=

@@ -101,4 +101,5 @@ static bool is_consistent(const mc_model *model)
            model->weights->size2 == model->offsets->size2 && model->offsets->size2 % 2 == 0;
 }
 
-const mc_method mc_cca_method = {.name = "cca", .scores = scores, .is_consistent = is_consistent};
+const mc_method mc_cca_method = {
+    .name = "cca", .scores = scores, .is_consistent = is_consistent, .unsupervised = true};

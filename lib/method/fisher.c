@@ -40,8 +40,9 @@ mc_status mc_fisher_default_lambda(mc_kernel *kernel, mc_fisher_options *options
                                    mc_context *context)
 {
     double trace = 0;
-    if (options->rank == 0)
-        MC_TRY(foresee_memory(kernel, 2, 1, context));
+    MC_TRY(options->rank > 0
+               ? mc_fisher_require_rank(mc_kernel_rows(kernel), 2, options->rank, context)
+               : foresee_memory(kernel, 2, 1, context));
     MC_TRY(mc_embedding_trace(kernel, options->rank, &trace, context));
     options->lambda = default_share * trace / (double)mc_kernel_rows(kernel);
     return MC_OK;

@@ -20,6 +20,9 @@ typedef struct {
 #define MC_AUTO_FISHER_MOMENTS MC_CLEANUP(mc_fisher_moments_clear)
 void mc_fisher_moments_clear(mc_fisher_moments *moments);
 
+/* Fails unless a fit of this rank has room in the budget. */
+mc_status mc_fisher_require_rank(size_t items, size_t classes, size_t rank, mc_context *context);
+
 /* Sets an embedding on landmarks and its moments, both of all zeros. Clear them in any case. */
 mc_status mc_fisher_pose_low_rank(mc_kernel *kernel, const mc_labels *labels, size_t rank,
                                   mc_embedding *embedding, mc_fisher_moments *moments,

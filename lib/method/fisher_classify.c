@@ -87,9 +87,11 @@ static gsl_matrix *probabilities(const mc_model *model, const gsl_matrix *scores
 static bool is_consistent(const mc_model *model)
 {
     const size_t scores = model->offsets->size2;
+    const gsl_matrix *counts = model->extras[COUNTS];
     return model->weights->size2 == scores && model->classes.count == scores + 1 &&
            mc_has_shape(model->extras[MEANS], scores + 1, scores) &&
-           mc_has_shape(model->extras[COUNTS], 1, scores + 1);
+           mc_has_shape(counts, 1, scores + 1) && gsl_matrix_isnonneg(counts) &&
+           !gsl_matrix_isnull(counts);
 }
 
 const mc_method mc_fisher_method = {

@@ -8,10 +8,10 @@
 #include <gsl/gsl_blas.h>
 #include <math.h>
 
-static mc_status require_memory(const mc_labels *labels, size_t rank, mc_context *context)
+mc_status mc_fisher_require_rank(size_t items, size_t classes, size_t rank, mc_context *context)
 {
-    const size_t dimensions = mc_min(rank, labels->count), classes = labels->classes.count;
-    const double n = (double)labels->count, d = (double)dimensions, c = (double)classes;
+    const size_t dimensions = mc_min(rank, items);
+    const double n = (double)items, d = (double)dimensions, c = (double)classes;
     const double numbers = n * c + 3 * d * (d + c) + c * c;
     return mc_require_memory(
         numbers * sizeof(double) + mc_singular_bytes(classes, dimensions, classes - 1),
@@ -23,7 +23,7 @@ mc_status mc_fisher_pose_low_rank(mc_kernel *kernel, const mc_labels *labels, si
                                   mc_context *context)
 {
     const size_t classes = labels->classes.count;
-    MC_TRY(require_memory(labels, rank, context));
+    MC_TRY(mc_fisher_require_rank(labels->count, classes, rank, context));
     MC_AUTO_MATRIX gsl_matrix *indicators = mc_matrix_new(classes, labels->count, context);
     moments->counts = mc_allocate(classes, sizeof(double), context);
     if (indicators == NULL || moments->counts == NULL)

@@ -11,8 +11,9 @@ mc_status mc_check_folding(const mc_folding *folding, mc_context *context)
     if (folding->folds < 2)
         return mc_fail(context, MC_BAD_USAGE, "cross-validation needs at least 2 folds");
     if (folding->folds > folding->items)
-        return mc_fail(context, MC_BAD_DATA, "there are %zu items, fewer than the %zu folds",
-                       folding->items, folding->folds);
+        return mc_fail(context, MC_BAD_DATA,
+                       "the kernel has %zu item%s, fewer than the %zu folds; use fewer folds",
+                       folding->items, mc_plural(folding->items), folding->folds);
     const mc_labels *labels = folding->classes;
     if (labels == NULL)
         return MC_OK;
@@ -103,18 +104,21 @@ mc_status mc_for_folds(const mc_folding *folding, mc_fold_function run, void *da
     return MC_OK;
 }
 
+mc_status mc_require_unaligned(const mc_kernel *kernel, mc_context *context)
+{
+    if (!mc_kernel_has_seen_labels(kernel))
+        return MC_OK;
+    return mc_fail(context, MC_BAD_DATA,
+                   "kcompose --align learnt this kernel's weights from the labels, so "
+                   "cross-validation would flatter it; test on held-out items with kpredict");
+}
+
 mc_kernel *mc_kernel_for_folds(mc_kernel *kernel, bool low_rank, size_t *held, mc_context *context)
 {
     const size_t size = mc_kernel_rows(kernel);
     *held = 0;
-    if (mc_kernel_has_seen_labels(kernel)) {
-        mc_fail(
-            context, MC_BAD_DATA,
-            "kcompose --align learnt this kernel's weights from the labels, so cross-validation "
-            "would flatter it; test on held-out items with kpredict");
-        return NULL;
-    }
-    if (mc_kernel_prepare(kernel, context) != MC_OK)
+    if (mc_require_unaligned(kernel, context) != MC_OK ||
+        mc_kernel_prepare(kernel, context) != MC_OK)
         return NULL;
     /* Fetching scattered entries of a large matrix takes as long as computing cheap ones. */
     const bool worth_holding = !low_rank && mc_kernel_cost(kernel) > 10;

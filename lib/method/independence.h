@@ -38,7 +38,7 @@ mc_status mc_test_residuals(const mc_condition *condition, const gsl_matrix *x, 
 
 /* The tests on whole training kernels, as kindep(1) defines them. With 0 permutations the p-value
  * is the gamma approximation, and the kernels are streamed. */
-enum { MC_MAX_GROUPS = 100 };
+enum { MC_MOST_TESTED_GROUPS = 100 };
 
 mc_status mc_test_independence(mc_kernel *x, mc_kernel *y, size_t permutations,
                                mc_test_result *result, mc_context *context);

@@ -21,12 +21,12 @@ mc_status mc_test_groups(mc_kernel *kernel, const mc_labels *groups, size_t perm
 {
     const size_t count = groups->classes.count;
     MC_TRY(mc_require_testable(mc_kernel_rows(kernel), groups->count, context));
-    if (count < 2 || count > MC_MAX_GROUPS || count == groups->count)
+    if (count < 2 || count > MC_MOST_TESTED_GROUPS || count == groups->count)
         return mc_fail(context, MC_BAD_DATA,
                        "the labels put %zu items in %zu group%s; give 2 to %d groups, fewer than "
                        "the items, or test measurements as a second kernel",
-                       groups->count, count, mc_plural(count), MC_MAX_GROUPS);
-    double sizes[MC_MAX_GROUPS] = {0};
+                       groups->count, count, mc_plural(count), MC_MOST_TESTED_GROUPS);
+    double sizes[MC_MOST_TESTED_GROUPS] = {0};
     for (size_t i = 0; i < groups->count; i++)
         sizes[groups->class_of[i]]++;
     MC_AUTO_KERNEL mc_kernel *membership = group_kernel(groups, sizes, context);

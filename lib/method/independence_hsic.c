@@ -13,6 +13,8 @@
 static const double ROUNDING = 1e-14;
 /* Values of trace(AB) are tied within this share of its bound, |A| |B|. */
 static const double TIE = 1e-11;
+/* Of the permutations times the squared count of items. */
+static const double MOST_WORK = 2e12;
 
 /* What is summed over the rows: three terms for each kernel, and their product. */
 enum { TRACE, SQUARES, DIAGONAL_SQUARES, OWN_TERMS, PRODUCT = 2 * OWN_TERMS, TERMS };
@@ -86,13 +88,21 @@ static mc_status compare_band(void *data, size_t first, gsl_matrix *band, size_t
     return MC_OK;
 }
 
+static mc_status require_permutable(size_t size, size_t permutations, mc_context *context)
+{
+    const double entries = (double)size * (double)size;
+    if ((double)permutations * entries > MOST_WORK)
+        return mc_fail(context, MC_BAD_DATA,
+                       "%zu permutations of %zu items would take too long; give at most %.0f, or "
+                       "--permutations 0",
+                       permutations, size, floor(MOST_WORK / entries));
+    return mc_require_memory(2 * entries * sizeof(double), "a permutation test",
+                             "raise --memory or give --permutations 0", context);
+}
+
 static mc_status compare(comparing *job, mc_kernel *x, mc_kernel *y, bool keep, mc_context *context)
 {
     const size_t size = mc_kernel_rows(x);
-    if (keep)
-        MC_TRY(mc_require_memory(2.0 * sizeof(double) * (double)size * (double)size,
-                                 "a permutation test", "raise --memory or give --permutations 0",
-                                 context));
     MC_TRY(open_view(&job->views[0], x, keep, context));
     MC_TRY(open_view(&job->views[1], y, keep, context));
     job->terms = mc_matrix_new(TERMS, size, context);
@@ -126,6 +136,8 @@ mc_status mc_test_independence(mc_kernel *x, mc_kernel *y, size_t permutations,
 {
     const size_t size = mc_kernel_rows(x);
     MC_TRY(mc_require_testable(size, mc_kernel_rows(y), context));
+    if (permutations > 0)
+        MC_TRY(require_permutable(size, permutations, context));
     MC_CLEANUP(clear) comparing job = {0};
     MC_TRY(compare(&job, x, y, permutations > 0, context));
     const mc_matrix_sums a = sums_of(&job, 0), b = sums_of(&job, 1);

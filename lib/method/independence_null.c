@@ -6,6 +6,10 @@
 /* As a share of the squared mean, a variance that is only rounding. */
 static const double NO_SPREAD = 1e-18;
 
+/* From a shape of about 3e5 GSL's series run out of terms, and its tails are far too small. Above
+ * this one the cube root is normal to 1e-7 (Wilson and Hilferty 1931). */
+static const double LARGE_SHAPE = 1e5;
+
 mc_status mc_require_testable(size_t first, size_t second, mc_context *context)
 {
     if (first != second)
@@ -46,8 +50,10 @@ double mc_gamma_tail(double value, mc_null_moments null)
 {
     if (!(null.mean > 0 && null.variance > NO_SPREAD * null.mean * null.mean))
         return 1;
-    const double scale = null.variance / null.mean;
-    return gsl_cdf_gamma_Q(value, null.mean / scale, scale);
+    const double scale = null.variance / null.mean, shape = null.mean / scale;
+    if (shape <= LARGE_SHAPE)
+        return gsl_cdf_gamma_Q(value, shape, scale);
+    return gsl_cdf_ugaussian_Q((cbrt(value / null.mean) - 1 + 1 / (9 * shape)) * 3 * sqrt(shape));
 }
 
 mc_status mc_set_test_result(double statistic, double p_value, mc_test_result *result,

@@ -1,5 +1,7 @@
 #include "method/model.h"
 
+#include "base/array.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -56,8 +58,18 @@ const mc_names *mc_model_classes(const mc_model *model)
     return &model->classes;
 }
 
+mc_status mc_require_finite(const gsl_matrix *matrix, const char *what, mc_context *context)
+{
+    for (size_t i = 0; i < matrix->size1; i++)
+        if (mc_array_first_nonfinite(mc_row(matrix, i), matrix->size2) < matrix->size2)
+            return mc_fail(context, MC_BAD_DATA, "%s overflows a double; scale the kernel", what);
+    return MC_OK;
+}
+
 mc_status mc_model_write(mc_sink *sink, const mc_model *model, mc_context *context)
 {
+    MC_TRY(mc_require_finite(model->weights, "a coefficient", context));
+    MC_TRY(mc_require_finite(model->offsets, "a coefficient", context));
     const bool picks = model->support != NULL && mc_kernel_can_pick(model->kernel);
     MC_AUTO_KERNEL mc_kernel *kernel =
         picks ? mc_kernel_pick(model->kernel, mc_model_support(model), context)
@@ -98,8 +110,8 @@ static bool is_consistent(const mc_model *model, size_t listed)
         if (model->support[i] >= items)
             return false;
     const mc_method *method = model->method;
-    return model->weights->size1 == (listed > 0 ? listed : items) && model->weights->size2 > 0 &&
-           model->offsets->size1 == 1 && scores > 0 &&
+    return items > 0 && model->weights->size1 == (listed > 0 ? listed : items) &&
+           model->weights->size2 > 0 && model->offsets->size1 == 1 && scores > 0 &&
            (model->headings.count == 0 || model->headings.count == scores) &&
            (method->is_consistent != NULL ? method->is_consistent : mc_model_is_linear)(model);
 }

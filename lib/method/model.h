@@ -27,8 +27,9 @@ typedef struct {
                          mc_context *context);
 
     /* Checks all that these functions rely on in a loaded model. It is already known that the
-     * weights have a row for each item of the support, and that the offsets are one row with as
-     * many columns as there are headings, if there are any. By default it is mc_model_is_linear. */
+     * weights have a column, and a row for each item of a support that is not empty; that the
+     * offsets are one row with as many columns as there are headings, if there are any; and that
+     * all numbers are finite. By default it is mc_model_is_linear. */
     bool (*is_consistent)(const mc_model *model);
 
     bool unsupervised; /* its scores are coordinates, which no label could prove right */
@@ -62,6 +63,9 @@ mc_model *mc_model_new(const mc_method *method, mc_kernel *kernel, mc_index supp
                        mc_context *context);
 
 mc_index mc_model_support(const mc_model *model);
+
+/* Fails, saying that what is named has overflowed, unless all entries are finite. */
+mc_status mc_require_finite(const gsl_matrix *matrix, const char *what, mc_context *context);
 
 /* True if the weights have a column for each score, and any classes suit the default classify. */
 bool mc_model_is_linear(const mc_model *model);

@@ -1,6 +1,5 @@
 #include "method/predict.h"
 
-#include "base/array.h"
 #include "kernel/bands.h"
 #include "kernel/bind.h"
 
@@ -60,15 +59,6 @@ mc_status mc_model_prepare(mc_model *model, mc_result result, mc_context *contex
     return model->method->prepare(model, result, &model->prepared, context);
 }
 
-static mc_status check_scores(const gsl_matrix *scores, mc_context *context)
-{
-    for (size_t i = 0; i < scores->size1; i++)
-        if (mc_array_first_nonfinite(mc_row(scores, i), scores->size2) < scores->size2)
-            return mc_fail(context, MC_BAD_DATA,
-                           "an item's score overflows a double; scale the kernel");
-    return MC_OK;
-}
-
 gsl_matrix *mc_model_evaluate(const mc_model *model, mc_result result, mc_kernel *kernel,
                               mc_context *context)
 {
@@ -80,12 +70,35 @@ gsl_matrix *mc_model_evaluate(const mc_model *model, mc_result result, mc_kernel
         return method->variances(model, kernel, context);
     MC_AUTO_MATRIX gsl_matrix *scores =
         (method->scores != NULL ? method->scores : mc_linear_scores)(model, kernel, context);
-    if (scores == NULL || check_scores(scores, context) != MC_OK)
+    if (scores == NULL || mc_require_finite(scores, "an item's score", context) != MC_OK)
         return NULL;
     if (result == MC_PROBABILITIES)
         return method->probabilities(model, scores, context);
     return result == MC_ANSWERS && model->classes.count > 0 ? classify(model, scores, context)
                                                             : MC_TAKE(scores);
+}
+
+/* How many items to evaluate at a time, for their scores to keep within their room. */
+static size_t batch_size(const mc_model *model, const mc_context *context)
+{
+    return mc_max(1, mc_model_room(context) / sizeof(double) / model->offsets->size2);
+}
+
+mc_status mc_model_answer(const mc_model *model, mc_kernel *known, mc_index items, double *answers,
+                          mc_context *context)
+{
+    const size_t most = batch_size(model, context);
+    for (size_t done = 0; done < items.count; done += most) {
+        const mc_index next = mc_slice(items, done, most);
+        MC_AUTO_KERNEL mc_kernel *batch = mc_kernel_select_new(known, next, context);
+        MC_AUTO_MATRIX gsl_matrix *found =
+            batch != NULL ? mc_model_evaluate(model, MC_ANSWERS, batch, context) : NULL;
+        if (found == NULL)
+            return context->status;
+        for (size_t i = 0; i < next.count; i++)
+            answers[mc_at(next, i)] = mc_row(found, i)[0];
+    }
+    return MC_OK;
 }
 
 mc_status mc_model_stream(const mc_model *model, mc_source *const *sources, size_t count,
@@ -94,9 +107,10 @@ mc_status mc_model_stream(const mc_model *model, mc_source *const *sources, size
     MC_AUTO_BINDER mc_binder *binder = mc_binder_open(model->kernel, sources, count, context);
     if (binder == NULL)
         return context->status;
+    const size_t most = mc_min(mc_binder_batch(binder, context), batch_size(model, context));
     for (;;) {
         MC_AUTO_KERNEL mc_kernel *batch = NULL;
-        MC_TRY(mc_binder_next(binder, mc_binder_batch(binder, context), &batch, context));
+        MC_TRY(mc_binder_next(binder, most, &batch, context));
         if (batch == NULL)
             return MC_OK;
         MC_TRY(receive(data, batch, context));

@@ -18,6 +18,18 @@ mc_status mc_model_prepare(mc_model *model, mc_result result, mc_context *contex
 /* The default scores of a method. */
 gsl_matrix *mc_linear_scores(const mc_model *model, mc_kernel *kernel, mc_context *context);
 
+/* The bytes that scores, or models fitted together, may take: a small part of the budget. */
+static inline size_t mc_model_room(const mc_context *context)
+{
+    enum { PARTS = 8, LEAST = 1 << 20 };
+    return mc_max(context->memory / PARTS, LEAST);
+}
+
+/* Sets the MC_ANSWERS of some items, each at its own number in the array. Known is a view from
+ * mc_kernel_select of the model's items, and the items are of the kernel that it views. */
+mc_status mc_model_answer(const mc_model *model, mc_kernel *known, mc_index items, double *answers,
+                          mc_context *context);
+
 /* Receives each batch of new items, as a kernel bound to the model's. */
 typedef mc_status (*mc_batch_function)(void *data, mc_kernel *batch, mc_context *context);
 

@@ -110,6 +110,7 @@ static mc_status fit_ridge(const void *data, mc_kernel *kernel, const mc_labels 
     MC_AUTO_GRAM mc_gram *gram = mc_gram_new(kernel, !options->no_intercept, spare, context);
     if (gram == NULL)
         return context->status;
+    MC_TRY(mc_targets_check_scale(&targets, gram->largest, context));
     const fitting job = {gram, &targets, options->classify ? &labels->classes : NULL,
                          !iterates && count == 1 && mc_ridge_loses_matrix(gram->kernel)};
     return fit_each(&job, iterates, lambdas, count, models, context);

@@ -48,6 +48,10 @@ void mc_targets_clear(mc_targets *targets);
 mc_status mc_targets_make(const mc_labels *labels, bool classify, bool centered,
                           mc_targets *targets, mc_context *context);
 
+/* Fails if the coefficients, of about the targets' size over the kernel's, would underflow. */
+mc_status mc_targets_check_scale(const mc_targets *targets, double kernel_size,
+                                 mc_context *context);
+
 /* The accuracy or root mean squared error of predictions that miss the values by the errors. */
 double mc_targets_score(const mc_targets *targets, const gsl_matrix *errors,
                         const mc_labels *labels, bool classify);

@@ -89,10 +89,7 @@ mc_status mc_ridge_leave_one_out(mc_kernel *kernel, const mc_labels *labels,
     MC_TRY(mc_check_labels(kernel, labels, options->classify, context));
     if (labels->count < 2)
         return mc_fail(context, MC_BAD_DATA, "leaving one item out takes at least 2 items");
-    if (mc_kernel_has_seen_labels(kernel))
-        return mc_fail(context, MC_BAD_DATA,
-                       "kcompose --align learnt this kernel's weights from the labels, so --loo "
-                       "would flatter it; test on held-out items with kpredict");
+    MC_TRY(mc_require_unaligned(kernel, context));
     if (!options->smooth)
         return (options->rank > 0 ? mc_ridge_score_low_rank : score_ridge)(
             kernel, labels, options, lambdas, count, scores, context);

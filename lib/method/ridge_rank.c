@@ -62,6 +62,8 @@ mc_status mc_ridge_fit_low_rank(const void *data, mc_kernel *kernel, const mc_la
     MC_CLEANUP(clear_problem) problem posed = {0};
     MC_TRY(mc_ridge_check_lambdas(lambdas, count, context));
     MC_TRY(pose(&posed, kernel, labels, options, context));
+    MC_TRY(mc_targets_check_scale(&posed.targets, posed.nystrom.trace / (double)labels->count,
+                                  context));
     for (size_t i = 0; i < count; i++) {
         models[i] = solve(&posed, lambdas[i], context);
         if (models[i] == NULL)

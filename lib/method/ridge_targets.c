@@ -9,6 +9,9 @@
 
 enum { FEW_CLASSES = 10, ITEMS_A_CLASS = 3 };
 
+/* A coefficient this many times under the least normal double still has ten digits. */
+static const double MOST_SUBNORMAL = 1e5;
+
 static bool look_like_classes(const mc_labels *labels)
 {
     const size_t classes = labels->classes.count;
@@ -71,7 +74,7 @@ static void set_classes(const mc_labels *labels, mc_targets *targets)
 static void set_amounts(const mc_labels *labels, mc_targets *targets)
 {
     const double largest = mc_array_largest(labels->values, labels->count);
-    targets->unit = ldexp(1, ilogb(fmax(largest, GSL_DBL_MIN)));
+    targets->unit = largest > 0 ? ldexp(1, ilogb(fmax(largest, GSL_DBL_MIN))) : 1;
     for (size_t i = 0; i < labels->count; i++)
         targets->values->data[i] = labels->values[i] / targets->unit;
 }
@@ -104,6 +107,15 @@ mc_status mc_targets_make(const mc_labels *labels, bool classify, bool centered,
     for (size_t k = 0; centered && k < rows; k++)
         targets->means[k] = take_mean(mc_row(targets->values, k), labels->count);
     return MC_OK;
+}
+
+mc_status mc_targets_check_scale(const mc_targets *targets, double kernel_size, mc_context *context)
+{
+    if (kernel_size * GSL_DBL_MIN <= MOST_SUBNORMAL * targets->unit)
+        return MC_OK;
+    return mc_fail(context, MC_BAD_DATA,
+                   "the labels are so small beside the kernel that the coefficients underflow a "
+                   "double; scale the labels up, or the kernel down");
 }
 
 static size_t predicted_class(const mc_targets *targets, const gsl_matrix *errors, size_t item)

@@ -102,14 +102,23 @@ static gsl_matrix *variances(const mc_model *model, mc_kernel *kernel, mc_contex
     return MC_TAKE(result);
 }
 
+static bool is_factor(const gsl_matrix *factor, size_t size)
+{
+    if (!mc_has_shape(factor, size + 1, size))
+        return false;
+    for (size_t i = 0; i < size; i++)
+        if (mc_row(factor, i)[i] <= 0)
+            return false;
+    return true;
+}
+
 static bool is_consistent(const mc_model *model)
 {
-    const size_t size = model->weights->size1;
     const gsl_matrix *factor = model->extras[MC_RIDGE_FACTOR];
     return mc_model_is_linear(model) && model->support == NULL &&
            mc_has_shape(model->extras[MC_RIDGE_SETTINGS], 1, MC_RIDGE_SETTING_COUNT) &&
            setting(model, MC_RIDGE_LAMBDA) >= 0 &&
-           (factor == NULL || mc_has_shape(factor, size + 1, size));
+           (factor == NULL || is_factor(factor, model->weights->size1));
 }
 
 const mc_method mc_ridge_method = {

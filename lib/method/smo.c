@@ -3,6 +3,7 @@
 #include "base/array.h"
 #include "method/smo_simd.h"
 
+#include <float.h>
 #include <gsl/gsl_cblas.h>
 #include <math.h>
 #include <stdlib.h>
@@ -16,7 +17,7 @@ enum { ROUND = 100, PATIENCE = 4 };
 enum { MOST_STEPS = 10000000, MOST_STEPS_EACH = 100 };
 static const double MOST_VISITS = 3e9, MOST_PASSES = 1000;
 
-static const double FLAT = 1e-12, CLEARLY_NEGATIVE = 1e-5;
+static const double FLAT = 1e-12, CLEARLY_NEGATIVE = 1e-5, SWAMPED = 1000, RESOLUTION = 1e-13;
 
 typedef struct {
     mc_smo *problem;
@@ -217,14 +218,46 @@ static double level(const mc_smo_set *set)
     return set->highest / 2 + set->lowest / 2;
 }
 
+/* Fails if the rounding error of one term of Kw outweighs both the targets and the tolerance. */
+static mc_status check_rounding(const mc_smo *problem, mc_context *context)
+{
+    double term = 0, signal = SWAMPED * problem->tolerance;
+    for (const mc_smo_variable *at = problem->variables; at < problem->variables + problem->count;
+         at++) {
+        term = fmax(term, fabs(at->value * problem->rows->diagonal[at->place]));
+        signal = fmax(signal, fabs(at->target));
+    }
+    if (DBL_EPSILON * term <= signal)
+        return MC_OK;
+    return mc_fail(context, MC_BAD_DATA,
+                   "the solver's sums are lost in rounding, as the kernel's values times the cost "
+                   "are too large; scale the data (kgram -S or -N), or lower -C");
+}
+
+/* The slopes of the free variables cannot be made to agree beyond the last digits of their targets.
+ */
+static double reachable_goal(const mc_smo *problem)
+{
+    double goal = problem->tolerance;
+    for (const mc_smo_variable *at = problem->variables; at < problem->variables + problem->count;
+         at++)
+        if (at->lower < at->value && at->value < at->upper)
+            goal = fmax(goal, RESOLUTION * fabs(at->target));
+    return goal;
+}
+
 static mc_status solve(solver *state, mc_context *context)
 {
     mc_smo *problem = state->problem;
     MC_TRY(restore(state, context));
-    while (violation(state) >= problem->tolerance) {
-        MC_TRY(descend(state, problem->tolerance, context));
+    while (violation(state) >= reachable_goal(problem)) {
+        MC_TRY(check_rounding(problem, context));
+        MC_TRY(descend(state, reachable_goal(problem), context));
         MC_TRY(restore(state, context));
     }
+    /* Terms that cancel exactly, as those of equal items do, have lost nothing. */
+    if (mc_array_largest(problem->product, problem->rows->items.count) > 0)
+        MC_TRY(check_rounding(problem, context));
     for (size_t g = 0; g < MC_SMO_GROUPS; g++)
         problem->levels[g] = level(&state->sets[g]);
     mc_progress(context, problem->task, 1, 1);

@@ -30,7 +30,7 @@ typedef struct {
     bool indefinite;              /* set if the kernel clearly curves the wrong way */
 } mc_smo;
 
-/* Fails if it reaches a bound on its work. */
+/* Fails if it reaches a bound on its work, or if rounding swamps its sums. */
 mc_status mc_smo_solve(mc_smo *problem, mc_context *context);
 
 #endif

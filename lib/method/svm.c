@@ -2,6 +2,7 @@
 #include "method/predict.h"
 #include "method/svm_train.h"
 
+#include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
 mc_svm_options mc_svm_defaults(void)
@@ -40,10 +41,25 @@ static mc_status check_feasible(const mc_svm_plan *plan, double nu, mc_context *
     const double most = 2 * (double)few / (double)all;
     if (nu <= most)
         return MC_OK;
-    return mc_fail(context, MC_BAD_DATA,
-                   "nu = %g is infeasible: class '%s' has only %zu of the %zu items of a machine; "
-                   "use --nu %g or less",
-                   nu, plan->labels->classes.text[smallest], few, all, floor(most * 1e6) / 1e6);
+    return mc_fail(
+        context, MC_BAD_DATA,
+        "nu = %g is infeasible: class '%.60s' has only %zu of the %zu items of a machine; "
+        "use --nu %g or less",
+        nu, plan->labels->classes.text[smallest], few, all, floor(most * 1e6) / 1e6);
+}
+
+/* The solver stops at once, or nearly, if a constant is that near to all targets. */
+static void note_narrow_targets(const mc_svm_options *options, const mc_labels *labels,
+                                const mc_context *context)
+{
+    double least, most;
+    gsl_stats_minmax(&least, &most, labels->values, 1, labels->count);
+    const double tube = options->type == MC_SVM_SVR ? 2 * options->epsilon : 0;
+    if (least < most && most - least < tube + 10 * options->tolerance)
+        mc_note(context,
+                "the targets differ so little that the fit is a constant, or nearly; "
+                "scale them up, or lower %s--tolerance",
+                tube > 0 ? "--epsilon and " : "");
 }
 
 static mc_status fit(const mc_svm_options *options, mc_kernel *kernel, const mc_labels *labels,
@@ -54,6 +70,8 @@ static mc_status fit(const mc_svm_options *options, mc_kernel *kernel, const mc_
     MC_TRY(mc_svm_plan_init(&plan, options, labels, mc_kernel_rows(kernel), context));
     for (size_t v = 0; options->type == MC_SVM_NU && v < job.count; v++)
         MC_TRY(check_feasible(&plan, job.values[v], context));
+    if (mc_svm_regresses(options->type))
+        note_narrow_targets(options, labels, context);
     return (options->rank > 0 ? mc_svm_train_low_rank : mc_svm_train)(&plan, &job, kernel, context);
 }
 
@@ -77,10 +95,8 @@ mc_learner mc_svm_learner(const mc_svm_options *options)
 static mc_status check_inputs(const mc_kernel *kernel, const mc_labels *labels, mc_svm_type type,
                               mc_context *context)
 {
-    if (mc_kernel_is_bound(kernel) || mc_kernel_rows(kernel) == 0)
-        return mc_fail(context, MC_BAD_DATA, "a machine needs the kernel of some training items");
     if (type == MC_SVM_ONE_CLASS)
-        return MC_OK;
+        return mc_require_training(kernel, context);
     if (labels == NULL)
         return mc_fail(context, MC_BAD_USAGE, "this type of machine needs labels");
     return mc_check_labels(kernel, labels, mc_svm_classifies(type), context);
@@ -104,29 +120,6 @@ mc_model *mc_svm_fit(mc_kernel *kernel, const mc_labels *labels, const mc_svm_op
     return fit_one(kernel, labels, options, NULL, context);
 }
 
-/* Sets some training items' answers, so few at a time that their scores take little of the budget.
- */
-static mc_status answer_items(const mc_model *model, mc_index items, double *answers,
-                              mc_context *context)
-{
-    MC_AUTO_KERNEL mc_kernel *all =
-        mc_kernel_select(model->kernel, mc_range(0, mc_kernel_rows(model->kernel)), context);
-    if (all == NULL)
-        return context->status;
-    const size_t batch = mc_max(1, context->memory / 8 / sizeof(double) / model->offsets->size2);
-    for (size_t done = 0; done < items.count; done += batch) {
-        const mc_index next = mc_slice(items, done, batch);
-        MC_AUTO_KERNEL mc_kernel *some = mc_kernel_select_new(all, next, context);
-        MC_AUTO_MATRIX gsl_matrix *found =
-            some != NULL ? mc_model_evaluate(model, MC_ANSWERS, some, context) : NULL;
-        if (found == NULL)
-            return context->status;
-        for (size_t i = 0; i < next.count; i++)
-            answers[mc_at(next, i)] = mc_row(found, i)[0];
-    }
-    return MC_OK;
-}
-
 /* An item that every machine puts on its own side gets its own class, so only the others need the
  * kernel again. */
 static gsl_matrix *classify_doubtful(const mc_model *model, const mc_labels *labels,
@@ -142,7 +135,10 @@ static gsl_matrix *classify_doubtful(const mc_model *model, const mc_labels *lab
         if (doubtful[i])
             items[count++] = i;
     }
-    if (answer_items(model, mc_list(items, count), answers->data, context) != MC_OK)
+    MC_AUTO_KERNEL mc_kernel *all =
+        mc_kernel_select(model->kernel, mc_range(0, labels->count), context);
+    if (all == NULL ||
+        mc_model_answer(model, all, mc_list(items, count), answers->data, context) != MC_OK)
         return NULL;
     return MC_TAKE(answers);
 }

@@ -23,11 +23,24 @@ static double tolerance_for(const mc_svm_options *options, double scale)
     return fmax(options->tolerance * fmax(fmin(scale, 1), scale / LARGE_SCALE), DBL_MIN);
 }
 
+static size_t count_variables(mc_svm_type type, size_t items)
+{
+    return mc_svm_regresses(type) ? 2 * items : items;
+}
+
+size_t mc_machine_bytes(mc_svm_type type, size_t items)
+{
+    enum { LISTS_OF_ITEMS = 9, LISTS_OF_VARIABLES = 6 * MC_SMO_GROUPS };
+    return items * (sizeof(mc_example) + LISTS_OF_ITEMS * sizeof(double)) +
+           count_variables(type, items) *
+               (sizeof(mc_smo_variable) + LISTS_OF_VARIABLES * sizeof(double));
+}
+
 mc_status mc_machine_init(mc_machine *machine, const mc_svm_options *options, mc_cache *rows,
                           mc_context *context)
 {
     const size_t items = rows->items.count;
-    const size_t count = mc_svm_regresses(options->type) ? 2 * items : items;
+    const size_t count = count_variables(options->type, items);
     *machine =
         (mc_machine){.options = options,
                      .examples = mc_allocate(items, sizeof(mc_example), context),

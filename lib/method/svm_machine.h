@@ -23,6 +23,9 @@ typedef struct {
 #define MC_AUTO_MACHINE MC_CLEANUP(mc_machine_clear)
 void mc_machine_clear(mc_machine *machine);
 
+/* Roughly the bytes of a machine, of its solver, and of the lists that go with its rows. */
+size_t mc_machine_bytes(mc_svm_type type, size_t items);
+
 /* Makes room for the items of some open rows; then set the examples. Clear it even on failure. */
 mc_status mc_machine_init(mc_machine *machine, const mc_svm_options *options, mc_cache *rows,
                           mc_context *context);

@@ -55,13 +55,6 @@ static mc_status score_band(void *data, size_t first, gsl_matrix *band, size_t w
 static gsl_matrix *score_pairs(const mc_model *model, mc_kernel *kernel, mc_context *context)
 {
     const size_t rows = mc_kernel_rows(kernel), pairs = model->offsets->size2;
-    /* The bound keeps a tight budget, which is meant for the kernel, from refusing few classes. */
-    enum { FEW_PAIRS = 1000 };
-    if (pairs > FEW_PAIRS &&
-        mc_require_memory((double)rows * (double)pairs * sizeof(double),
-                          "a score for each item and pair of classes",
-                          "raise --memory or train with --one-vs-rest", context) != MC_OK)
-        return NULL;
     MC_AUTO_MATRIX gsl_matrix *scores = mc_matrix_new(rows, pairs, context);
     scoring job = {model, scores};
     if (scores == NULL || mc_visit_bands(kernel, mc_model_support(model), "applying the kernel",

@@ -112,6 +112,18 @@ static mc_status train_machine(void *data, size_t number, size_t worker, mc_cont
     return MC_OK;
 }
 
+/* What a worker's rows may take of its part of the budget, beside its machine and the models. They
+ * keep a quarter in any case, since the solver is far slower without them. */
+static size_t row_budget(const training *job, size_t bytes, size_t workers)
+{
+    const mc_svm_plan *plan = job->plan;
+    const size_t items = plan->votes ? 2 * mc_parts(plan->items, plan->classes) : plan->items;
+    const size_t machines = plan->options->probability ? 2 : 1;
+    const size_t models = job->wanted->count * plan->items * plan->classes * sizeof(double);
+    const size_t other = models + workers * machines * mc_machine_bytes(plan->options->type, items);
+    return (bytes - mc_min(other, bytes / 4 * 3)) / workers;
+}
+
 static mc_status train_machines(training *job, mc_kernel *kernel, mc_context *context)
 {
     const size_t machines = job->plan->machines, workers = mc_min(context->threads, machines);
@@ -121,8 +133,8 @@ static mc_status train_machines(training *job, mc_kernel *kernel, mc_context *co
     if (rows == NULL)
         return MC_NO_MEMORY;
     for (size_t w = 0; w < workers; w++)
-        rows[w] =
-            (mc_cache){kernel, shared.whole, .budget = (context->memory - shared.bytes) / workers};
+        rows[w] = (mc_cache){kernel, shared.whole,
+                             .budget = row_budget(job, context->memory - shared.bytes, workers)};
     job->blocks = shared.blocks;
     job->rows = rows;
     const mc_status status = mc_parallel(

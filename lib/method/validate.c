@@ -8,6 +8,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* More classes than this need two items each, on average. */
+enum { MANY_CLASSES = 1000 };
+
 static mc_status require_numbers(const mc_labels *labels, mc_context *context)
 {
     for (size_t i = 0; labels->values == NULL && i < labels->count; i++) {
@@ -23,6 +26,23 @@ static mc_status require_numbers(const mc_labels *labels, mc_context *context)
                : mc_fail(context, MC_BAD_DATA, "regression needs numbers as targets");
 }
 
+static mc_status require_classes(const mc_labels *labels, mc_context *context)
+{
+    const size_t classes = labels->classes.count;
+    if (classes < 2)
+        return mc_fail(
+            context, MC_BAD_DATA,
+            "every item is of the one class '%.60s', but at least two classes are needed",
+            labels->classes.text[0]);
+    if (classes > MANY_CLASSES && 2 * classes > labels->count)
+        return mc_fail(
+            context, MC_BAD_DATA,
+            "%zu items have %zu different labels, which look like names or quantities "
+            "and not like classes; choose another column with -y FILE:COLUMN, or regress",
+            labels->count, classes);
+    return MC_OK;
+}
+
 mc_status mc_check_labels(const mc_kernel *kernel, const mc_labels *labels, bool classifies,
                           mc_context *context)
 {
@@ -30,13 +50,7 @@ mc_status mc_check_labels(const mc_kernel *kernel, const mc_labels *labels, bool
     if (labels->count != mc_kernel_rows(kernel))
         return mc_fail(context, MC_BAD_DATA, "there are %zu labels for %zu items", labels->count,
                        mc_kernel_rows(kernel));
-    if (classifies && labels->classes.count < 2)
-        return mc_fail(
-            context, MC_BAD_DATA,
-            "every item is of the one class '%.60s', but at least two classes are needed",
-            labels->classes.text[0]);
-    if (!classifies)
-        MC_TRY(require_numbers(labels, context));
+    MC_TRY((classifies ? require_classes : require_numbers)(labels, context));
     const size_t column =
         labels->values != NULL ? mc_kernel_find_column(kernel, labels->values) : 0;
     if (column > 0)
@@ -95,7 +109,9 @@ mc_status mc_score_answers(const mc_model *model, const gsl_matrix *answers,
         squares += error * error;
     }
     *score = (double)sqrtl(squares / (long double)labels->count);
-    return MC_OK;
+    return isfinite(*score) ? MC_OK
+                            : mc_fail(context, MC_BAD_DATA,
+                                      "the error overflows a double; scale the labels down");
 }
 
 size_t mc_best_score(const double *scores, size_t count, bool higher_is_better)
@@ -127,30 +143,43 @@ static void clear_models(model_list *list)
     free(list->models);
 }
 
+typedef struct {
+    mc_kernel *known;
+    const mc_labels *labels; /* of the known items */
+    mc_index held_out;
+} split;
+
+/* Fits a range of the values together, and keeps their answers for the items held out. */
+static mc_status try_values(const validation *job, const split *items, mc_index chosen,
+                            mc_context *context)
+{
+    MC_CLEANUP(clear_models)
+    model_list fitted = {mc_allocate(chosen.count, sizeof(mc_model *), context), chosen.count};
+    if (fitted.models == NULL)
+        return MC_NO_MEMORY;
+    MC_TRY(job->learner->fit(job->learner->options, items->known, items->labels,
+                             job->values + chosen.first, chosen.count, fitted.models, context));
+    for (size_t v = 0; v < chosen.count; v++)
+        MC_TRY(mc_model_answer(fitted.models[v], items->known, items->held_out,
+                               mc_row(job->answers, mc_at(chosen, v)), context));
+    return MC_OK;
+}
+
 static mc_status validate_fold(void *data, size_t fold, mc_index training, mc_index held_out,
                                mc_context *context)
 {
     (void)fold;
     const validation *job = data;
-    const size_t count = job->answers->size1;
     MC_AUTO_KERNEL mc_kernel *known = mc_kernel_select(job->kernel, training, context);
-    MC_AUTO_KERNEL mc_kernel *unknown =
-        known != NULL ? mc_kernel_select_new(known, held_out, context) : NULL;
     MC_AUTO_LABELS mc_labels *labels = mc_labels_select(job->labels, training, context);
-    MC_CLEANUP(clear_models)
-    model_list fitted = {mc_allocate(count, sizeof(mc_model *), context), count};
-    if (unknown == NULL || labels == NULL || fitted.models == NULL)
-        return MC_NO_MEMORY;
-    MC_TRY(job->learner->fit(job->learner->options, known, labels, job->values, count,
-                             fitted.models, context));
-    for (size_t v = 0; v < count; v++) {
-        MC_AUTO_MATRIX gsl_matrix *answers =
-            mc_model_evaluate(fitted.models[v], MC_ANSWERS, unknown, context);
-        if (answers == NULL)
-            return context->status;
-        for (size_t i = 0; i < held_out.count; i++)
-            mc_row(job->answers, v)[mc_at(held_out, i)] = mc_row(answers, i)[0];
-    }
+    if (known == NULL || labels == NULL)
+        return context->status;
+    const size_t weights = training.count * (job->learner->classifies ? labels->classes.count : 1);
+    const size_t together = mc_max(1, mc_model_room(context) / sizeof(double) / mc_max(weights, 1));
+    const mc_index all = mc_range(0, job->answers->size1);
+    for (size_t done = 0; done < all.count; done += together)
+        MC_TRY(try_values(job, &(split){known, labels, held_out}, mc_slice(all, done, together),
+                          context));
     return MC_OK;
 }
 

@@ -23,6 +23,9 @@ mc_status mc_check_folding(const mc_folding *folding, mc_context *context);
 mc_status mc_for_folds(const mc_folding *folding, mc_fold_function run, void *data,
                        mc_context *context);
 
+/* Fails if the kernel has seen the labels, so that no item can be held out from them. */
+mc_status mc_require_unaligned(const mc_kernel *kernel, mc_context *context);
+
 /* The training kernel to cut folds from: a stored copy if it is costly and that fits well, so that
  * no entry is computed twice, and else the kernel itself. *held receives the bytes of the copy. It
  * refuses a kernel that has seen the labels. */
@@ -40,8 +43,9 @@ typedef struct {
     bool low_rank; /* it reads few entries, so the kernel is not worth holding */
 } mc_learner;
 
-/* Fails unless the labels suit the task: two classes or more, or numbers for regression; one for
- * each item of a training kernel; and not equal to one of its input columns. */
+/* Fails unless the labels suit the task: two classes or more, but not thousands of lone items, or
+ * numbers for regression; one for each item of a training kernel; and not equal to one of its input
+ * columns. */
 mc_status mc_check_labels(const mc_kernel *kernel, const mc_labels *labels, bool classifies,
                           mc_context *context);
 

@@ -22,6 +22,7 @@ views() {
     views -k rbf
     kcca -q -n 2 -m stored - petals <sepals | near expected 1e-8
     kpredict stored sepals petals | near expected 1e-8
+    fails 2 'these are neither' kpredict -y "$DATA/iris.csv:1" stored sepals petals
 }
 
 @test "-v scores each lambda, and -m keeps the best" {

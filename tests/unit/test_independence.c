@@ -236,8 +236,34 @@ START_TEST(all_orders_tie_under_the_identity)
 }
 END_TEST
 
+/* For a large shape the tail at z deviations is the normal one, plus a term for the skew. */
+START_TEST(the_gamma_tail_holds_for_any_shape)
+{
+    const double shape = pow(10, _i);
+    for (int halves = -6; halves <= 6; halves++) {
+        const double z = 0.49 * halves + 0.05;
+        const double skew = (z * z - 1) * gsl_ran_ugaussian_pdf(z) / (3 * sqrt(shape));
+        ck_assert_double_eq_tol(
+            mc_gamma_tail(shape + z * sqrt(shape), (mc_null_moments){shape, shape}),
+            erfc(z / sqrt(2)) / 2 + skew, 1e-7 + 1 / shape);
+    }
+}
+END_TEST
+
+START_TEST(too_many_permutations_are_refused)
+{
+    static double values[2000];
+    MC_AUTO_KERNEL mc_kernel *kernel = kernel_of("linear", values, MC_COUNT(values));
+    ck_assert_int_eq(mc_test_independence(kernel, kernel, 500001, &(mc_test_result){0}, context),
+                     MC_BAD_DATA);
+    assert_contains(context->message, "at most 500000");
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_loop_test(tests, the_gamma_tail_holds_for_any_shape, 4, 13);
+    tcase_add_test(tests, too_many_permutations_are_refused);
     tcase_add_test(tests, p_values_agree_with_a_count_of_all_orders);
     tcase_add_test(tests, factors_give_what_whole_kernels_give);
     tcase_add_test(tests, linear_mmd_is_the_squared_distance_between_means);
