@@ -73,9 +73,10 @@ tool() {
     "${command[@]/#@/-}" "$@"
 }
 
-# capped KILOBYTES COMMAND... limits the files that the command writes, but not its messages.
+# capped KILOBYTES COMMAND... limits the files that the command writes, but not its messages. The
+# counts of make coverage would be cut short too, so they are set aside.
 capped() {
-    (ulimit -f "$1" && "${@:2}") 2>&1 | cat >&2
+    (ulimit -f "$1" && GCOV_PREFIX=$PWD GCOV_ERROR_FILE=/dev/null "${@:2}") 2>&1 | cat >&2
 }
 
 @test "the table has every tool" {
@@ -210,6 +211,7 @@ cut_in_the_last_number() {
 @test "a matrix that is cut in its very last number gets a note" {
     awk -F, -v OFS=, '{ $NR = "1.00001"; print }' K.csv >small.csv
     for_each 'matrix|square|method' cut_in_the_last_number
+    head -c -5 small.csv | kcenter -r small.csv 2>&1 >/dev/null | has 'no newline at the end'
     kpca small.csv 2>message >/dev/null
     head -c -1 small.csv >unended.csv
     kpca unended.csv 2>>message >/dev/null

@@ -29,7 +29,7 @@
 #include <unwind.h>
 
 /* A site is a call stack, as far as this many frames of the program itself. */
-enum { OWN_FRAMES = 6, MOST_FRAMES = 24, MOST_SITES = 1 << 16 };
+enum { OWN_FRAMES = 12, MOST_FRAMES = 32, MOST_SITES = 1 << 16 };
 enum { MOST_DESCRIPTORS = 32, PATIENCE_SECONDS = 30, BROKEN = 98, SIGNALLED = 128 };
 
 typedef struct {
@@ -44,12 +44,16 @@ static bool passive;          /* this is a copy, or the library itself is alloca
 static uint64_t *known_sites; /* a hash table in the file of FAIL_SITES */
 static uint64_t old_state;
 
+_Noreturn static void give_up(const char *what)
+{
+    perror(what);
+    _exit(BROKEN);
+}
+
 static void require(bool done, const char *what)
 {
-    if (!done) {
-        perror(what);
-        _exit(BROKEN);
-    }
+    if (!done)
+        give_up(what);
 }
 
 /* FNV-1a. */
@@ -110,7 +114,8 @@ static bool is_new_site(const call_stack *stack)
 static uint64_t for_each_file(const char *path, uint64_t (*action)(int folder, const char *name))
 {
     DIR *folder = opendir(path);
-    require(folder != NULL, path);
+    if (folder == NULL)
+        give_up(path);
     uint64_t sum = 0;
     for (const struct dirent *entry; (entry = readdir(folder)) != NULL;)
         if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)

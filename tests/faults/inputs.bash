@@ -11,6 +11,7 @@ make_inputs() {
     head -n 61 long.csv >six.csv
     head -n 601 long.csv >six600.csv
     printf '%s\n' 'A title' '"name";"a; b";"c";kind' '"x ""1""";1,5;2;é' '"y";NA;3,25;b' 'z;4;1;b' >quoted.csv
+    printf '%s\n' '=sum,b' 1,2 >formula.csv
     printf '%s\n' '+1 1:0.5 3:2' '-1 2:1' '+1 1:1 2:1 3:1' >sparse.txt
     printf '%s\n' 2,1,0,0 1,2,0,0 0,0,1,0 0,0,0,1 >form.csv
     printf '%s\n' 1,2,0 2,1,0 0,0,1 >indefinite.csv
@@ -24,6 +25,9 @@ make_inputs() {
     printf '%s\n' '1:H-2:O 2-3:H' '1:H-2:O 2-3:H 2-4:É' '1:C-2:O 2-3:H 1-3 4:N' >graphs.txt
     printf '%s\n' Bw Ch 'D?{' >graphs.g6
     printf '%s\n' 'a b' 'b c 2' 'c é' >edges.txt
+    awk 'BEGIN { for (i = 0; i < 120000; i++) printf "%09d%s", i * 7919, i % 500 ? "" : "\n" }' >large.txt
+    awk 'BEGIN { for (i = 0; i < 1100; i++) twigs = twigs " (A x)"
+                 print "(S" twigs ")\n(T (S" twigs "))" }' >bushy.txt
     mkdir TU
     printf '%s\n' '1, 2' '2, 1' '3, 4' '4, 3' '4, 5' '5, 4' >TU/TU_A.txt
     printf '%s\n' 1 1 2 2 2 >TU/TU_graph_indicator.txt

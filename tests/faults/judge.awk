@@ -21,7 +21,7 @@ function fault_of(i, clean_status, clean_state) {
         return "the old files are not as they were"
     if (lines[i] != 1 || index(said[i], " | " tool ": ") != 1)
         return "not one line from the tool"
-    return said[i] ~ /out of memory|Cannot allocate memory/ ? "" : "the message hides the cause"
+    return said[i] ~ /out of memory|Cannot allocate memory|memory budget/ ? "" : "the message hides the cause"
 }
 
 function show(i, fault,    word, count, k, own) {
