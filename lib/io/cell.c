@@ -41,7 +41,7 @@ bool mc_begins_with_sheet_error(mc_span text)
     static const char *const errors[] = {"#N/A",   "#NULL!",  "#DIV/0!", "#VALUE!",
                                          "#REF!",  "#NAME?",  "#NUM!",   "#SPILL!",
                                          "#CALC!", "#ERROR!", "#WERT!",  "#NV"};
-    return prefix_length(text, errors, MC_COUNT(errors)) > 0;
+    return mc_span_begins(text, "#") && prefix_length(text, errors, MC_COUNT(errors)) > 0;
 }
 
 bool mc_cell_looks_grouped(mc_span text)

@@ -15,17 +15,6 @@ mc_span mc_span_of(const char *text)
     return (mc_span){text, strlen(text)};
 }
 
-bool mc_span_begins(mc_span text, const char *prefix)
-{
-    return text.size >= strlen(prefix) && memcmp(text.data, prefix, strlen(prefix)) == 0;
-}
-
-bool mc_span_ends(mc_span text, const char *suffix)
-{
-    const size_t size = strlen(suffix);
-    return text.size >= size && memcmp(text.data + text.size - size, suffix, size) == 0;
-}
-
 bool mc_span_is(mc_span text, const char *word)
 {
     return text.size == strlen(word) && memcmp(text.data, word, text.size) == 0;

@@ -3,7 +3,7 @@
 #define MERCER_IO_SPAN_H
 
 #include <stdbool.h>
-#include <stddef.h>
+#include <string.h>
 
 typedef struct {
     const char *data;
@@ -23,8 +23,17 @@ mc_span mc_span_trim(mc_span text);
 
 bool mc_span_is(mc_span text, const char *word);
 bool mc_span_is_in_any_case(mc_span text, const char *word);
-bool mc_span_begins(mc_span text, const char *prefix);
-bool mc_span_ends(mc_span text, const char *suffix);
+
+static inline bool mc_span_begins(mc_span text, const char *prefix)
+{
+    return text.size >= strlen(prefix) && memcmp(text.data, prefix, strlen(prefix)) == 0;
+}
+
+static inline bool mc_span_ends(mc_span text, const char *suffix)
+{
+    const size_t size = strlen(suffix);
+    return text.size >= size && memcmp(text.data + text.size - size, suffix, size) == 0;
+}
 
 /* How many digits the text begins with. */
 size_t mc_span_digits(mc_span text);
