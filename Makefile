@@ -179,6 +179,7 @@ faults:
 	@+$(MAKE_ON_ALL_CORES) all
 	@bash tests/faults/run $(BUILD)
 
+# As under the sanitizers, the tests that need a plain build are left out.
 coverage:
 	@bash .ci/packages install coverage
 	@[ ! -d $(BUILD)/coverage ] || find $(BUILD)/coverage -name '*.gcda' -delete

@@ -50,7 +50,7 @@ static mc_status write_shares(cli_session *session, const mc_pca *pca)
     for (size_t i = 0; i < pca->components; i++)
         MC_TRY(mc_names_add_format(&rows, session->context, "PC%zu", i + 1));
     for (size_t i = 0; i < MC_COUNT(titles); i++)
-        MC_TRY(mc_names_add(&columns, titles[i], strlen(titles[i]), session->context));
+        MC_TRY(mc_names_add_text(&columns, titles[i], session->context));
     return cli_write_matrix(session, table, &rows, &columns);
 }
 

@@ -99,6 +99,13 @@ static inline size_t mc_max(size_t a, size_t b)
     return a > b ? a : b;
 }
 
+/* For qsort and bsearch on size_t. */
+static inline int mc_compare_sizes(const void *first, const void *second)
+{
+    const size_t a = *(const size_t *)first, b = *(const size_t *)second;
+    return (a > b) - (a < b);
+}
+
 /* How many parts of the given size it takes to cover count. */
 static inline size_t mc_parts(size_t count, size_t size)
 {

@@ -5,6 +5,8 @@
 #include "base/memory.h"
 #include "mercer/io.h"
 
+#include <string.h>
+
 #define MC_AUTO_NAMES MC_CLEANUP(mc_names_clear)
 
 #define MC_AUTO_LABELS MC_CLEANUP(mc_free_labels_variable)
@@ -15,6 +17,10 @@ static inline void mc_free_labels_variable(mc_labels **variable)
 
 /* Appends a copy of length bytes of text. */
 mc_status mc_names_add(mc_names *names, const char *text, size_t length, mc_context *context);
+static inline mc_status mc_names_add_text(mc_names *names, const char *text, mc_context *context)
+{
+    return mc_names_add(names, text, strlen(text), context);
+}
 mc_status mc_names_add_format(mc_names *names, mc_context *context, const char *format, ...)
     MC_PRINTF(3, 4);
 /* Appends copies of all the others. */

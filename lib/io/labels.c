@@ -30,7 +30,7 @@ static mc_status read_array(mc_label_column *column, mc_source *source, const ch
                               &column->field, mc_source_place(source), context));
     for (size_t i = 0; i < count; i++) {
         const mc_number_text number = mc_format_number(mc_row(values, i)[column->field], 0);
-        MC_TRY(mc_names_add(&column->cells, number.text, strlen(number.text), context));
+        MC_TRY(mc_names_add_text(&column->cells, number.text, context));
     }
     return MC_OK;
 }
@@ -98,7 +98,7 @@ static mc_status find_classes(mc_labels *labels, const mc_names *cells, mc_conte
     for (size_t i = 0; i < cells->count; i++) {
         const char *text = cells->text[keys[i].item];
         if (i == 0 || compare_labels(&keys[i - 1], &keys[i]) != 0)
-            MC_TRY(mc_names_add(&labels->classes, text, strlen(text), context));
+            MC_TRY(mc_names_add_text(&labels->classes, text, context));
         labels->class_of[keys[i].item] = labels->classes.count - 1;
     }
     return MC_OK;

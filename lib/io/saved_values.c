@@ -115,7 +115,7 @@ void mc_get_names(mc_decoder *decoder, mc_names *names)
     for (size_t i = 0; i < count && decoder->status == MC_OK; i++) {
         const char *text = mc_get_text(decoder);
         if (decoder->status == MC_OK)
-            decoder->status = mc_names_add(names, text, strlen(text), decoder->context);
+            decoder->status = mc_names_add_text(names, text, decoder->context);
     }
 }
 

@@ -72,19 +72,13 @@ static gsl_matrix *copy_factor(const gsl_matrix *triangle, const size_t *order, 
     return factor;
 }
 
-static int compare_places(const void *first, const void *second)
-{
-    const size_t a = *(const size_t *)first, b = *(const size_t *)second;
-    return (a > b) - (a < b);
-}
-
 /* The pivots' rows are reproduced by construction, so only the others are compared. */
 static mc_status measure_error(const gsl_matrix *upper, mc_semidefinite *result,
                                mc_context *context)
 {
     const size_t rank = result->factor->size2, count = upper->size1 - rank;
     size_t *rest = result->order + rank;
-    qsort(rest, count, sizeof *rest, compare_places);
+    qsort(rest, count, sizeof *rest, mc_compare_sizes);
     MC_AUTO_MATRIX gsl_matrix *rows = mc_matrix_new(count, rank, context);
     MC_AUTO double *room = mc_allocate(BAND * count, sizeof *room, context);
     if (rows == NULL || room == NULL)

@@ -55,15 +55,9 @@ static void sieve_clear(sieve *self)
     mc_spool_clear(&self->spool);
 }
 
-static int compare_places(const void *first, const void *second)
-{
-    const size_t a = *(const size_t *)first, b = *(const size_t *)second;
-    return (a > b) - (a < b);
-}
-
 static int compare_stretches(const void *a, const void *b)
 {
-    return compare_places(&((const mc_stretch *)a)->first, &((const mc_stretch *)b)->first);
+    return mc_compare_sizes(&((const mc_stretch *)a)->first, &((const mc_stretch *)b)->first);
 }
 
 static bool is_chosen(sieve *self, size_t row)
@@ -71,11 +65,6 @@ static bool is_chosen(sieve *self, size_t row)
     while (self->passed < self->stretches && self->ahead[self->passed].end <= row)
         self->passed++;
     return self->passed < self->stretches && self->ahead[self->passed].first <= row;
-}
-
-static mc_status add_name(mc_names *names, const char *name, mc_context *context)
-{
-    return mc_names_add(names, name, strlen(name), context);
 }
 
 static mc_status keep_rows(sieve *self, const mc_table *batch, mc_context *context)
@@ -94,7 +83,8 @@ static mc_status keep_rows(sieve *self, const mc_table *batch, mc_context *conte
             entries->data[j] = mc_row(batch->values, i)[cut->across[j]];
         MC_TRY(mc_spool_append(&self->spool, entries, context));
         if (batch->row_names.count > 0)
-            MC_TRY(add_name(&cut->operand.table.row_names, batch->row_names.text[i], context));
+            MC_TRY(mc_names_add_text(&cut->operand.table.row_names, batch->row_names.text[i],
+                                     context));
     }
     return MC_OK;
 }
@@ -109,14 +99,15 @@ static mc_status finish(sieve *self, mc_context *context)
     operand->columns = cut->width;
     for (size_t i = 0; i < cut->height; i++) {
         const size_t *found =
-            bsearch(&cut->down[i], self->kept, operand->rows, sizeof *found, compare_places);
+            bsearch(&cut->down[i], self->kept, operand->rows, sizeof *found, mc_compare_sizes);
         cut->down[i] = (size_t)(found - self->kept);
     }
     const mc_columns *columns = mc_table_reader_columns(self->reader);
     for (size_t j = 0; j < cut->width; j++) {
         if (columns->headings.count > 0)
-            MC_TRY(add_name(&operand->column_names,
-                            columns->headings.text[columns->positions[cut->across[j]]], context));
+            MC_TRY(mc_names_add_text(&operand->column_names,
+                                     columns->headings.text[columns->positions[cut->across[j]]],
+                                     context));
         cut->across[j] = j;
     }
     return mc_spool_finish(&self->spool, &operand->table, context);

@@ -18,19 +18,14 @@ void mc_operand_clear(mc_operand *operand)
     *operand = (mc_operand){0};
 }
 
-static mc_status add_name(mc_names *names, const char *name, mc_context *context)
-{
-    return mc_names_add(names, name, strlen(name), context);
-}
-
 static mc_status describe_table(mc_operand *operand, mc_context *context)
 {
     const mc_columns *columns = &operand->table.columns;
     operand->rows = operand->table.values->size1;
     operand->columns = operand->table.values->size2;
     for (size_t j = 0; columns->headings.count > 0 && j < columns->count; j++)
-        MC_TRY(add_name(&operand->column_names, columns->headings.text[columns->positions[j]],
-                        context));
+        MC_TRY(mc_names_add_text(&operand->column_names,
+                                 columns->headings.text[columns->positions[j]], context));
     return MC_OK;
 }
 
@@ -110,7 +105,7 @@ static mc_status pick_names(mc_names *picked, const mc_names *names, mc_index in
                             mc_context *context)
 {
     for (size_t i = 0; names->count > 0 && i < index.count; i++)
-        MC_TRY(add_name(picked, names->text[mc_at(index, i)], context));
+        MC_TRY(mc_names_add_text(picked, names->text[mc_at(index, i)], context));
     return MC_OK;
 }
 

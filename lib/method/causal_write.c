@@ -10,7 +10,7 @@ mc_status mc_name_variables(const mc_columns *columns, mc_names *names, mc_conte
     for (size_t j = 0; j < columns->count; j++) {
         const size_t position = columns->positions[j];
         const char *heading = columns->headings.count > 0 ? columns->headings.text[position] : "";
-        MC_TRY(*heading != '\0' ? mc_names_add(names, heading, strlen(heading), context)
+        MC_TRY(*heading != '\0' ? mc_names_add_text(names, heading, context)
                                 : mc_names_add_format(names, context, "x%zu", position + 1));
         for (size_t i = 0; i < j; i++)
             if (strcmp(names->text[i], names->text[j]) == 0)

@@ -137,9 +137,11 @@ gsl_matrix *mc_model_apply(const mc_model *model, mc_result result, mc_source *c
     mc_model ready = *model; /* it borrows all but what is prepared here */
     if (mc_model_prepare(&ready, result, context) != MC_OK)
         return NULL;
-    MC_AUTO_MATRIX gsl_matrix *prepared = model->prepared == NULL ? ready.prepared : NULL;
     collecting job = {&ready, result, &all};
-    if (mc_model_stream(model, sources, count, collect, &job, context) != MC_OK)
+    const mc_status status = mc_model_stream(model, sources, count, collect, &job, context);
+    if (model->prepared == NULL)
+        gsl_matrix_free(ready.prepared);
+    if (status != MC_OK)
         return NULL;
     return mc_matrix_adopt(MC_TAKE(all.values), all.rows, all.columns, context);
 }

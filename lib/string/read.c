@@ -68,7 +68,7 @@ static mc_status read_lines(batch *items, size_t limit, mc_context *context)
         MC_TRY(end_item(items, item.place, context));
         if (kernel->rows <= MOST_NAMED) {
             const mc_abridged name = mc_abridge(item.text, items->splitter.training->unit);
-            MC_TRY(mc_names_add(&kernel->names, name.text, strlen(name.text), context));
+            MC_TRY(mc_names_add_text(&kernel->names, name.text, context));
         }
     }
     if (kernel->rows > MOST_NAMED)
