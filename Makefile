@@ -186,9 +186,9 @@ coverage:
 	@+MERCER_SANITIZED=1 $(MAKE) -s test BUILD=$(BUILD)/coverage CFLAGS='-O1 --coverage -fprofile-update=atomic'
 	@gcovr --filter lib/ --sort-percentage --fail-under-line 90 $(BUILD)/coverage
 
-# A *_simd.c file is checked in both of its forms.
+# A *_simd.c file is checked in both of its forms. GSL's inline functions would add half to the time.
 TIDY = xargs -r -P $(CORES) -I {} clang-tidy --quiet {} -- $(C_DIALECT) $(INCLUDES) -Itests \
-	-fno-caret-diagnostics
+	-UHAVE_INLINE -fno-caret-diagnostics
 tidy:
 	@echo $(filter %.c,$(FILES)) | xargs -r -n 1 | $(TIDY)
 	@echo $(if $(filter x86_64-%,$(MACHINE)),$(filter %_simd.c,$(FILES))) | xargs -r -n 1 | \
