@@ -3,6 +3,8 @@
 #include "kernel/bands.h"
 #include "kernel/bind.h"
 
+#include <string.h>
+
 gsl_matrix *mc_linear_scores(const mc_model *model, mc_kernel *kernel, mc_context *context)
 {
     gsl_matrix *scores = mc_kernel_times(kernel, mc_model_support(model), model->weights, context);
@@ -59,12 +61,12 @@ mc_status mc_model_prepare(mc_model *model, mc_result result, mc_context *contex
     return model->method->prepare(model, result, &model->prepared, context);
 }
 
-gsl_matrix *mc_model_evaluate(const mc_model *model, mc_result result, mc_kernel *kernel,
-                              mc_context *context)
+/* The result for every row, from all their scores at once. */
+static gsl_matrix *evaluate_batch(const mc_model *model, mc_result result, mc_kernel *kernel,
+                                  mc_context *context)
 {
     const mc_method *method = model->method;
-    if (mc_model_check_result(model, result, context) != MC_OK ||
-        mc_kernel_prepare(kernel, context) != MC_OK)
+    if (mc_kernel_prepare(kernel, context) != MC_OK)
         return NULL;
     if (result == MC_VARIANCES)
         return method->variances(model, kernel, context);
@@ -84,21 +86,49 @@ static size_t batch_size(const mc_model *model, const mc_context *context)
     return mc_max(1, mc_model_room(context) / sizeof(double) / model->offsets->size2);
 }
 
-mc_status mc_model_answer(const mc_model *model, mc_kernel *known, mc_index items, double *answers,
-                          mc_context *context)
+/* Known and items are as in mc_model_answer. Each item gets the first columns of its result, in the
+ * row of its own number. */
+static mc_status evaluate_items(const mc_model *model, mc_result result, mc_kernel *known,
+                                mc_index items, double *rows, size_t columns, mc_context *context)
 {
     const size_t most = batch_size(model, context);
     for (size_t done = 0; done < items.count; done += most) {
         const mc_index next = mc_slice(items, done, most);
         MC_AUTO_KERNEL mc_kernel *batch = mc_kernel_select_new(known, next, context);
         MC_AUTO_MATRIX gsl_matrix *found =
-            batch != NULL ? mc_model_evaluate(model, MC_ANSWERS, batch, context) : NULL;
+            batch != NULL ? evaluate_batch(model, result, batch, context) : NULL;
         if (found == NULL)
             return context->status;
         for (size_t i = 0; i < next.count; i++)
-            answers[mc_at(next, i)] = mc_row(found, i)[0];
+            memcpy(rows + mc_at(next, i) * columns, mc_row(found, i), columns * sizeof *rows);
     }
     return MC_OK;
+}
+
+gsl_matrix *mc_model_evaluate(const mc_model *model, mc_result result, mc_kernel *kernel,
+                              mc_context *context)
+{
+    if (mc_model_check_result(model, result, context) != MC_OK)
+        return NULL;
+    const mc_index items = mc_range(0, mc_kernel_rows(kernel));
+    const bool discards_scores =
+        result == MC_PROBABILITIES || (result == MC_ANSWERS && model->classes.count > 0);
+    /* New items are in batches already, from mc_model_stream. */
+    if (!discards_scores || mc_kernel_is_bound(kernel) || items.count <= batch_size(model, context))
+        return evaluate_batch(model, result, kernel, context);
+    const size_t columns = result == MC_PROBABILITIES ? model->classes.count : 1;
+    MC_AUTO_MATRIX gsl_matrix *rows = mc_matrix_new(items.count, columns, context);
+    MC_AUTO_KERNEL mc_kernel *all = mc_kernel_select(kernel, items, context);
+    if (rows == NULL || all == NULL ||
+        evaluate_items(model, result, all, items, rows->data, columns, context) != MC_OK)
+        return NULL;
+    return MC_TAKE(rows);
+}
+
+mc_status mc_model_answer(const mc_model *model, mc_kernel *known, mc_index items, double *answers,
+                          mc_context *context)
+{
+    return evaluate_items(model, MC_ANSWERS, known, items, answers, 1, context);
 }
 
 mc_status mc_model_stream(const mc_model *model, mc_source *const *sources, size_t count,

@@ -5,7 +5,8 @@
 #include "method/model.h"
 
 /* A result for each row of a kernel whose columns are the items of the model's kernel: that kernel
- * itself, or one bound to it. The caller frees the matrix. */
+ * itself, or one bound to it. A classifier holds the scores of only a batch of training items at a
+ * time, unless they are the result. The caller frees the matrix. */
 gsl_matrix *mc_model_evaluate(const mc_model *model, mc_result result, mc_kernel *kernel,
                               mc_context *context);
 

@@ -238,6 +238,39 @@ START_TEST(scores_for_many_pairs_come_in_batches)
 }
 END_TEST
 
+static size_t most_scored;
+
+static gsl_matrix *score_and_count(const mc_model *model, mc_kernel *kernel, mc_context *own)
+{
+    most_scored = mc_max(most_scored, mc_kernel_rows(kernel));
+    return mc_linear_scores(model, kernel, own);
+}
+
+START_TEST(training_items_are_scored_in_batches)
+{
+    enum { CLASSES = 201, ITEMS = 1005 };
+    const mc_result result = _i == 0 ? MC_ANSWERS : MC_PROBABILITIES;
+    MC_AUTO_KERNEL mc_kernel *kernel = random_kernel(ITEMS);
+    MC_AUTO_LABELS mc_labels *labels = labels_of(ITEMS, CLASSES, 1);
+    const mc_svm_options options = {
+        MC_SVM_C, .cost = 1e-3, .tolerance = 1e-3, .one_vs_rest = true, .probability = true,
+        .rank = 2};
+    MC_AUTO_MODEL mc_model *model = mc_svm_fit(kernel, labels, &options, context);
+    assert_made(model);
+    mc_method counting = *model->method;
+    counting.scores = score_and_count;
+    model->method = &counting;
+    MC_AUTO_MATRIX gsl_matrix *whole = mc_model_evaluate(model, result, model->kernel, context);
+    most_scored = 0;
+    context->memory = 1 << 20;
+    MC_AUTO_MATRIX gsl_matrix *batched = mc_model_evaluate(model, result, model->kernel, context);
+    assert_made(whole);
+    assert_made(batched);
+    ck_assert_uint_eq(most_scored, context->memory / (CLASSES * sizeof(double)));
+    assert_close(batched, whole, 1e-9);
+}
+END_TEST
+
 /* The second extra is the factor of a ridge model, and the sizes of a Fisher model's classes. */
 START_TEST(impossible_extras_are_inconsistent)
 {
@@ -266,5 +299,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_rank_beyond_the_budget_is_refused_before_any_pass);
     tcase_add_test(tests, a_long_list_is_fitted_in_parts_with_the_same_scores);
     tcase_add_test(tests, scores_for_many_pairs_come_in_batches);
+    tcase_add_loop_test(tests, training_items_are_scored_in_batches, 0, 2);
     tcase_add_loop_test(tests, impossible_extras_are_inconsistent, 0, 2);
 }
