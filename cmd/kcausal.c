@@ -33,8 +33,6 @@ static const cli_option options[] = {
     {0, "dot", NULL, cli_flag, &dot, "write for Graphviz"},
     {'f', "fields", "COLUMNS", cli_text, &reading.keep, "keep these: names, numbers, ranges"},
     {'x', "exclude", "COLUMNS", cli_text, &reading.drop, "leave these out"},
-    {0, "header", NULL, cli_header, &reading.header, "the first row is one; or --no-header"},
-    {0, "no-header", NULL, cli_header, &reading.header},
     {0},
 };
 

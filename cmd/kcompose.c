@@ -33,7 +33,7 @@ static mc_status open_listed(cli_session *session, const cli_list *list, size_t 
 {
     if (list->count == 0)
         return MC_OK;
-    *source = cli_open(session, list->text[place]);
+    *source = (list == &diagonals ? cli_open_extra : cli_open)(session, list->text[place]);
     return *source != NULL ? MC_OK : session->context->status;
 }
 

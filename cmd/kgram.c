@@ -25,8 +25,6 @@ static const cli_option options[] = {
     {'S', "standardize", NULL, cli_flag, &given.standardize, "give each column mean 0, variance 1"},
     {0, "missing", "mean|zero", cli_word_1, &given.missing, "fill gaps"},
     {0, "from", "csv|libsvm", cli_word, &from, "the input's format"},
-    {0, "header", NULL, cli_header, &given.header, "the first row is one; or --no-header"},
-    {0, "no-header", NULL, cli_header, &given.header},
     {0},
 };
 
@@ -34,13 +32,14 @@ static mc_kernel *read_rows(cli_session *session, const char *path)
 {
     MC_AUTO_TABLE mc_table matrix = {0};
     if (bilinear_path != NULL) {
-        MC_AUTO_SOURCE mc_source *source = cli_open(session, bilinear_path);
+        MC_AUTO_SOURCE mc_source *source = cli_open_extra(session, bilinear_path);
         if (source == NULL ||
             mc_table_read(source, &(mc_table_options){0}, &matrix, session->context) != MC_OK)
             return NULL;
     }
     mc_vector_options chosen = given;
     chosen.bilinear = matrix.values;
+    chosen.header = session->dialect.header;
     chosen.libsvm = from == FROM_LIBSVM;
     MC_AUTO_SOURCE mc_source *rows = cli_open(session, path);
     return rows != NULL ? mc_vector_read(rows, &chosen, session->context) : NULL;

@@ -14,7 +14,6 @@ static const cli_option options[] = {
     {'l', "lambda", "L", cli_setting, &given.kernel, "the weight of a step"},
     {0, "from", "lines|graph6|tu", cli_word_1, &from, "the format (lines); tu reads a folder"},
     {'f', "field", "N", cli_count, &given.field, "a graph is each line's N-th tab-separated field"},
-    {0, "header", NULL, cli_flag, &given.header, "skip the first line"},
     {0, "nodes", NULL, cli_flag, &nodes, "compare the nodes of one graph, given an edge a line"},
     {0},
 };
@@ -41,6 +40,7 @@ static mc_kernel *read_graphs(cli_session *session, const char *path)
 
 static mc_status run(cli_session *session)
 {
+    given.header = session->dialect.header == MC_HEADER_PRESENT;
     if (nodes && cli_has_reference())
         return mc_fail(session->context, MC_BAD_USAGE,
                        "a kernel on nodes takes no new items; drop -r");

@@ -81,7 +81,7 @@ static mc_status read_selection(cli_session *session, const char *list, mc_selec
         return MC_OK;
     if (*list != '@')
         return mc_selection_parse(selection, (mc_span){list, strlen(list)}, session->context);
-    MC_AUTO_SOURCE mc_source *source = cli_open(session, list + 1);
+    MC_AUTO_SOURCE mc_source *source = cli_open_extra(session, list + 1);
     return source != NULL ? mc_selection_read(selection, source, session->context)
                           : session->context->status;
 }

@@ -29,8 +29,6 @@ static const cli_option options[] = {
     {'T', "title", "TEXT", cli_text, &title, "a line above the picture"},
     {0, "width", "N", cli_count, &width, "in characters, or a file's pixels"},
     {0, "height", "N", cli_count, &height, "likewise"},
-    {0, "header", NULL, cli_header, &reading.header, "the first row is one; or --no-header"},
-    {0, "no-header", NULL, cli_header, &reading.header},
     {0}};
 
 static mc_canvas terminal_canvas(void)
@@ -125,8 +123,7 @@ static mc_status run(cli_session *session)
     MC_AUTO_SOURCE mc_source *source = cli_open(session, cli_argument(session, 0));
     if (source == NULL)
         return session->context->status;
-    const mc_matrix_input matrix = {source, reading.header,
-                                    session->labels != NULL ? read_labels : NULL, session};
+    const mc_matrix_input matrix = {source, session->labels != NULL ? read_labels : NULL, session};
     MC_TRY(type == MC_HEATMAP ? mc_plot_matrix(&figure, &matrix, session->context)
                               : plot_table(session, source, &figure));
     return mc_figure_write(session->output, &figure, session->context);

@@ -1,11 +1,12 @@
 /* kpredict: apply a saved model to new items. */
-#include "cli/learner.h"
+#include "cli/answers.h"
 #include "io/table.h"
 #include "kernel/stored.h"
 #include "method/predict.h"
 
 static mc_result wanted;
 static const char *diagonal_path;
+static bool keep_going;
 
 static mc_status parse_result(const cli_option *option, const char *text, mc_context *context)
 {
@@ -27,61 +28,38 @@ static const cli_option options[] = {
      "write a ridge model's Gaussian-process variance"},
     {'d', "diagonal", "FILE", cli_text, &diagonal_path,
      "the new items' k(x,x), for that from a matrix"},
+    {0, "keep-going", NULL, cli_flag, &keep_going, "give an unreadable item an empty answer",
+     .generation = 2},
     {0},
 };
 
 typedef struct {
-    cli_session *session;
-    const mc_model *model;
+    cli_answers answers;
     mc_table diagonal;
     size_t done;
-    mc_growing_matrix held;
-    mc_names names;
     mc_source *sources[CLI_MAX_LIST];
 } prediction;
 
 static void clear_prediction(prediction *job)
 {
+    cli_answers_clear(&job->answers);
     mc_table_clear(&job->diagonal);
-    mc_growing_clear(&job->held);
-    mc_names_clear(&job->names);
     for (size_t i = 0; i < CLI_MAX_LIST; i++)
         mc_source_close(job->sources[i]);
 }
 
-/* Text goes out batch by batch. An npy array, a table and a score need all the rows first. */
-static mc_status take_batch(void *data, mc_kernel *batch, mc_context *context)
+static mc_status take_batch(void *data, const mc_new_items *batch, mc_context *context)
 {
     prediction *job = data;
-    const mc_form form = job->session->style.form;
     if (job->diagonal.values != NULL)
-        MC_TRY(mc_stored_take_diagonal(batch, job->diagonal.values, job->done, context));
-    job->done += mc_kernel_rows(batch);
-    MC_AUTO_MATRIX gsl_matrix *rows = mc_model_evaluate(job->model, wanted, batch, context);
-    if (rows == NULL)
-        return context->status;
-    if (form == MC_TABLE)
-        MC_TRY(mc_names_add_all(&job->names, mc_kernel_names(batch), context));
-    if (form == MC_TABLE || form == MC_NPY || job->session->labels != NULL)
-        return mc_growing_append(&job->held, rows, context);
-    MC_TRY(cli_write_result(job->session, job->model, wanted, rows, NULL));
-    return mc_sink_flush(job->session->output, context);
-}
-
-static mc_status write_score(cli_session *session, const mc_model *model, const gsl_matrix *answers)
-{
-    MC_AUTO_LABELS mc_labels *labels = cli_read_labels(session, answers->size1);
-    if (labels == NULL)
-        return session->context->status;
-    double score = 0;
-    MC_TRY(mc_score_answers(model, answers, labels, &score, session->context));
-    const gsl_matrix cell = mc_view(&score, 1, 1);
-    return cli_write_matrix(session, &cell, NULL, NULL);
+        MC_TRY(mc_stored_take_diagonal(batch->kernel, job->diagonal.values, job->done, context));
+    job->done += batch->gaps.count + (batch->kernel != NULL ? mc_kernel_rows(batch->kernel) : 0);
+    return cli_answer_batch(&job->answers, batch);
 }
 
 static mc_status open_inputs(prediction *job, size_t count)
 {
-    cli_session *session = job->session;
+    cli_session *session = job->answers.session;
     for (size_t i = 0; i < count; i++) {
         job->sources[i] = cli_open(session, cli_argument(session, i + 1));
         if (job->sources[i] == NULL)
@@ -89,7 +67,7 @@ static mc_status open_inputs(prediction *job, size_t count)
     }
     if (diagonal_path == NULL)
         return MC_OK;
-    MC_AUTO_SOURCE mc_source *source = cli_open(session, diagonal_path);
+    MC_AUTO_SOURCE mc_source *source = cli_open_extra(session, diagonal_path);
     return source != NULL
                ? mc_table_read(source, &(mc_table_options){0}, &job->diagonal, session->context)
                : session->context->status;
@@ -98,6 +76,11 @@ static mc_status open_inputs(prediction *job, size_t count)
 static mc_status run(cli_session *session)
 {
     mc_context *context = session->context;
+    const bool waits = cli_answers_wait_for_end(session);
+    if (keep_going && (waits || diagonal_path != NULL))
+        return mc_fail(
+            context, MC_BAD_USAGE,
+            "--keep-going writes empty lines of text, and does not go with npy, -y or -d");
     MC_AUTO_SOURCE mc_source *saved = cli_open(session, cli_argument(session, 0));
     MC_AUTO_MODEL mc_model *model = saved != NULL ? mc_model_read(saved, context) : NULL;
     if (model == NULL)
@@ -107,16 +90,16 @@ static mc_status run(cli_session *session)
         return mc_fail(context, MC_BAD_USAGE,
                        "-y scores predicted labels or values, and these are neither");
     const size_t count = mc_max(session->argument_count - 1, 1);
-    MC_CLEANUP(clear_prediction) prediction job = {session, model};
+    MC_CLEANUP(clear_prediction) prediction job = {{session, model, wanted}};
     MC_TRY(open_inputs(&job, count));
-    MC_TRY(mc_model_stream(model, job.sources, count, take_batch, &job, context));
+    const mc_stream_options reading = {.ends_at_pause = !waits, .keep_going = keep_going};
+    MC_TRY(mc_model_stream(model, job.sources, count, reading, take_batch, &job, context));
     if (job.diagonal.values != NULL && job.diagonal.values->size1 != job.done)
         return mc_fail(context, MC_BAD_DATA, "-d has %zu values for %zu new items",
                        job.diagonal.values->size1, job.done);
-    const gsl_matrix held = mc_view(job.held.values, job.held.rows, job.held.columns);
-    if (session->labels != NULL)
-        return write_score(session, model, &held);
-    return held.size1 > 0 ? cli_write_result(session, model, wanted, &held, &job.names) : MC_OK;
+    if (job.done == 0)
+        mc_note(context, "%s has no items", mc_source_name(job.sources[0]));
+    return cli_finish_answers(&job.answers);
 }
 
 int main(int argc, char **argv)

@@ -15,7 +15,6 @@ static const cli_option options[] = {
     {0, "revcomp", NULL, cli_flag, &given.reverse_complement, "count the reverse complement too"},
     {0, "fasta", NULL, cli_flag, &given.fasta, "read FASTA records, not lines"},
     {'f', "field", "N", cli_count, &given.field, "take the N-th tab-separated field"},
-    {0, "header", NULL, cli_flag, &given.header, "skip the first line"},
     {0},
 };
 
@@ -27,6 +26,7 @@ static mc_kernel *read_strings(cli_session *session, const char *path)
 
 static mc_status run(cli_session *session)
 {
+    given.header = session->dialect.header == MC_HEADER_PRESENT;
     return cli_produce(session, mc_string_formulas, read_strings);
 }
 

@@ -19,7 +19,6 @@ static const cli_option options[] = {
     {0, "shape", NULL, cli_flag, &given.shape, "ignore labels"},
     {0, "from", "penn|newick", cli_word_1, &given.format, "the format (that of the first tree)"},
     {'f', "field", "N", cli_count, &given.field, "a tree is each line's N-th tab-separated field"},
-    {0, "header", NULL, cli_flag, &given.header, "skip the first line"},
     {0},
 };
 
@@ -31,6 +30,7 @@ static mc_kernel *read_trees(cli_session *session, const char *path)
 
 static mc_status run(cli_session *session)
 {
+    given.header = session->dialect.header == MC_HEADER_PRESENT;
     return cli_produce(session, mc_tree_formulas, read_trees);
 }
 

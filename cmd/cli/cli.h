@@ -3,6 +3,7 @@
 #define MERCER_CLI_H
 
 #include "io/sink.h"
+#include "io/source.h"
 #include "method/model.h"
 
 typedef struct cli_option cli_option;
@@ -17,6 +18,9 @@ struct cli_option {
     cli_parser *parse;
     void *target;
     const char *help; /* NULL leaves it out of the list */
+    /* An abbreviation stands for an option of the earliest generation that it fits, so that adding
+     * options to a released tool makes none ambiguous. */
+    unsigned generation;
 };
 
 /* The parsers, and the type of their target. */
@@ -28,7 +32,6 @@ cli_parser cli_number;  /* double, finite */
 cli_parser cli_word;    /* an enum: the place, from 0, of the word in a value such as "a|b|c" */
 cli_parser cli_word_1;  /* the same from 1, for an enum whose 0 means that none was given */
 cli_parser cli_setting; /* mc_choice, which gets the number under the option's name */
-cli_parser cli_header;  /* mc_header, for options named "header" and "no-header" */
 
 enum { CLI_MAX_LIST = 256 };
 typedef struct {
@@ -51,10 +54,12 @@ typedef struct {
     const char *output_path; /* -o, or NULL */
     mc_style style;          /* the form and digits asked for, or the default */
     bool form_chosen;        /* by an option, or by the ending of -o */
+    mc_dialect dialect;      /* of the tool's inputs */
     const char *labels;      /* -y, or NULL */
     size_t rank;             /* --rank, or 0 */
     mc_sink *model;          /* -m, or NULL */
     bool model_waits;        /* it is written, and is committed with the output */
+    bool past_headings;      /* the output goes on from rows that have theirs */
     bool standard_input_used;
     int exit_status; /* after success */
 } cli_session;
@@ -84,8 +89,11 @@ int cli_main(const cli_tool *tool, int argc, char **argv);
 /* The argument at the given place, or NULL, which stands for standard input. */
 const char *cli_argument(const cli_session *session, size_t place);
 
-/* Like mc_source_open, but it refuses to open standard input twice. */
+/* Opens an input in the session's dialect. It refuses to open standard input twice. */
 mc_source *cli_open(cli_session *session, const char *path);
+
+/* The same for the file of an option, such as the labels, to which --header does not apply. */
+mc_source *cli_open_extra(cli_session *session, const char *path);
 
 /* Reads a training kernel, which under --rank needs no pass over all pairs to be prepared. If form
  * is not NULL it receives the form found. */

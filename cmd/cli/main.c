@@ -106,10 +106,14 @@ static mc_status work(const cli_tool *tool, cli_session *session, const cli_comm
     if (common->help || common->list_options || common->version)
         return describe_tool(tool, session, common);
     MC_TRY(check_arguments(tool, session, common));
+    if (common->repeated != NULL)
+        mc_note(context, "--%s is given more than once, and only the last counts",
+                common->repeated);
     session->output = mc_sink_open(common->output, context);
     if (session->output == NULL)
         return context->status;
     session->output_path = common->output;
+    session->dialect = common->dialect;
     session->labels = common->labels;
     session->rank = common->rank;
     session->style.digits = (int)common->digits;

@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { MOST_OPTIONS = 64, FIRST_LONG = 256 };
+enum { MOST_OPTIONS = 64, FIRST_LONG = 256, GENERATIONS = 3 };
 
 typedef struct {
     cli_option rows[MOST_OPTIONS];
@@ -20,6 +20,25 @@ static mc_status parse_form_flag(const cli_option *option, const char *text, mc_
     (void)text;
     (void)context;
     *(unsigned *)option->target = 1U + (option->letter == 'b' ? MC_NPY : MC_LAZY);
+    return MC_OK;
+}
+
+static mc_status parse_header(const cli_option *option, const char *text, mc_context *context)
+{
+    (void)text;
+    (void)context;
+    *(mc_header *)option->target =
+        strcmp(option->name, "header") == 0 ? MC_HEADER_PRESENT : MC_HEADER_ABSENT;
+    return MC_OK;
+}
+
+static mc_status parse_line_rule(const cli_option *option, const char *text, mc_context *context)
+{
+    (void)text;
+    (void)context;
+    *(unsigned *)option->target |= strcmp(option->name, "no-comments") == 0  ? MC_NO_COMMENTS
+                                   : strcmp(option->name, "keep-empty") == 0 ? MC_KEEP_EMPTY
+                                                                             : MC_KEEP_CR;
     return MC_OK;
 }
 
@@ -81,6 +100,11 @@ static void list_options(const cli_tool *tool, cli_common *common, option_list *
         {'b', "binary", NULL, parse_form_flag, &common->form},
         {'z', "lazy", NULL, parse_form_flag, &common->form},
         {0, "digits", "N", cli_count, &common->digits},
+        {0, "header", NULL, parse_header, &common->dialect.header, .generation = 1},
+        {0, "no-header", NULL, parse_header, &common->dialect.header, .generation = 1},
+        {0, "no-comments", NULL, parse_line_rule, &common->dialect.line_rules, .generation = 2},
+        {0, "keep-empty", NULL, parse_line_rule, &common->dialect.line_rules, .generation = 2},
+        {0, "keep-cr", NULL, parse_line_rule, &common->dialect.line_rules, .generation = 2},
         {'j', "threads", "N", parse_threads},
         {0, "memory", "SIZE", parse_memory},
         {0, "seed", "N", parse_seed},
@@ -121,25 +145,52 @@ static mc_status complain(const cli_tool *tool, const option_list *list, const c
                    optopt != 0 ? letter : argument, tool->name);
 }
 
-static mc_status read_options(const cli_tool *tool, const option_list *list, int argc, char **argv,
-                              mc_context *context)
+/* The options as getopt_long takes them. Each list of long ones includes the earlier generations.
+ */
+typedef struct {
+    char shorts[2 * MOST_OPTIONS + 1];
+    struct option longs[GENERATIONS][MOST_OPTIONS + 1];
+} getopt_tables;
+
+static void fill_tables(getopt_tables *tables, const option_list *list)
 {
-    struct option longs[MOST_OPTIONS + 1] = {{0}};
-    char shorts[2 * MOST_OPTIONS + 1] = "";
-    char *end = shorts;
+    char *end = tables->shorts;
+    size_t counts[GENERATIONS] = {0};
     for (size_t i = 0; i < list->count; i++) {
         const cli_option *row = &list->rows[i];
-        longs[i] = (struct option){row->name, row->value != NULL, NULL, code_of(list, i)};
+        for (unsigned generation = row->generation; generation < GENERATIONS; generation++)
+            tables->longs[generation][counts[generation]++] =
+                (struct option){row->name, row->value != NULL, NULL, code_of(list, i)};
         if (row->letter != 0)
             *end++ = row->letter;
         if (row->letter != 0 && row->value != NULL)
             *end++ = ':';
     }
+}
+
+/* A long option that one generation does not know is read again with the next. */
+static int next_code(const getopt_tables *tables, int argc, char **argv)
+{
+    for (unsigned generation = 0;; generation++, optind--) {
+        const int code = getopt_long(argc, argv, tables->shorts, tables->longs[generation], NULL);
+        if (code != '?' || optopt != 0 || generation + 1 == GENERATIONS)
+            return code;
+    }
+}
+
+static mc_status read_options(const cli_tool *tool, const option_list *list, int argc, char **argv,
+                              cli_common *common, mc_context *context)
+{
+    getopt_tables tables = {0};
+    fill_tables(&tables, list);
     opterr = 0;
-    for (int code; (code = getopt_long(argc, argv, shorts, longs, NULL)) != -1;) {
+    for (int code; (code = next_code(&tables, argc, argv)) != -1;) {
         const cli_option *option = option_with_code(list, code);
         if (option == NULL)
             return complain(tool, list, argv[optind - 1], context);
+        const char *earlier = option->parse == cli_text ? *(const char **)option->target : NULL;
+        if (earlier != NULL && strcmp(earlier, optarg) != 0)
+            common->repeated = option->name;
         MC_TRY(option->parse(option, optarg, context));
     }
     return MC_OK;
@@ -156,7 +207,7 @@ mc_status cli_parse(const cli_tool *tool, int argc, char **argv, cli_common *com
         minus = tool->is_argument(argv[i]) ? argv[i] : NULL;
     if (minus != NULL)
         *minus = ' ';
-    const mc_status status = read_options(tool, &list, argc, argv, context);
+    const mc_status status = read_options(tool, &list, argc, argv, common, context);
     if (minus != NULL)
         *minus = '-';
     *first_argument = optind;
@@ -192,6 +243,7 @@ mc_status cli_help(const cli_tool *tool, mc_sink *sink, mc_context *context)
             MC_TRY(describe(&list.rows[i], sink, context));
     return mc_sink_print(
         sink, context,
+        "Input: --header, --no-header, --no-comments, --keep-empty, --keep-cr\n"
         "Output: %s\n"
         "Also: -j THREADS, --memory SIZE, --seed N, -q, -V; see man %s, man mercer\n"
         "Example: %s\n",

@@ -9,6 +9,8 @@ typedef struct {
     const char *output, *labels, *model;
     unsigned form; /* an mc_form plus 1, or 0 if none was chosen */
     size_t digits, rank;
+    mc_dialect dialect;
+    const char *repeated; /* the name of an option whose first value a second replaced, or NULL */
 } cli_common;
 
 /* Sets the tool's targets, the common options and the context. The arguments that are not options

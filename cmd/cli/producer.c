@@ -1,5 +1,7 @@
 #include "producer.h"
 
+#include "kernel/nodes.h"
+
 #include <string.h>
 
 static struct {
@@ -104,5 +106,9 @@ mc_status cli_produce(cli_session *session, mc_formula_table formulas, cli_item_
     }
     if (given.shards > 0)
         return cli_write_kernel_rows(session, kernel, rows_of_shard(mc_kernel_rows(kernel)));
-    return cli_write_kernel(session, kernel);
+    const unsigned rules = session->style.form == MC_LAZY ? session->dialect.line_rules : 0;
+    MC_AUTO_KERNEL mc_kernel *marked =
+        rules != 0 ? mc_node_new(&mc_dialect_type, kernel, NULL, rules, context)
+                   : mc_kernel_retain(kernel);
+    return marked != NULL ? cli_write_kernel(session, marked) : context->status;
 }

@@ -11,7 +11,7 @@ const char *cli_argument(const cli_session *session, size_t place)
     return place < session->argument_count ? session->arguments[place] : NULL;
 }
 
-mc_source *cli_open(cli_session *session, const char *path)
+static mc_source *open_in(cli_session *session, const char *path, mc_dialect dialect)
 {
     if (path == NULL || strcmp(path, "-") == 0) {
         if (session->standard_input_used) {
@@ -20,7 +20,20 @@ mc_source *cli_open(cli_session *session, const char *path)
         }
         session->standard_input_used = true;
     }
-    return mc_source_open(path, session->context);
+    mc_source *source = mc_source_open(path, session->context);
+    if (source != NULL)
+        mc_source_set_dialect(source, dialect);
+    return source;
+}
+
+mc_source *cli_open(cli_session *session, const char *path)
+{
+    return open_in(session, path, session->dialect);
+}
+
+mc_source *cli_open_extra(cli_session *session, const char *path)
+{
+    return open_in(session, path, (mc_dialect){.line_rules = session->dialect.line_rules});
 }
 
 mc_kernel *cli_read_kernel(cli_session *session, const char *path, mc_form *form)
@@ -47,7 +60,7 @@ mc_labels *cli_read_labels(cli_session *session, size_t count)
         return NULL;
     if (colon != NULL)
         path[colon - given] = '\0';
-    MC_AUTO_SOURCE mc_source *source = cli_open(session, path);
+    MC_AUTO_SOURCE mc_source *source = cli_open_extra(session, path);
     if (source == NULL)
         return NULL;
     return mc_labels_read(source, colon != NULL ? colon + 1 : NULL, count, session->context);
@@ -65,7 +78,7 @@ mc_status cli_write_matrix(cli_session *session, const gsl_matrix *matrix,
 {
     mc_style style = session->style;
     style.row_names = row_names;
-    style.column_names = column_names;
+    style.column_names = session->past_headings ? NULL : column_names;
     return mc_write_matrix(session->output, matrix, &style, session->context);
 }
 

@@ -96,12 +96,3 @@ mc_status cli_setting(const cli_option *option, const char *text, mc_context *co
     number.target = &choice->settings[i].value;
     return cli_number(&number, text, context);
 }
-
-mc_status cli_header(const cli_option *option, const char *text, mc_context *context)
-{
-    (void)text;
-    (void)context;
-    *(mc_header *)option->target =
-        strcmp(option->name, "header") == 0 ? MC_HEADER_PRESENT : MC_HEADER_ABSENT;
-    return MC_OK;
-}

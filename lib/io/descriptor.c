@@ -51,6 +51,12 @@ ssize_t mc_descriptor_read(int descriptor, char *bytes, size_t room)
     return got;
 }
 
+bool mc_descriptor_wait(int descriptor, double seconds)
+{
+    struct pollfd wanted = {.fd = descriptor, .events = POLLIN};
+    return TEMP_FAILURE_RETRY(poll(&wanted, 1, seconds > 0 ? (int)(1000 * seconds) : 0)) != 0;
+}
+
 bool mc_descriptor_write(int descriptor, const char *bytes, size_t size)
 {
     for (size_t sent = 0; sent < size;) {

@@ -23,6 +23,9 @@ bool mc_descriptor_close(int *descriptor);
 /* Reads at least one byte, or none at the end of the file. */
 ssize_t mc_descriptor_read(int descriptor, char *bytes, size_t room);
 
+/* False if a read would still have to wait after so many seconds. */
+bool mc_descriptor_wait(int descriptor, double seconds);
+
 /* Writes all the bytes. */
 bool mc_descriptor_write(int descriptor, const char *bytes, size_t size);
 

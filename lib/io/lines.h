@@ -2,13 +2,15 @@
 #ifndef MERCER_IO_LINES_H
 #define MERCER_IO_LINES_H
 
-#include "io/source.h"
+#include "io/batch.h"
+#include "io/text.h"
 
 /* It owns nothing, and borrows its source. */
 typedef struct {
     mc_source *source;
     size_t field; /* from 1; 0 for the whole line */
     size_t count; /* of the lines read so far */
+    mc_line_ends ends;
 } mc_lines;
 
 /* Some text, and where it begins. Columns count characters. */
@@ -25,6 +27,11 @@ mc_status mc_lines_open(mc_lines *lines, mc_source *source, size_t field, bool h
  * text.data is NULL at the end of the input. From the second field on, a line of nothing but spaces
  * and tabs is skipped; any other line that lacks the field is an error. */
 mc_status mc_lines_next(mc_lines *lines, mc_passage *item, mc_context *context);
+
+/* The same between the items of a batch that has count of them: text.data is also NULL, with
+ * nothing used up, if mc_batch_ends says so. */
+mc_status mc_lines_next_in_batch(mc_lines *lines, size_t count, mc_passage *item,
+                                 mc_context *context);
 
 /* The place of the byte at an offset, in a passage of any number of lines. It takes a pass over the
  * text, so it is for messages. */

@@ -22,6 +22,8 @@ struct mc_source {
     char *buffer;
     size_t start, end, capacity; /* the unread bytes are buffer[start..end) */
     mc_source *twin;             /* the next in a ring of those that share the file */
+    mc_dialect dialect;
+    mc_batch *batch;
 };
 
 static mc_source *new_source(const char *name, mc_context *context)
@@ -88,6 +90,7 @@ mc_source *mc_source_twin(mc_source *source, mc_context *context)
     if (twin != NULL) {
         twin->descriptor = source->descriptor;
         twin->ended = source->ended;
+        twin->dialect = source->dialect;
         twin->twin = source->twin;
         source->twin = twin;
     }
@@ -130,6 +133,41 @@ bool mc_source_is_pipe(const mc_source *source)
     return mc_descriptor_is_pipe(source->descriptor);
 }
 
+mc_dialect mc_source_dialect(const mc_source *source)
+{
+    return source->dialect;
+}
+
+void mc_source_set_dialect(mc_source *source, mc_dialect dialect)
+{
+    source->dialect = dialect;
+}
+
+mc_header mc_source_header(const mc_source *source, mc_header option)
+{
+    return source->dialect.header != MC_HEADER_GUESS ? source->dialect.header : option;
+}
+
+mc_batch *mc_source_batch(const mc_source *source)
+{
+    return source->batch;
+}
+
+void mc_source_set_batch(mc_source *source, mc_batch *batch)
+{
+    source->batch = batch;
+}
+
+bool mc_source_has_ended(const mc_source *source)
+{
+    return source->ended;
+}
+
+bool mc_source_wait(const mc_source *source, double seconds)
+{
+    return source->ended || mc_descriptor_wait(source->descriptor, seconds);
+}
+
 /* One read from the file, which the twins receive too. It advances *count by what it got. */
 static mc_status read_file(mc_source *source, char *bytes, size_t room, size_t *count,
                            mc_context *context)
@@ -155,6 +193,14 @@ mc_status mc_source_peek(mc_source *source, size_t wanted, mc_span *bytes, mc_co
                          &source->end, context));
     }
     *bytes = (mc_span){source->buffer + source->start, source->end - source->start};
+    return MC_OK;
+}
+
+mc_status mc_source_peek_head(mc_source *source, size_t wanted, mc_span *bytes, mc_context *context)
+{
+    MC_TRY(mc_source_peek(source, 0, bytes, context));
+    while (bytes->size < wanted && !source->ended && memchr(bytes->data, '\n', bytes->size) == NULL)
+        MC_TRY(mc_source_peek(source, bytes->size + 1, bytes, context));
     return MC_OK;
 }
 
@@ -210,7 +256,7 @@ mc_status mc_source_form(mc_source *source, mc_form *form, mc_context *context)
     enum { TELLING = 4 };
     mc_span head;
     *form = MC_CSV;
-    MC_TRY(mc_source_peek(source, TELLING, &head, context));
+    MC_TRY(mc_source_peek_head(source, TELLING, &head, context));
     /* Neither first byte can begin UTF-8 text, so even a file cut very short is recognised. */
     const size_t size = mc_min(head.size, TELLING);
     if (size > 0 && memcmp(head.data, MC_NPY_MAGIC, size) == 0)

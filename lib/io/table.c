@@ -31,6 +31,7 @@ static void reader_clear(mc_table_reader *reader)
 static mc_status begin(mc_table_reader *reader, mc_context *context)
 {
     mc_table_input *input = &reader->input;
+    input->options.header = mc_source_header(input->source, input->options.header);
     MC_TRY(mc_source_form(input->source, &input->form, context));
     reader->format = input->form == MC_NPY   ? &mc_npy_format
                      : input->options.libsvm ? &mc_libsvm_format

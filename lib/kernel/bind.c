@@ -1,20 +1,31 @@
 #include "kernel/bind.h"
 
+#include "io/batch.h"
 #include "kernel/nodes.h"
 
 #include <math.h>
 #include <stdlib.h>
 
+/* The seconds that a batch waits for input before it takes that for a pause. It is long enough that
+ * a pipe from a file gives the same batches every time. Once the input has paused, its writer may
+ * be waiting for each answer, so the next batch does not wait at all. */
+static const double PATIENCE = 0.1;
+
 typedef struct {
     mc_kernel *leaf;
-    mc_source *twin; /* if it shares another input's source */
+    unsigned line_rules; /* that the training items were read by */
+    mc_source *source;
+    mc_source *twin; /* the source, if it shares another input's file */
+    mc_batch reading;
     void *reader;
     mc_kernel *batch;
 } input;
 
 struct mc_binder {
     mc_kernel *training;
+    mc_stream_options options;
     size_t done;
+    size_t leader; /* the input that says where a batch ends */
     size_t count;
     input inputs[];
 };
@@ -58,6 +69,17 @@ static void list_inputs(mc_binder *binder, mc_kernel *node)
     list_unmarked(binder, node);
 }
 
+static void recall_line_rules(mc_binder *binder, const mc_kernel *node, unsigned rules)
+{
+    input *own = input_of(binder, node);
+    if (own != NULL)
+        own->line_rules |= rules;
+    if (node->type == &mc_dialect_type)
+        rules |= (unsigned)node->number;
+    for (size_t i = 0; i < node->type->arity; i++)
+        recall_line_rules(binder, node->operands[i], rules);
+}
+
 void mc_close_binder_variable(mc_binder **variable)
 {
     mc_binder *binder = *variable;
@@ -66,9 +88,25 @@ void mc_close_binder_variable(mc_binder **variable)
         mc_kernel_release(each->batch);
         if (each->reader != NULL)
             each->leaf->type->reader->close(each->reader);
+        if (each->source != NULL)
+            mc_source_set_batch(each->source, NULL);
         mc_source_close(each->twin);
+        free(each->reading.gaps);
     }
     free(binder);
+}
+
+static mc_status open_reader(input *each, mc_source *source, mc_stream_options options,
+                             mc_context *context)
+{
+    mc_dialect dialect = mc_source_dialect(source);
+    dialect.line_rules |= each->line_rules;
+    mc_source_set_dialect(source, dialect);
+    each->source = source;
+    each->reading = (mc_batch){options.ends_at_pause, PATIENCE, options.keep_going};
+    mc_source_set_batch(source, &each->reading);
+    each->reader = each->leaf->type->reader->open(each->leaf, source, context);
+    return each->reader != NULL ? MC_OK : context->status;
 }
 
 static mc_status open_readers(mc_binder *binder, mc_source *const *sources, size_t count,
@@ -86,23 +124,25 @@ static mc_status open_readers(mc_binder *binder, mc_source *const *sources, size
     }
     for (size_t i = 0; i < binder->count; i++) {
         input *each = &binder->inputs[i];
-        each->reader = each->leaf->type->reader->open(each->leaf,
-                                                      i < count ? sources[i] : each->twin, context);
-        if (each->reader == NULL)
-            return context->status;
+        MC_TRY(open_reader(each, i < count ? sources[i] : each->twin, binder->options, context));
+        if (mc_source_is_pipe(each->source) &&
+            !mc_source_is_pipe(binder->inputs[binder->leader].source))
+            binder->leader = i;
     }
     return MC_OK;
 }
 
 mc_binder *mc_binder_open(mc_kernel *training, mc_source *const *sources, size_t count,
-                          mc_context *context)
+                          mc_stream_options options, mc_context *context)
 {
     MC_AUTO_BINDER mc_binder *binder =
         mc_allocate(1, sizeof *binder + training->nodes * sizeof(input), context);
     if (binder == NULL)
         return NULL;
     binder->training = training;
+    binder->options = options;
     list_inputs(binder, training);
+    recall_line_rules(binder, training, 0);
     return open_readers(binder, sources, count, context) == MC_OK ? MC_TAKE(binder) : NULL;
 }
 
@@ -123,27 +163,55 @@ static mc_kernel *bind_node(mc_binder *binder, mc_kernel *node, mc_context *cont
     return mc_node_bound(node->type, first, second, node->number, node, context);
 }
 
-mc_status mc_binder_next(mc_binder *binder, size_t limit, mc_kernel **bound, mc_context *context)
+/* *taken receives the number of items, read or not. */
+static mc_status read_batch(mc_binder *binder, input *each, size_t limit, size_t *taken,
+                            mc_context *context)
 {
-    *bound = NULL;
-    for (size_t i = 0; i < binder->count; i++) {
-        input *each = &binder->inputs[i];
-        mc_kernel_release(each->batch);
-        each->batch = each->leaf->type->reader->next(each->reader, limit, context);
-        if (each->batch == NULL)
-            return context->status;
-        each->batch->skipped = binder->done;
-        const size_t rows = binder->inputs[0].batch->rows;
-        if (each->batch->rows != rows)
+    mc_batch *reading = &each->reading;
+    reading->ends_at_pause =
+        binder->options.ends_at_pause && each == &binder->inputs[binder->leader];
+    reading->patience = reading->paused ? 0 : PATIENCE;
+    reading->paused = false;
+    reading->limit = limit;
+    reading->gap_count = 0;
+    mc_kernel_release(each->batch);
+    each->batch = each->leaf->type->reader->next(each->reader, limit, context);
+    if (each->batch == NULL)
+        return context->status;
+    each->batch->skipped = binder->done;
+    *taken = each->batch->rows + reading->gap_count;
+    /* A pause may also follow a full batch. */
+    return *taken == limit ? mc_input_pauses(each->source, 0, &reading->paused, context) : MC_OK;
+}
+
+mc_status mc_binder_next(mc_binder *binder, size_t limit, mc_new_items *batch, mc_context *context)
+{
+    *batch = (mc_new_items){0};
+    /* An item that one input lacks could not be taken out of another's batch. */
+    if (binder->options.keep_going && binder->count > 1)
+        limit = 1;
+    input *leader = &binder->inputs[binder->leader];
+    size_t items = 0;
+    MC_TRY(read_batch(binder, leader, limit, &items, context));
+    const size_t wanted = items > 0 && leader->reading.paused ? items : limit;
+    for (size_t i = 0, taken = items; i < binder->count; i++) {
+        if (i != binder->leader)
+            MC_TRY(read_batch(binder, &binder->inputs[i], wanted, &taken, context));
+        const mc_batch *reading = &binder->inputs[i].reading;
+        if (reading->gap_count > 0)
+            batch->gaps = mc_list(reading->gaps, reading->gap_count);
+        if (taken != items)
             return mc_fail(context, MC_BAD_DATA,
-                           "inputs 1 and %zu have different numbers of items: one ends after %zu",
-                           i + 1, binder->done + mc_min(rows, each->batch->rows));
+                           "inputs %zu and %zu have different numbers of items: one ends after %zu",
+                           mc_min(i, binder->leader) + 1, mc_max(i, binder->leader) + 1,
+                           binder->done + mc_min(items, taken));
     }
-    if (binder->inputs[0].batch->rows == 0)
+    binder->done += items;
+    batch->paused = leader->reading.paused;
+    if (items == batch->gaps.count)
         return MC_OK;
-    binder->done += binder->inputs[0].batch->rows;
-    *bound = bind_node(binder, binder->training, context);
-    return *bound != NULL ? MC_OK : context->status;
+    batch->kernel = bind_node(binder, binder->training, context);
+    return batch->kernel != NULL ? MC_OK : context->status;
 }
 
 size_t mc_binder_batch(const mc_binder *binder, const mc_context *context)
@@ -157,10 +225,11 @@ size_t mc_binder_batch(const mc_binder *binder, const mc_context *context)
 
 mc_kernel *mc_kernel_bind(mc_kernel *training, mc_source *items, mc_context *context)
 {
-    MC_AUTO_BINDER mc_binder *binder = mc_binder_open(training, &items, 1, context);
-    mc_kernel *bound = NULL;
-    if (binder != NULL && mc_binder_next(binder, SIZE_MAX, &bound, context) == MC_OK &&
-        bound == NULL)
+    MC_AUTO_BINDER mc_binder *binder =
+        mc_binder_open(training, &items, 1, (mc_stream_options){0}, context);
+    mc_new_items all = {0};
+    if (binder != NULL && mc_binder_next(binder, SIZE_MAX, &all, context) == MC_OK &&
+        all.kernel == NULL)
         mc_fail_at(context, mc_source_place(items), "the input is empty");
-    return bound;
+    return all.kernel;
 }

@@ -1,4 +1,5 @@
 /* The nodes that only mark their operand, and change none of its values. */
+#include "io/dialect.h"
 #include "kernel/nodes.h"
 
 static mc_status fill(const mc_kernel *node, mc_index rows, mc_index columns, gsl_matrix *tile,
@@ -34,3 +35,18 @@ const mc_kernel_type mc_input_type = {
 };
 
 const mc_kernel_type mc_aligned_type = {"aligned", 1, .fill = fill, .diagonal = diagonal};
+
+static void check_rules(mc_kernel *node, mc_decoder *decoder)
+{
+    mc_expect(decoder, node->number >= 0 && node->number <= MC_ALL_LINE_RULES);
+}
+
+const mc_kernel_type mc_dialect_type = {
+    .name = "dialect",
+    .arity = 1,
+    .fill = fill,
+    .diagonal = diagonal,
+    .fill_scaled = fill_scaled,
+    .diagonal_scaled = diagonal_scaled,
+    .load = check_rules,
+};

@@ -21,6 +21,10 @@ extern const mc_kernel_type mc_input_type;
 /* Passes on a sum whose weights were learnt from labels. */
 extern const mc_kernel_type mc_aligned_type;
 
+/* Passes its operand on. Its number holds the mc_line_rule bits that the operand's items were read
+ * by, and that new items are read by too. */
+extern const mc_kernel_type mc_dialect_type;
+
 /* Leaves: 1 between an item and itself; f(x) f(z); a stored matrix. */
 extern const mc_kernel_type mc_identity_type, mc_outer_type, mc_stored_type;
 

@@ -1,7 +1,6 @@
 #include "method/predict.h"
 
 #include "kernel/bands.h"
-#include "kernel/bind.h"
 
 #include <string.h>
 
@@ -37,6 +36,14 @@ static gsl_matrix *classify(const mc_model *model, const gsl_matrix *scores, mc_
                                model, scores, answers->data, context) != MC_OK)
         return NULL;
     return MC_TAKE(answers);
+}
+
+size_t mc_result_columns(const mc_model *model, mc_result result)
+{
+    if (result == MC_PROBABILITIES)
+        return model->classes.count;
+    const bool is_class = result == MC_ANSWERS && model->classes.count > 0;
+    return is_class || result == MC_VARIANCES ? 1 : model->offsets->size2;
 }
 
 mc_status mc_model_check_result(const mc_model *model, mc_result result, mc_context *context)
@@ -116,7 +123,7 @@ gsl_matrix *mc_model_evaluate(const mc_model *model, mc_result result, mc_kernel
     /* New items are in batches already, from mc_model_stream. */
     if (!discards_scores || mc_kernel_is_bound(kernel) || items.count <= batch_size(model, context))
         return evaluate_batch(model, result, kernel, context);
-    const size_t columns = result == MC_PROBABILITIES ? model->classes.count : 1;
+    const size_t columns = mc_result_columns(model, result);
     MC_AUTO_MATRIX gsl_matrix *rows = mc_matrix_new(items.count, columns, context);
     MC_AUTO_KERNEL mc_kernel *all = mc_kernel_select(kernel, items, context);
     if (rows == NULL || all == NULL ||
@@ -132,18 +139,21 @@ mc_status mc_model_answer(const mc_model *model, mc_kernel *known, mc_index item
 }
 
 mc_status mc_model_stream(const mc_model *model, mc_source *const *sources, size_t count,
-                          mc_batch_function receive, void *data, mc_context *context)
+                          mc_stream_options options, mc_batch_function receive, void *data,
+                          mc_context *context)
 {
-    MC_AUTO_BINDER mc_binder *binder = mc_binder_open(model->kernel, sources, count, context);
+    MC_AUTO_BINDER mc_binder *binder =
+        mc_binder_open(model->kernel, sources, count, options, context);
     if (binder == NULL)
         return context->status;
     const size_t most = mc_min(mc_binder_batch(binder, context), batch_size(model, context));
     for (;;) {
-        MC_AUTO_KERNEL mc_kernel *batch = NULL;
+        mc_new_items batch;
         MC_TRY(mc_binder_next(binder, most, &batch, context));
-        if (batch == NULL)
+        MC_AUTO_KERNEL mc_kernel *owned = batch.kernel;
+        if (owned == NULL && batch.gaps.count == 0)
             return MC_OK;
-        MC_TRY(receive(data, batch, context));
+        MC_TRY(receive(data, &batch, context));
     }
 }
 
@@ -153,10 +163,11 @@ typedef struct {
     mc_growing_matrix *rows;
 } collecting;
 
-static mc_status collect(void *data, mc_kernel *batch, mc_context *context)
+static mc_status collect(void *data, const mc_new_items *batch, mc_context *context)
 {
     const collecting *job = data;
-    MC_AUTO_MATRIX gsl_matrix *rows = mc_model_evaluate(job->model, job->result, batch, context);
+    MC_AUTO_MATRIX gsl_matrix *rows =
+        mc_model_evaluate(job->model, job->result, batch->kernel, context);
     return rows != NULL ? mc_growing_append(job->rows, rows, context) : context->status;
 }
 
@@ -168,7 +179,8 @@ gsl_matrix *mc_model_apply(const mc_model *model, mc_result result, mc_source *c
     if (mc_model_prepare(&ready, result, context) != MC_OK)
         return NULL;
     collecting job = {&ready, result, &all};
-    const mc_status status = mc_model_stream(model, sources, count, collect, &job, context);
+    const mc_status status =
+        mc_model_stream(model, sources, count, (mc_stream_options){0}, collect, &job, context);
     if (model->prepared == NULL)
         gsl_matrix_free(ready.prepared);
     if (status != MC_OK)

@@ -2,6 +2,7 @@
 #ifndef MERCER_METHOD_PREDICT_H
 #define MERCER_METHOD_PREDICT_H
 
+#include "kernel/bind.h"
 #include "method/model.h"
 
 /* A result for each row of a kernel whose columns are the items of the model's kernel: that kernel
@@ -9,6 +10,9 @@
  * time, unless they are the result. The caller frees the matrix. */
 gsl_matrix *mc_model_evaluate(const mc_model *model, mc_result result, mc_kernel *kernel,
                               mc_context *context);
+
+/* How many numbers such a result has for an item. */
+size_t mc_result_columns(const mc_model *model, mc_result result);
 
 /* Fails unless the model's method gives such a result. */
 mc_status mc_model_check_result(const mc_model *model, mc_result result, mc_context *context);
@@ -31,10 +35,11 @@ static inline size_t mc_model_room(const mc_context *context)
 mc_status mc_model_answer(const mc_model *model, mc_kernel *known, mc_index items, double *answers,
                           mc_context *context);
 
-/* Receives each batch of new items, as a kernel bound to the model's. */
-typedef mc_status (*mc_batch_function)(void *data, mc_kernel *batch, mc_context *context);
+/* Receives each batch of new items, whose kernel is bound to the model's. */
+typedef mc_status (*mc_batch_function)(void *data, const mc_new_items *batch, mc_context *context);
 
 mc_status mc_model_stream(const mc_model *model, mc_source *const *sources, size_t count,
-                          mc_batch_function receive, void *data, mc_context *context);
+                          mc_stream_options options, mc_batch_function receive, void *data,
+                          mc_context *context);
 
 #endif

@@ -119,8 +119,7 @@ static mc_status read_batches(binning *bins, const mc_matrix_input *input, mc_ta
 
 static mc_status read_table(binning *bins, const mc_matrix_input *input, mc_context *context)
 {
-    const mc_table_options options = {
-        .role = MC_ANY_MATRIX, .header = input->header, .may_be_data = true};
+    const mc_table_options options = {.role = MC_ANY_MATRIX, .may_be_data = true};
     mc_table_reader *reader = mc_table_reader_open(input->source, &options, NULL, context);
     const mc_status status =
         reader != NULL ? read_batches(bins, input, reader, context) : context->status;

@@ -9,8 +9,7 @@
 typedef mc_labels *mc_label_reader(void *data, size_t count);
 
 typedef struct {
-    mc_source *source; /* a table of any shape, or a lazy kernel */
-    mc_header header;
+    mc_source *source;            /* a table of any shape, or a lazy kernel */
     mc_label_reader *read_labels; /* if not NULL, rows and columns are sorted by their labels */
     void *data;
 } mc_matrix_input;

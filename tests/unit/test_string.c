@@ -183,12 +183,14 @@ START_TEST(batches_end_between_records_and_note_once)
 {
     MC_AUTO_KERNEL mc_kernel *kernel = must_read(">x\nab", (mc_string_options){.fasta = true});
     MC_AUTO_SOURCE mc_source *source = source_of(">1\nA\nB\n>2\n>3\nB\n\n");
-    MC_AUTO_BINDER mc_binder *binder = mc_binder_open(kernel, &source, 1, context);
+    MC_AUTO_BINDER mc_binder *binder =
+        mc_binder_open(kernel, &source, 1, (mc_stream_options){0}, context);
     assert_made(binder);
     const char *expected[] = {"23||", "2|"};
     for (size_t i = 0; i <= MC_COUNT(expected); i++) {
-        MC_AUTO_KERNEL mc_kernel *bound = NULL;
-        assert_ok(mc_binder_next(binder, 2, &bound, context));
+        mc_new_items batch;
+        assert_ok(mc_binder_next(binder, 2, &batch, context));
+        MC_AUTO_KERNEL mc_kernel *bound = batch.kernel;
         if (i < MC_COUNT(expected))
             assert_symbols(bound, expected[i]);
         else
