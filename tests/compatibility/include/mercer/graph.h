@@ -1,0 +1,24 @@
+/* Kernels between graphs, and between the nodes of one graph. kgraph(1) defines them. */
+#ifndef MERCER_GRAPH_H
+#define MERCER_GRAPH_H
+
+#include "mercer/kernel.h"
+
+typedef enum { MC_GRAPH_LINES, MC_GRAPH6, MC_GRAPH_TU } mc_graph_format;
+
+/* All zeros is the walk kernel on graphs that stand one to a line. */
+typedef struct {
+    mc_choice kernel;
+    mc_graph_format format;
+    size_t field; /* tab-separated, from 1; 0 for the whole line */
+    bool header;  /* the first line is skipped */
+} mc_graph_options;
+
+/* A training kernel on the graphs of a source, which for MC_GRAPH_TU is opened on a folder. It
+ * keeps nothing of its arguments. */
+mc_kernel *mc_graph_read(mc_source *graphs, const mc_graph_options *options, mc_context *context);
+
+/* A training kernel on the nodes of one graph, read as an edge a line. It takes no new items. */
+mc_kernel *mc_graph_read_nodes(mc_source *edges, const mc_choice *kernel, mc_context *context);
+
+#endif

@@ -1,0 +1,29 @@
+/* A model: a kernel and the coefficients that a method has fitted on it. */
+#ifndef MERCER_MODEL_H
+#define MERCER_MODEL_H
+
+#include "mercer/kernel.h"
+
+/* The caller frees each model; freeing NULL does nothing. */
+typedef struct mc_model mc_model;
+
+mc_model *mc_model_read(mc_source *source, mc_context *context);
+mc_status mc_model_write(mc_sink *sink, const mc_model *model, mc_context *context);
+void mc_model_free(mc_model *model);
+
+/* The labels that a classifier answers with, which are borrowed; empty for any other model. */
+const mc_names *mc_model_classes(const mc_model *model);
+
+typedef enum {
+    MC_ANSWERS,       /* a classifier's class, as its place from 0; else the same as MC_SCORES */
+    MC_SCORES,        /* values, decision values or coordinates */
+    MC_PROBABILITIES, /* a column for each class */
+    MC_VARIANCES      /* of a Gaussian process */
+} mc_result;
+
+/* Applies a model to new items, given as kpredict(1) takes them: in one source for each input of
+ * its kernel, or in one for all. The result has a row for each; the caller frees it. */
+gsl_matrix *mc_model_apply(const mc_model *model, mc_result result, mc_source *const *sources,
+                           size_t count, mc_context *context);
+
+#endif

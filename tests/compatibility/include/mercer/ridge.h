@@ -1,0 +1,24 @@
+/* Kernel ridge regression, and Nadaraya-Watson smoothing. See kridge(1). */
+#ifndef MERCER_RIDGE_H
+#define MERCER_RIDGE_H
+
+#include "mercer/model.h"
+
+/* All zeros is ridge regression with an intercept. */
+typedef struct {
+    bool no_intercept;
+    bool classify; /* the labels are classes; otherwise they must be numbers */
+    bool smooth;   /* Nadaraya-Watson, on which lambda and no_intercept have no effect */
+    size_t rank;   /* of a Nystrom approximation; 0 for the exact answer. Not for smoothing. */
+} mc_ridge_options;
+
+/* Fits a training kernel, with a lambda of 0 or more. The caller frees the model. */
+mc_model *mc_ridge_fit(mc_kernel *kernel, const mc_labels *labels, const mc_ridge_options *options,
+                       double lambda, mc_context *context);
+
+/* Sets each lambda's exact leave-one-out score: accuracy, or root mean squared error. */
+mc_status mc_ridge_leave_one_out(mc_kernel *kernel, const mc_labels *labels,
+                                 const mc_ridge_options *options, const double *lambdas,
+                                 size_t count, double *scores, mc_context *context);
+
+#endif

@@ -1,0 +1,28 @@
+/* Kernels on strings. kstring(1) defines them. */
+#ifndef MERCER_STRING_H
+#define MERCER_STRING_H
+
+#include "mercer/kernel.h"
+
+/* What a string is a sequence of. */
+typedef enum { MC_CHARACTERS, MC_BYTES, MC_WORDS } mc_unit;
+
+/* All zeros is the 3-spectrum kernel on the characters of each line. */
+typedef struct {
+    mc_choice kernel;
+    const char *alphabet; /* of the mismatch kernel; NULL for the symbols of the strings */
+    mc_unit unit;
+    bool fold_case;
+    bool reverse_complement;
+
+    /* Where the strings are. */
+    bool fasta;
+    size_t field; /* tab-separated, from 1; 0 for the whole line */
+    bool header;  /* the first line is skipped */
+} mc_string_options;
+
+/* A training kernel on the strings of a source. It keeps nothing of its arguments. */
+mc_kernel *mc_string_read(mc_source *strings, const mc_string_options *options,
+                          mc_context *context);
+
+#endif

@@ -1,0 +1,23 @@
+/* Kernels on ordered trees. ktree(1) defines them. */
+#ifndef MERCER_TREE_H
+#define MERCER_TREE_H
+
+#include "mercer/kernel.h"
+
+typedef enum { MC_TREES_GUESS, MC_TREES_PENN, MC_TREES_NEWICK } mc_tree_format;
+
+/* All zeros is the subset-tree kernel on labelled trees, in whichever format they come. */
+typedef struct {
+    mc_choice kernel;
+    bool shape; /* labels are ignored */
+
+    /* Where the trees are. */
+    mc_tree_format format;
+    size_t field; /* tab-separated, from 1; 0 for all of the text */
+    bool header;  /* the first line is skipped */
+} mc_tree_options;
+
+/* A training kernel on the trees of a source. It keeps nothing of its arguments. */
+mc_kernel *mc_tree_read(mc_source *trees, const mc_tree_options *options, mc_context *context);
+
+#endif

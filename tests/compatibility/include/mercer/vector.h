@@ -1,0 +1,29 @@
+/* Kernels on the rows of a table of numbers. kgram(1) defines them. */
+#ifndef MERCER_VECTOR_H
+#define MERCER_VECTOR_H
+
+#include "mercer/kernel.h"
+
+typedef enum { MC_MISSING_REFUSED, MC_MISSING_MEAN, MC_MISSING_ZERO } mc_missing;
+
+/* All zeros is the linear kernel on every numeric column. */
+typedef struct {
+    mc_choice kernel;
+    const gsl_matrix *bilinear; /* the matrix B of the bilinear kernel */
+    bool standardize;
+    mc_missing missing;
+
+    /* How a table is read. */
+    const char *keep, *drop; /* columns: names, numbers from 1 and ranges, between commas */
+    mc_header header;
+    bool libsvm;
+} mc_vector_options;
+
+/* A training kernel on a table's rows. It keeps nothing of its arguments. */
+mc_kernel *mc_vector_read(mc_source *table, const mc_vector_options *options, mc_context *context);
+
+/* The same on a copy of a matrix's rows, in which NaN is a missing value. */
+mc_kernel *mc_vector_kernel(const gsl_matrix *rows, const mc_vector_options *options,
+                            mc_context *context);
+
+#endif
