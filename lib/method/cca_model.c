@@ -6,8 +6,6 @@
 #include "method/cca.h"
 #include "method/methods.h"
 
-#include <string.h>
-
 static mc_kernel *join_views(mc_kernel *const views[2], mc_context *context)
 {
     MC_AUTO_KERNEL mc_kernel *first = mc_node_new(&mc_input_type, views[0], NULL, 0, context);
@@ -40,9 +38,12 @@ static mc_status set_view(mc_model *model, size_t view, const mc_embedding *embe
     if (weights == NULL)
         return MC_NO_MEMORY;
     mc_embedding_weights(embedding, directions, weights, model->offsets->data + view * pairs);
-    for (size_t i = 0; i < support.count; i++)
-        memcpy(mc_row(model->weights, place_of[support.list[i]] - 1) + view * pairs,
-               mc_row(weights, i), pairs * sizeof(double));
+    /* An item is listed twice if it is both a landmark and an anchor of centring. */
+    for (size_t i = 0; i < support.count; i++) {
+        double *row = mc_row(model->weights, place_of[support.list[i]] - 1) + view * pairs;
+        for (size_t p = 0; p < pairs; p++)
+            row[p] += mc_row(weights, i)[p];
+    }
     for (size_t p = 0; p < pairs; p++)
         MC_TRY(mc_names_add_format(&model->headings, context, "%c%zu", "UV"[view], p + 1));
     return MC_OK;

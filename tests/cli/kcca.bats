@@ -25,6 +25,22 @@ views() {
     fails 2 'these are neither' kpredict -y "$DATA/iris.csv:1" stored sepals petals
 }
 
+@test "under --rank, a model with centring inside a view gives back its fit" {
+    rows '1,2;2,1;4,5;7,6' >t
+    kgram -z -f 1 t | kcompose '2*center(K)' >inner
+    kgram -z -f 2 t >plain
+    kcca --rank 4 -m model inner plain >fit
+    kpredict model t | cut -d, -f1 | about '-1.0910895;-0.6546537;0.2182179;1.5275252' 1e-6
+    kcca --rank 4 -m model plain inner >fit
+    kpredict model t | near fit 1e-9
+    # One view is centred on a single item, and the other on a sample.
+    seq 1100 | awk '{ print $1 / 100 "," $1 % 17 }' >t
+    kgram -z -k power -f 1 t >conditional
+    kgram -q -z -k rbf -f 2 t | kcompose 'normalize(center(K))' >sampled
+    kcca --rank 8 -m model conditional sampled >fit
+    kpredict model t | near fit 1e-9
+}
+
 @test "-v scores each lambda, and -m keeps the best" {
     views -k rbf -z
     kcca -v 3 -l 1000,0.1 -m best sepals petals | sort -t, -k2,2gr | cut -d, -f1 | is '0.1;1000'
