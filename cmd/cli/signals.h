@@ -8,4 +8,13 @@
 void cli_watch_signals(const char *tool, const cli_session *session);
 void cli_forget_session(void);
 
+enum { CLI_AMPLE_STACK = 1 << 20 };
+
+/* Under a smaller ulimit -s, gives new threads an ample stack. The main thread's cannot grow, so
+ * its overflow gets a message. */
+void cli_guard_stacks(const char *tool);
+
+/* Ends the tool with a message and status 1, from any thread or from a signal handler. */
+_Noreturn void cli_die(const char *cause);
+
 #endif

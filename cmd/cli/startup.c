@@ -1,63 +1,97 @@
 #include "startup.h"
 
+#include "base/memory.h"
 #include "base/parallel.h"
+#include "base/resources.h"
+#include "signals.h"
 
+#include <dlfcn.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <sched.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
-static const char variable[] = "OMP_NUM_THREADS=";
-
-static size_t threads_at_start(char *const *environment)
+static size_t usable_processors(void)
 {
-    for (; *environment != NULL; environment++)
-        if (strncmp(*environment, variable, strlen(variable)) == 0) {
-            const size_t threads = strtoul(*environment + strlen(variable), NULL, 10);
-            if (threads > 0)
-                return threads;
-            break;
-        }
     cpu_set_t cores;
     return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (size_t)CPU_COUNT(&cores)
                                                            : CPU_SETSIZE;
 }
 
-/* Returns only if it fails. The first of two settings of a variable is the one that counts. */
-static void restart(char *const *argv, char *const *environment, size_t threads)
+/* Starts the tool again with a variable set to a number, and returns only if that fails. */
+static void restart(char *const *argv, char *const *environment, const char *name, size_t value)
 {
     size_t count = 0;
     while (environment[count] != NULL)
         count++;
     char setting[64];
-    snprintf(setting, sizeof setting, "%s%zu", variable, threads);
+    snprintf(setting, sizeof setting, "%s=%zu", name, value);
     char **changed = calloc(count + 2, sizeof *changed);
     if (changed != NULL) {
-        changed[0] = setting;
-        memcpy(changed + 1, environment, count * sizeof *changed);
+        size_t kept = 0;
+        changed[kept++] = setting;
+        for (size_t i = 0; i < count; i++)
+            if (strncmp(environment[i], setting, strlen(name) + 1) != 0)
+                changed[kept++] = environment[i];
         execve("/proc/self/exe", argv, changed);
     }
     free(changed);
 }
 
+static void require_address_space(const char *program)
+{
+    const size_t space = mc_address_space_limit();
+    if (space >= MC_SPACE_OF_LIBRARIES + MC_SPACE_OF_THREAD)
+        return;
+    dprintf(STDERR_FILENO, "%s: ulimit -v leaves %zu MiB, but OpenBLAS needs %d and %d a thread\n",
+            basename(program), space, MC_SPACE_OF_LIBRARIES, MC_SPACE_OF_THREAD);
+    _exit(EXIT_FAILURE);
+}
+
+/* Unless it is told, OpenBLAS counts the machine's processors, whatever the affinity mask. */
+static void fit_threads(char *const *argv, char *const *environment)
+{
+    const size_t fitting = mc_threads_within_ulimits(environment);
+    if (fitting >= MC_MAX_THREADS)
+        return;
+    const size_t asked = mc_parse_limit(mc_find_variable(environment, "OMP_NUM_THREADS"), 1);
+    if (mc_min(asked, (size_t)sysconf(_SC_NPROCESSORS_CONF)) > fitting)
+        restart(argv, environment, "OMP_NUM_THREADS",
+                mc_min(fitting, asked != SIZE_MAX ? asked : usable_processors()));
+}
+
 void cli_fit_address_space(int argc, char **argv, char **environment)
 {
-    struct rlimit limit;
-    if (argc < 1 || getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY)
+    mc_claim_blas();
+    if (argc < 1)
         return;
-    const size_t room = limit.rlim_cur >> 20;
-    const size_t threads =
-        room > MC_SPACE_OF_LIBRARIES ? (room - MC_SPACE_OF_LIBRARIES) / MC_SPACE_OF_THREAD : 0;
-    if (threads >= threads_at_start(environment))
-        return;
-    if (threads > 0)
-        restart(argv, environment, threads);
-    dprintf(STDERR_FILENO, "%s: ulimit -v leaves %zu MiB, but OpenBLAS needs %d and %d a thread\n",
-            basename(argv[0]), room, MC_SPACE_OF_LIBRARIES, MC_SPACE_OF_THREAD);
-    _exit(EXIT_FAILURE);
+    require_address_space(argv[0]);
+    cli_guard_stacks(basename(argv[0]));
+    const size_t stack = mc_openmp_stack_size(environment);
+    if (stack > 0 && stack < CLI_AMPLE_STACK)
+        restart(argv, environment, "OMP_STACKSIZE", CLI_AMPLE_STACK >> 10);
+    fit_threads(argv, environment);
+}
+
+/* OpenBLAS maps a buffer when it first needs one, and if that is refused it tries again for ever.
+ * Nobody can tell beforehand whether the input will leave room, so the tools stand between it and
+ * the C library, and end when a thread is refused time after time. */
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name)
+void *mmap(void *address, size_t size, int protection, int flags, int file, off_t offset)
+{
+    enum { MOST_REFUSALS = 1000 };
+    static _Thread_local unsigned refusals;
+    __typeof__(mmap) *const next = __extension__(__typeof__(mmap) *) dlsym(RTLD_NEXT, "mmap");
+    void *const mapped = next(address, size, protection, flags, file, offset);
+    refusals = mapped == MAP_FAILED && errno == ENOMEM && file < 0 ? refusals + 1 : 0;
+    if (refusals == MOST_REFUSALS)
+        cli_die("out of memory: OpenBLAS cannot map a buffer; raise ulimit -d or ulimit -v");
+    return mapped;
 }
 
 void cli_reserve_standard_streams(void)

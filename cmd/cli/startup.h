@@ -2,8 +2,9 @@
 #ifndef MERCER_CLI_STARTUP_H
 #define MERCER_CLI_STARTUP_H
 
-/* Under ulimit -v, starts the tool again with as many threads as fit, or ends it with a message.
- * OpenBLAS maps its buffers as it is loaded, and spins for ever if it cannot. */
+/* Runs before the libraries read the environment. It starts the tool again with as many threads as
+ * fit under ulimit -v and -d, since OpenBLAS maps a buffer for each as it is loaded, and with
+ * stacks that are large enough. If not even one thread fits, it ends the tool with a message. */
 void cli_fit_address_space(int argc, char **argv, char **environment);
 
 /* Puts a descriptor that can be neither read nor written in the place of each closed standard

@@ -7,16 +7,6 @@
 #include <stdatomic.h>
 #include <stdbool.h>
 
-/* OpenBLAS declares these in its cblas.h, which cannot be included beside GSL's. */
-void openblas_set_num_threads(int threads);
-int openblas_get_parallel(void);
-enum { OPENBLAS_OWN_THREADS = 1 };
-
-void mc_set_blas_threads(size_t threads)
-{
-    openblas_set_num_threads((int)threads);
-}
-
 typedef struct {
     const mc_loop *loop;
     const char *task;
@@ -73,13 +63,12 @@ mc_status mc_parallel(const mc_loop *loop, mc_context *context)
         work(&shared, 0, context);
         return shared.status;
     }
-    /* The OpenMP build of OpenBLAS sees for itself that it is inside a parallel region. */
-    const bool restrain_blas = openblas_get_parallel() == OPENBLAS_OWN_THREADS;
-    if (restrain_blas)
-        mc_set_blas_threads(1);
+    MC_BLAS_THREADS(1);
 #pragma omp parallel num_threads((int)workers)
-    work(&shared, (size_t)omp_get_thread_num(), context);
-    if (restrain_blas)
-        mc_set_blas_threads(context->threads);
+    {
+        /* A list in OMP_NUM_THREADS has a number of its own for this level. */
+        omp_set_num_threads(1);
+        work(&shared, (size_t)omp_get_thread_num(), context);
+    }
     return shared.status;
 }

@@ -3,12 +3,9 @@
 #define MERCER_BASE_PARALLEL_H
 
 #include "base/error.h"
+#include "base/threads.h"
 
 enum { MC_MAX_THREADS = 1024 };
-
-/* Address space in MiB. Each thread has a stack, a buffer of OpenBLAS's own, and one for the calls
- * that it makes. OpenBLAS tries for ever to map a buffer, so there must be room for them all. */
-enum { MC_SPACE_OF_LIBRARIES = 80, MC_SPACE_OF_THREAD = 8 + 2 * 128 };
 
 /* One step of a loop. No two steps run at once with the same worker, a number below
  * context->threads, so it may index scratch space. */
@@ -26,7 +23,5 @@ typedef struct {
  * threads, BLAS has one, and a loop inside it runs on the calling thread and reports no progress.
  */
 mc_status mc_parallel(const mc_loop *loop, mc_context *context);
-
-void mc_set_blas_threads(size_t threads);
 
 #endif

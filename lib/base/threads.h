@@ -1,0 +1,34 @@
+/* How many threads OpenMP gives, and how many BLAS may count on. OpenBLAS divides a product among
+ * threads that wait for each other, so it waits for ever if OpenMP gives it fewer than that. */
+#ifndef MERCER_BASE_THREADS_H
+#define MERCER_BASE_THREADS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* The most threads that can work side by side, by OpenMP's limits and its binding to processors. */
+size_t mc_largest_team(void);
+
+/* Gives the calling thread's BLAS calls so many threads, or as many as can run at once. To that end
+ * it changes this thread's OpenMP settings: the number of threads, and dynamic adjustment. */
+void mc_set_blas_threads(size_t threads);
+
+/* Declares that only one thread of this process calls BLAS outside our parallel loops. BLAS is then
+ * told each change of its count, which lets the loops reuse the buffers of its idle threads. */
+void mc_claim_blas(void);
+
+/* The settings that a scope puts back as it ends. */
+typedef struct {
+    int openmp_threads, openmp_dynamic;
+    bool serial;
+} mc_blas_scope;
+
+/* The same as mc_set_blas_threads, until the end of the enclosing block. */
+#define MC_BLAS_THREADS(threads)                                                         \
+    __attribute__((cleanup(mc_blas_scope_end), unused)) const mc_blas_scope blas_scope = \
+        mc_blas_scope_begin(threads)
+
+mc_blas_scope mc_blas_scope_begin(size_t threads);
+void mc_blas_scope_end(const mc_blas_scope *scope);
+
+#endif
