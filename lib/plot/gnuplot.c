@@ -47,7 +47,7 @@ static mc_status open_streams(streams *opened, mc_context *context)
 }
 
 /* Gnuplot takes no notice of a write that fails, so a limit on the size of files must kill it,
- * even if the caller ignores that signal. Returns 0 or an error number. */
+ * even if the caller ignores or blocks that signal. Returns 0 or an error number. */
 static int spawn(pid_t *child, const posix_spawn_file_actions_t *actions)
 {
     char program[] = "gnuplot", no_startup_files[] = "--default-settings", script[] = "/dev/stdin";
@@ -56,11 +56,14 @@ static int spawn(pid_t *child, const posix_spawn_file_actions_t *actions)
     int error = posix_spawnattr_init(&attributes);
     if (error != 0)
         return error;
-    sigset_t fatal;
+    sigset_t fatal, blocked;
     sigemptyset(&fatal);
     sigaddset(&fatal, SIGXFSZ);
     posix_spawnattr_setsigdefault(&attributes, &fatal);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF);
+    pthread_sigmask(SIG_BLOCK, NULL, &blocked);
+    sigdelset(&blocked, SIGXFSZ);
+    posix_spawnattr_setsigmask(&attributes, &blocked);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK);
     error = posix_spawnp(child, program, actions, &attributes, arguments, environ);
     posix_spawnattr_destroy(&attributes);
     return error;
@@ -85,17 +88,21 @@ static int run(const streams *opened, int *outcome)
 }
 
 /* Gnuplot's last words give the cause. */
-static mc_status report_failure(FILE *errors, mc_context *context)
+static mc_status report_failure(FILE *errors, int outcome, mc_context *context)
 {
-    char line[MC_MESSAGE_SIZE / 2], cause[sizeof line] = "it gave no picture and no reason";
+    char line[MC_MESSAGE_SIZE / 2], cause[sizeof line] = "";
     const bool readable = fseek(errors, 0, SEEK_SET) == 0;
     while (readable && fgets(line, sizeof line, errors) != NULL) {
         const char *words = line + strspn(line, " \t\n");
         if (*words != '\0')
             snprintf(cause, sizeof cause, "%.*s", (int)strcspn(words, "\n"), words);
     }
+    if (WIFSIGNALED(outcome))
+        return mc_fail(context, MC_IO_FAILED,
+                       "gnuplot was stopped: %s%s%s; leave out -o to draw as text",
+                       strsignal(WTERMSIG(outcome)), *cause != '\0' ? ", after: " : "", cause);
     return mc_fail(context, MC_IO_FAILED, "gnuplot failed: %s; leave out -o to draw as text",
-                   cause);
+                   *cause != '\0' ? cause : "it gave no picture and no reason");
 }
 
 static mc_status copy_picture(mc_sink *sink, FILE *picture, mc_context *context)
@@ -124,11 +131,7 @@ mc_status mc_gnuplot_write(mc_sink *sink, const mc_figure *figure, mc_context *c
     const int error = run(&opened, &outcome);
     if (error != 0)
         return cannot_run(error, context);
-    if (WIFSIGNALED(outcome))
-        return mc_fail(context, MC_IO_FAILED,
-                       "gnuplot was stopped: %s; leave out -o to draw as text",
-                       strsignal(WTERMSIG(outcome)));
     if (outcome != 0 || lseek(fileno(picture), 0, SEEK_END) <= 0)
-        return report_failure(opened.file[STDERR_FILENO], context);
+        return report_failure(opened.file[STDERR_FILENO], outcome, context);
     return copy_picture(sink, picture, context);
 }
