@@ -3,7 +3,7 @@
 
 #include "base/array.h"
 #include "base/random.h"
-#include "method/pivot.h"
+#include "method/nystrom_missed.h"
 
 #include <gsl/gsl_blas.h>
 #include <math.h>
@@ -46,6 +46,13 @@ static bool is_usable(const mc_pivoted *pivoted)
     return !pivoted->indefinite && pivoted->factor->size1 > 0;
 }
 
+static mc_status refuse(bool indefinite, mc_context *context)
+{
+    return mc_fail(context, MC_BAD_DATA, "the kernel is %s, so --rank cannot approximate it",
+                   indefinite ? "not positive semi-definite"
+                              : "null, or not positive semi-definite");
+}
+
 /* A conditionally positive kernel is positive once the origin is moved to any of its items. */
 static mc_status find_pivots(mc_nystrom *nystrom, mc_index sample, size_t rank, mc_pivoted *pivoted,
                              mc_context *context)
@@ -60,11 +67,7 @@ static mc_status find_pivots(mc_nystrom *nystrom, mc_index sample, size_t rank, 
             return context->status;
         MC_TRY(factor_sample(nystrom->kernel, sample, rank, pivoted, context));
     }
-    if (is_usable(pivoted))
-        return MC_OK;
-    return mc_fail(context, MC_BAD_DATA, "the kernel is %s, so --rank cannot approximate it",
-                   pivoted->indefinite ? "not positive semi-definite"
-                                       : "null, or not positive semi-definite");
+    return pivoted->indefinite ? refuse(true, context) : MC_OK;
 }
 
 static mc_status keep_landmarks(mc_nystrom *nystrom, mc_index sample, const mc_pivoted *pivoted,
@@ -74,7 +77,7 @@ static mc_status keep_landmarks(mc_nystrom *nystrom, mc_index sample, const mc_p
     const mc_index anchors = mc_kernel_anchors(nystrom->kernel);
     nystrom->dimensions = count;
     nystrom->support_count = count + anchors.count;
-    nystrom->support = mc_allocate(nystrom->support_count, sizeof(size_t), context);
+    nystrom->support = mc_allocate(nystrom->rank + anchors.count, sizeof(size_t), context);
     nystrom->inverse = mc_matrix_new(count, count, context);
     MC_AUTO_MATRIX gsl_matrix *upper = mc_matrix_new(count, count, context);
     if (nystrom->support == NULL || nystrom->inverse == NULL || upper == NULL)
@@ -87,7 +90,8 @@ static mc_status keep_landmarks(mc_nystrom *nystrom, mc_index sample, const mc_p
     for (size_t i = 0; i < anchors.count; i++)
         nystrom->support[count + i] = mc_at(anchors, i);
     gsl_matrix_set_identity(nystrom->inverse);
-    gsl_blas_dtrsm(CblasLeft, CblasUpper, CblasTrans, CblasNonUnit, 1, upper, nystrom->inverse);
+    if (count > 0)
+        gsl_blas_dtrsm(CblasLeft, CblasUpper, CblasTrans, CblasNonUnit, 1, upper, nystrom->inverse);
     if (anchors.count > 1 && anchors.count < nystrom->items)
         mc_note(context,
                 "under --rank, centring inside the kernel is on the mean of %zu sampled items",
@@ -101,7 +105,7 @@ mc_status mc_nystrom_init(mc_nystrom *nystrom, mc_kernel *kernel, size_t rank, b
     MC_TRY(mc_require_training(kernel, context));
     nystrom->items = mc_kernel_rows(kernel);
     nystrom->centered = centered;
-    rank = mc_min(rank, nystrom->items);
+    nystrom->rank = rank = mc_min(rank, nystrom->items);
     size_t count = 0;
     MC_TRY(count_candidates(nystrom->items, rank, &count, context));
     MC_AUTO size_t *sample = mc_random_sample(nystrom->items, count, context);
@@ -119,7 +123,9 @@ mc_status mc_nystrom_init(mc_nystrom *nystrom, mc_kernel *kernel, size_t rank, b
     if (!isfinite(nystrom->trace))
         return mc_fail(context, MC_BAD_DATA,
                        "the kernel's trace overflows a double; scale or normalise the kernel");
-    return MC_OK;
+    if (count < nystrom->items)
+        MC_TRY(mc_nystrom_add_missed(nystrom, &pivoted, diagonal->data, context));
+    return nystrom->dimensions > 0 ? MC_OK : refuse(false, context);
 }
 
 size_t mc_nystrom_band(const mc_nystrom *nystrom)

@@ -10,7 +10,8 @@
 typedef struct {
     mc_kernel *kernel; /* prepared; the one for models, which may differ from the one given */
     size_t items;
-    size_t dimensions; /* the landmarks: from 1 to the rank that was asked for */
+    size_t rank;       /* the most landmarks that there may be */
+    size_t dimensions; /* the landmarks: from 1 to the rank */
     size_t *support;   /* the landmarks, then any other items that new ones need */
     size_t support_count;
     gsl_matrix *inverse; /* L^-1, a lower triangle */

@@ -102,7 +102,7 @@ static size_t thin(factoring *job)
     for (size_t i = 0; i < BLOCK && count < room; i++) {
         const double now = mc_row(job->square, i)[i];
         double *drawn = &job->diagonal[job->places[i]];
-        if (!(now > rounding * job->scale) || *drawn == 0) {
+        if (!(now > job->result->noise_floor) || *drawn == 0) {
             *drawn = 0;
         } else if (count == 0 || gsl_rng_uniform(job->random) * *drawn < now) {
             eliminate(job->square, i);
@@ -142,7 +142,7 @@ static void take_stock(const factoring *job)
     result->left = 0;
     for (size_t i = 0; i < job->items.count; i++) {
         result->indefinite |= !(job->diagonal[i] >= -clearly * job->scale);
-        if (!(job->diagonal[i] > rounding * job->scale))
+        if (!(job->diagonal[i] > result->noise_floor))
             job->diagonal[i] = 0;
         result->left += job->diagonal[i];
         job->running[i] = result->left;
@@ -161,6 +161,7 @@ static mc_status start(factoring *job, mc_context *context)
         for (size_t i = 0; i < size; i++)
             job->diagonal[i] = (job->diagonal[i] - means[i]) - (means[i] - job->mean);
     }
+    job->result->noise_floor = rounding * job->scale;
     take_stock(job);
     job->result->trace = job->result->left;
     if (!isfinite(job->result->trace))

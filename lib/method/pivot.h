@@ -18,6 +18,7 @@ typedef struct {
     gsl_matrix *factor; /* F: a row for each pivot, perhaps none, and a column for each item. The
                            pivots' columns are an upper triangle, but for rounding. */
     double trace, left; /* of K, and of K - F'F */
+    double noise_floor; /* a diagonal entry of K - F'F that is this small counts as 0 */
     bool indefinite;    /* it stopped since K - F'F has a clearly negative diagonal entry */
 } mc_pivoted;
 
