@@ -112,10 +112,11 @@ void mc_set_blas_threads(size_t threads)
 mc_blas_scope mc_blas_scope_begin(size_t threads)
 {
     const int count = usable_threads(threads);
-    const mc_blas_scope scope = {omp_get_max_threads(), omp_get_dynamic(), count == 1};
     pthread_mutex_lock(&process.lock);
     if (process.scopes++ == 0)
         process.found = process.wanted = openblas_get_num_threads();
+    const mc_blas_scope scope = {omp_get_max_threads(), omp_get_dynamic(), process.wanted,
+                                 .serial = count == 1};
     if (scope.serial)
         process.serial_scopes++;
     else
@@ -131,6 +132,8 @@ void mc_blas_scope_end(const mc_blas_scope *scope)
     pthread_mutex_lock(&process.lock);
     if (scope->serial)
         process.serial_scopes--;
+    else
+        process.wanted = scope->blas_threads;
     if (--process.scopes == 0)
         process.wanted = process.found;
     update_process_count();

@@ -19,7 +19,7 @@ void mc_claim_blas(void);
 
 /* The settings that a scope puts back as it ends. */
 typedef struct {
-    int openmp_threads, openmp_dynamic;
+    int openmp_threads, openmp_dynamic, blas_threads;
     bool serial;
 } mc_blas_scope;
 
