@@ -14,7 +14,7 @@
 enum { ROUND = 100, PATIENCE = 4 };
 
 /* The bounds on work, which ksvm(1) states. */
-enum { MOST_STEPS = 10000000, MOST_STEPS_EACH = 100 };
+enum { MOST_STEPS = 10000000, MOST_STEPS_EACH = 100, ATTEMPT_PARTS = 10 };
 static const double MOST_VISITS = 3e9, MOST_PASSES = 1000;
 
 static const double FLAT = 1e-12, CLEARLY_NEGATIVE = 1e-5, SWAMPED = 1000, RESOLUTION = 1e-13;
@@ -25,6 +25,7 @@ typedef struct {
     double *sums; /* scratch, for each place */
     size_t steps;
     double visits; /* to variables, by all steps */
+    bool is_attempt;
 } solver;
 
 static void set_freedom(mc_smo_set *set, size_t t, const mc_smo_variable *variable)
@@ -175,8 +176,10 @@ static mc_status take_step(solver *state, mc_context *context)
 static bool is_exhausted(const solver *state)
 {
     const size_t count = state->problem->count;
-    return state->steps >= mc_max(MOST_STEPS, MOST_STEPS_EACH * count) ||
-           state->visits >= fmax(MOST_VISITS, MOST_PASSES * (double)count * (double)count);
+    const size_t parts = state->is_attempt ? ATTEMPT_PARTS : 1;
+    return state->steps * parts >= mc_max(MOST_STEPS, MOST_STEPS_EACH * count) ||
+           state->visits * (double)parts >=
+               fmax(MOST_VISITS, MOST_PASSES * (double)count * (double)count);
 }
 
 /* Works on ever fewer variables, until those meet the goal or the others are due for a look. */
@@ -187,13 +190,7 @@ static mc_status descend(solver *state, double goal, mc_context *context)
         state->visits + PATIENCE * (double)problem->count * (double)problem->count;
     const double first = violation(state);
     double least = first;
-    while (violation(state) >= goal && state->visits < patience) {
-        if (is_exhausted(state))
-            return mc_fail(context, MC_BAD_DATA,
-                           "the solver does not converge in %zu steps, as the problem is badly "
-                           "conditioned; scale the data (kgram -S or -N), lower -C or raise "
-                           "--tolerance",
-                           state->steps);
+    while (violation(state) >= goal && state->visits < patience && !is_exhausted(state)) {
         for (size_t i = 0; i < ROUND && violation(state) >= goal; i++)
             MC_TRY(take_step(state, context));
         shrink(state);
@@ -251,6 +248,14 @@ static mc_status solve(solver *state, mc_context *context)
     mc_smo *problem = state->problem;
     MC_TRY(restore(state, context));
     while (violation(state) >= reachable_goal(problem)) {
+        if (is_exhausted(state) && state->is_attempt)
+            break;
+        if (is_exhausted(state))
+            return mc_fail(context, MC_BAD_DATA,
+                           "the solver does not converge in %zu steps, as the problem is badly "
+                           "conditioned; scale the data (kgram -S or -N), lower -C or raise "
+                           "--tolerance",
+                           state->steps);
         MC_TRY(check_rounding(problem, context));
         MC_TRY(descend(state, reachable_goal(problem), context));
         MC_TRY(restore(state, context));
@@ -260,11 +265,12 @@ static mc_status solve(solver *state, mc_context *context)
         MC_TRY(check_rounding(problem, context));
     for (size_t g = 0; g < MC_SMO_GROUPS; g++)
         problem->levels[g] = level(&state->sets[g]);
+    problem->violation = violation(state);
     mc_progress(context, problem->task, 1, 1);
     return isfinite(problem->levels[0] + problem->levels[1]) ? MC_OK : overflow(context);
 }
 
-mc_status mc_smo_solve(mc_smo *problem, mc_context *context)
+static mc_status run_solver(mc_smo *problem, bool is_attempt, mc_context *context)
 {
     const size_t items = problem->rows->items.count, size = problem->count + MC_SMO_PADDING;
     if (!isfinite(4 * problem->rows->scale))
@@ -274,7 +280,7 @@ mc_status mc_smo_solve(mc_smo *problem, mc_context *context)
     MC_AUTO double *numbers = mc_allocate_raw(size * 4 * MC_SMO_GROUPS, sizeof *numbers, context);
     if (sums == NULL || indices == NULL || numbers == NULL)
         return MC_NO_MEMORY;
-    solver state = {problem, .sums = sums};
+    solver state = {problem, .sums = sums, .is_attempt = is_attempt};
     for (size_t g = 0; g < MC_SMO_GROUPS; g++)
         state.sets[g] = (mc_smo_set){.variable = indices + 2 * g * size,
                                      .place = indices + (2 * g + 1) * size,
@@ -285,4 +291,24 @@ mc_status mc_smo_solve(mc_smo *problem, mc_context *context)
     memset(problem->weights, 0, items * sizeof *problem->weights);
     memset(problem->product, 0, items * sizeof *problem->product);
     return solve(&state, context);
+}
+
+mc_status mc_smo_solve(mc_smo *problem, mc_context *context)
+{
+    return run_solver(problem, false, context);
+}
+
+mc_status mc_smo_attempt(mc_smo *problem, mc_context *context)
+{
+    return run_solver(problem, true, context);
+}
+
+double mc_smo_resolution(const mc_smo *problem)
+{
+    double largest = mc_array_largest(problem->product, problem->rows->items.count);
+    for (const mc_smo_variable *at = problem->variables; at < problem->variables + problem->count;
+         at++)
+        largest = fmax(
+            largest, fmax(fabs(at->target), fabs(at->value * problem->rows->diagonal[at->place])));
+    return fmax(RESOLUTION * largest, DBL_MIN);
 }

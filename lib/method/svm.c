@@ -48,18 +48,15 @@ static mc_status check_feasible(const mc_svm_plan *plan, double nu, mc_context *
         nu, plan->labels->classes.text[smallest], few, all, floor(most * 1e6) / 1e6);
 }
 
-/* The solver stops at once, or nearly, if a constant is that near to all targets. */
+/* A constant fits all targets that lie within epsilon of it. */
 static void note_narrow_targets(const mc_svm_options *options, const mc_labels *labels,
                                 const mc_context *context)
 {
     double least, most;
     gsl_stats_minmax(&least, &most, labels->values, 1, labels->count);
-    const double tube = options->type == MC_SVM_SVR ? 2 * options->epsilon : 0;
-    if (least < most && most - least < tube + 10 * options->tolerance)
-        mc_note(context,
-                "the targets differ so little that the fit is a constant, or nearly; "
-                "scale them up, or lower %s--tolerance",
-                tube > 0 ? "--epsilon and " : "");
+    if (least < most && (most - least) * 0.95 < 2 * options->epsilon)
+        mc_note(context, "the targets differ so little that the fit is a constant, or nearly; "
+                         "scale them up, or lower --epsilon");
 }
 
 static mc_status fit(const mc_svm_options *options, mc_kernel *kernel, const mc_labels *labels,
@@ -70,7 +67,7 @@ static mc_status fit(const mc_svm_options *options, mc_kernel *kernel, const mc_
     MC_TRY(mc_svm_plan_init(&plan, options, labels, mc_kernel_rows(kernel), context));
     for (size_t v = 0; options->type == MC_SVM_NU && v < job.count; v++)
         MC_TRY(check_feasible(&plan, job.values[v], context));
-    if (mc_svm_regresses(options->type))
+    if (options->type == MC_SVM_SVR)
         note_narrow_targets(options, labels, context);
     return (options->rank > 0 ? mc_svm_train_low_rank : mc_svm_train)(&plan, &job, kernel, context);
 }

@@ -1,5 +1,7 @@
 #include "method/svm_machine.h"
 
+#include "method/svm_refine.h"
+
 #include <float.h>
 #include <math.h>
 #include <stdlib.h>
@@ -47,7 +49,6 @@ mc_status mc_machine_init(mc_machine *machine, const mc_svm_options *options, mc
                      .dual = {.rows = rows,
                               .variables = mc_allocate(count, sizeof(mc_smo_variable), context),
                               .count = count,
-                              .tolerance = tolerance_for(options, rows->scale),
                               .weights = mc_allocate(items, sizeof(double), context),
                               .product = mc_allocate(items, sizeof(double), context)}};
     const mc_smo *dual = &machine->dual;
@@ -146,15 +147,13 @@ mc_status mc_machine_train(mc_machine *machine, double value, mc_context *contex
         start_warm(machine, value);
     else
         start_cold(machine, value);
+    machine->dual.tolerance = tolerance_for(machine->options, machine->dual.rows->scale);
     MC_TRY(mc_smo_solve(&machine->dual, context));
+    MC_TRY(mc_machine_refine(machine, context));
     const double *levels = machine->dual.levels;
     machine->last_cost = mc_svm_has_cost(type) ? value : 0;
     machine->offset = has_two_groups(type) ? (levels[0] + levels[1]) / 2 : levels[0];
-    machine->gain = 1;
-    if (type == MC_SVM_NU) {
-        const double margin = (levels[1] - levels[0]) / 2;
-        machine->no_margin |= margin < machine->dual.tolerance;
-        machine->gain = margin > DBL_MIN ? 1 / margin : 1;
-    }
+    const double margin = type == MC_SVM_NU ? mc_machine_margin(machine) : 1;
+    machine->gain = margin > DBL_MIN ? 1 / margin : 1;
     return MC_OK;
 }

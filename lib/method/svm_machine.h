@@ -17,7 +17,7 @@ typedef struct {
     mc_smo dual;
     double offset, gain;
     double last_cost; /* of a solution to start from, or 0 */
-    bool no_margin;   /* set if nu was too small to part the classes */
+    bool unresolved;  /* set if a solution was too small for the tolerance; see svm_refine.h */
 } mc_machine;
 
 #define MC_AUTO_MACHINE MC_CLEANUP(mc_machine_clear)
@@ -33,6 +33,12 @@ mc_status mc_machine_init(mc_machine *machine, const mc_svm_options *options, mc
 /* Solves for a cost, or for nu if the type has no cost. It starts from the last solution if it can;
  * set last_cost to 0 after changing the examples. */
 mc_status mc_machine_train(mc_machine *machine, double value, mc_context *context);
+
+/* In MC_SVM_NU, half the distance between the two classes' margins, before the gain. */
+static inline double mc_machine_margin(const mc_machine *machine)
+{
+    return (machine->dual.levels[1] - machine->dual.levels[0]) / 2;
+}
 
 static inline double mc_machine_decision(const mc_machine *machine, size_t place)
 {

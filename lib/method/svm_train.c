@@ -15,7 +15,7 @@ typedef struct {
     const mc_training *wanted;
     mc_cache *rows; /* for each worker */
     const gsl_matrix *blocks;
-    atomic_bool indefinite, no_margin;
+    atomic_bool indefinite, unresolved;
 } training;
 
 static mc_example example_of(const mc_svm_plan *plan, size_t machine, size_t item)
@@ -107,8 +107,8 @@ static mc_status train_machine(void *data, size_t number, size_t worker, mc_cont
         mark_doubtful(&machine, job->wanted->doubtful);
     if (machine.dual.indefinite)
         job->indefinite = true;
-    if (machine.no_margin)
-        job->no_margin = true;
+    if (machine.unresolved)
+        job->unresolved = true;
     return MC_OK;
 }
 
@@ -144,14 +144,28 @@ static mc_status train_machines(training *job, mc_kernel *kernel, mc_context *co
     return status;
 }
 
+static const char *why_unresolved(mc_svm_type type)
+{
+    if (type == MC_SVM_NU)
+        return "at this nu the margin between two classes is within the tolerance of 0, "
+               "so their machine is unreliable; raise --nu";
+    if (mc_svm_regresses(type))
+        return "the targets differ too little for the solver at this cost, so the fit is a "
+               "constant, or nearly; scale them up, or lower -C";
+    return type == MC_SVM_C
+               ? "the decision values differ too little for the solver, so they are unreliable; "
+                 "raise -C, or use a larger or narrower kernel"
+               : "the decision values differ too little for the solver, so the outliers are "
+                 "unreliable; use a narrower kernel";
+}
+
 static void give_notes(const training *job, const mc_context *context)
 {
     if (job->indefinite)
         mc_note(context, "the kernel is indefinite, so the solution may not be the best one; "
                          "change its parameters, or use kcheck --repair");
-    if (job->no_margin)
-        mc_note(context, "at this nu the margin between two classes is within the tolerance of 0, "
-                         "so their machine is unreliable; raise --nu");
+    if (job->unresolved)
+        mc_note(context, "%s", why_unresolved(job->plan->options->type));
 }
 
 mc_status mc_svm_train(const mc_svm_plan *plan, const mc_training *wanted, mc_kernel *kernel,

@@ -1,0 +1,112 @@
+#include "method/svm_refine.h"
+
+#include <gsl/gsl_cblas.h>
+#include <gsl/gsl_statistics_double.h>
+#include <math.h>
+#include <string.h>
+
+/* The most that one round divides the KKT violation by. The scale of a rough solution may be far
+ * from that of the optimum, so it is measured again after each. */
+static const double TIGHTENING = 30;
+
+static double range_of(const double *values, size_t count)
+{
+    double least, most;
+    gsl_stats_minmax(&least, &most, values, 1, count);
+    return most - least;
+}
+
+static double range_of_targets(const mc_machine *machine)
+{
+    double least = INFINITY, most = -INFINITY;
+    for (size_t i = 0; i < machine->dual.rows->items.count; i++) {
+        least = fmin(least, machine->examples[i].target);
+        most = fmax(most, machine->examples[i].target);
+    }
+    return most - least;
+}
+
+/* The largest ratio of tolerance to scale that is left as it is: 1% by default, so that ordinary
+ * problems have LIBSVM's solutions. Classifiers bear more, since only signs count. With nu, support
+ * vectors keep their signs until the tolerance reaches the margin; but weights that sum to less
+ * than their bound of 1 are just a hard margin scaled down, which should not cost precision. */
+static double coarsest_ratio(const mc_machine *machine)
+{
+    const mc_svm_options *options = machine->options;
+    const int items = (int)machine->dual.rows->items.count;
+    double slack = options->type == MC_SVM_C ? 100 : 10;
+    if (options->type == MC_SVM_NU && cblas_dasum(items, machine->dual.weights, 1) >= 1)
+        slack = 1000;
+    return slack * fmax(options->tolerance, mc_svm_defaults().tolerance);
+}
+
+/* The range of Kw over the items. That is near 0 if all are support vectors on the boundary, so the
+ * range of the largest weight's own term counts too. */
+static mc_status measure_decisions(const mc_machine *machine, double *scale, mc_context *context)
+{
+    const mc_smo *dual = &machine->dual;
+    const size_t items = dual->rows->items.count;
+    *scale = range_of(dual->product, items);
+    if (dual->tolerance <= coarsest_ratio(machine) * *scale)
+        return MC_OK;
+    const size_t heaviest = cblas_idamax((int)items, dual->weights, 1);
+    const double *row = mc_cache_row(dual->rows, heaviest, context);
+    if (row == NULL)
+        return context->status;
+    *scale = fmax(*scale, fabs(dual->weights[heaviest]) * range_of(row, items));
+    return MC_OK;
+}
+
+/* Sets the size of what the solver must resolve, in the units of its tolerance. */
+static mc_status measure(const mc_machine *machine, double *scale, mc_context *context)
+{
+    if (mc_svm_regresses(machine->options->type))
+        *scale = range_of_targets(machine);
+    else if (machine->options->type == MC_SVM_NU)
+        *scale = mc_machine_margin(machine);
+    else
+        return measure_decisions(machine, scale, context);
+    return MC_OK;
+}
+
+static void copy_variables(mc_smo_variable *to, const mc_smo_variable *from, size_t count)
+{
+    memcpy(to, from, count * sizeof *to);
+}
+
+mc_status mc_machine_refine(mc_machine *machine, mc_context *context)
+{
+    mc_smo *dual = &machine->dual;
+    const double wanted = machine->options->tolerance, coarsest = coarsest_ratio(machine);
+    double scale = 0;
+    MC_TRY(measure(machine, &scale, context));
+    const bool is_constant = scale == 0 && machine->options->type != MC_SVM_NU;
+    if (is_constant || dual->tolerance <= coarsest * scale)
+        return MC_OK;
+    MC_AUTO mc_smo_variable *kept = mc_allocate_raw(dual->count, sizeof *kept, context);
+    if (kept == NULL)
+        return MC_NO_MEMORY;
+    copy_variables(kept, dual->variables, dual->count);
+    const double first_tolerance = dual->tolerance;
+    double kept_tolerance = first_tolerance;
+    for (;;) {
+        const double finest = fmax(wanted * scale, mc_smo_resolution(dual));
+        if (dual->tolerance <= 2 * finest)
+            break;
+        dual->tolerance = fmax(finest, dual->violation / TIGHTENING);
+        MC_TRY(mc_smo_attempt(dual, context));
+        if (dual->violation >= dual->tolerance)
+            break;
+        MC_TRY(measure(machine, &scale, context));
+        if (dual->tolerance <= coarsest * scale) {
+            copy_variables(kept, dual->variables, dual->count);
+            kept_tolerance = dual->tolerance;
+        }
+    }
+    machine->unresolved |= kept_tolerance == first_tolerance;
+    if (dual->tolerance == kept_tolerance)
+        return MC_OK;
+    copy_variables(dual->variables, kept, dual->count);
+    dual->tolerance = kept_tolerance;
+    return mc_smo_solve(dual, context);
+}
