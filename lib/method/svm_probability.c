@@ -1,11 +1,18 @@
 #include "method/svm_probability.h"
 
+#include "base/array.h"
+
 #include <gsl/gsl_linalg.h>
+#include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
-enum { FOLDS = 5, NEWTON_STEPS = 100, HALVINGS = 34 };
+enum { NEWTON_STEPS = 100, HALVINGS = 34 };
 
 static const double LEAST_PROBABILITY = 1e-7, LEVEL_ENOUGH = 1e-5, RIDGE = 1e-12, ARMIJO = 1e-4;
+
+/* Under a tiny cost all decision values lie close to the offset. If their range is between these
+ * shares of their size, Newton's method sees it only when they are measured from one end. */
+static const double NARROW = 1e-3, ROUNDING = 1e-12;
 
 static double logistic(double x)
 {
@@ -22,7 +29,9 @@ typedef struct {
     const double *decisions;
     const mc_example *examples;
     size_t count;
-    double unit;    /* decisions are measured in this, so that their scale does not matter */
+    double origin,
+        unit; /* decisions are measured from and in these, so that scale does not matter */
+    bool has_shift;
     double aims[2]; /* the probabilities to aim at, for a negative and for a positive example */
 } sample;
 
@@ -35,7 +44,8 @@ static expansion expand(const sample *data, mc_sigmoid at)
 {
     expansion sum = {.slope_slope = RIDGE, .shift_shift = RIDGE};
     for (size_t i = 0; i < data->count; i++) {
-        const double x = data->decisions[i] / data->unit, z = at.slope * x + at.shift;
+        const double x = (data->decisions[i] - data->origin) / data->unit,
+                     z = at.slope * x + at.shift;
         const double aim = data->aims[data->examples[i].target > 0], p = logistic(z);
         sum.loss += fmax(z, 0) + log1p(exp(-fabs(z))) - aim * z;
         sum.by_slope += (p - aim) * x;
@@ -44,6 +54,8 @@ static expansion expand(const sample *data, mc_sigmoid at)
         sum.slope_shift += p * (1 - p) * x;
         sum.shift_shift += p * (1 - p);
     }
+    if (!data->has_shift)
+        sum.by_shift = sum.slope_shift = 0;
     return sum;
 }
 
@@ -71,59 +83,29 @@ static bool improve(const sample *data, mc_sigmoid *at, expansion *here)
     return false;
 }
 
-mc_sigmoid mc_sigmoid_fit(const double *decisions, const mc_example *examples, size_t count)
+mc_sigmoid mc_sigmoid_fit(const double *decisions, const mc_example *examples, size_t count,
+                          bool has_shift)
 {
-    double counts[2] = {0}, unit = 1e-300;
-    for (size_t i = 0; i < count; i++) {
+    double counts[2] = {0}, least, most;
+    for (size_t i = 0; i < count; i++)
         counts[examples[i].target > 0]++;
-        unit = fmax(unit, fabs(decisions[i]));
+    sample data = {decisions,
+                   examples,
+                   count,
+                   .unit = fmax(mc_array_largest(decisions, count), 1e-300),
+                   .has_shift = has_shift,
+                   .aims = {1 / (counts[0] + 2), (counts[1] + 1) / (counts[1] + 2)}};
+    gsl_stats_minmax(&least, &most, decisions, 1, count);
+    if (has_shift && most - least < NARROW * data.unit && most - least > ROUNDING * data.unit) {
+        data.origin = least;
+        data.unit = most - least;
     }
-    const sample data = {
-        decisions, examples, count, unit, {1 / (counts[0] + 2), (counts[1] + 1) / (counts[1] + 2)}};
-    mc_sigmoid at = {0, log((counts[1] + 1) / (counts[0] + 1))};
+    mc_sigmoid at = {0, has_shift ? log((counts[1] + 1) / (counts[0] + 1)) : 0};
     expansion here = expand(&data, at);
     for (int step = 0; step < NEWTON_STEPS; step++)
         if (!improve(&data, &at, &here))
             break;
-    return (mc_sigmoid){at.slope / unit, at.shift};
-}
-
-/* The negative examples are dealt out and then the positive, so each fold has its share of both. */
-static void deal(const mc_example *examples, const size_t *order, size_t count, size_t *fold_of)
-{
-    size_t dealt = 0;
-    for (int positive = 0; positive <= 1; positive++)
-        for (size_t i = 0; i < count; i++)
-            if ((examples[order[i]].target > 0) == positive)
-                fold_of[order[i]] = dealt++ % FOLDS;
-}
-
-/* A fold stays in the problem with no share of the cost. So all folds use the same rows, and the
- * solver leaves the decision values of the items that were held out. */
-mc_status mc_machine_calibrate(const mc_machine *machine, double value, const size_t *order,
-                               mc_sigmoid *sigmoid, mc_context *context)
-{
-    const size_t count = machine->dual.rows->items.count;
-    MC_AUTO double *decisions = mc_allocate(count, sizeof *decisions, context);
-    MC_AUTO size_t *fold_of = mc_allocate(count, sizeof *fold_of, context);
-    if (decisions == NULL || fold_of == NULL)
-        return MC_NO_MEMORY;
-    MC_AUTO_MACHINE mc_machine part = {0};
-    MC_TRY(mc_machine_init(&part, machine->options, machine->dual.rows, context));
-    part.dual.task = machine->dual.task;
-    deal(machine->examples, order, count, fold_of);
-    for (size_t fold = 0; fold < FOLDS; fold++) {
-        for (size_t i = 0; i < count; i++)
-            part.examples[i] = (mc_example){machine->examples[i].target,
-                                            fold_of[i] == fold ? 0 : machine->examples[i].share};
-        part.last_cost = 0;
-        MC_TRY(mc_machine_train(&part, value, context));
-        for (size_t i = 0; i < count; i++)
-            if (fold_of[i] == fold)
-                decisions[i] = mc_machine_decision(&part, i);
-    }
-    *sigmoid = mc_sigmoid_fit(decisions, machine->examples, count);
-    return MC_OK;
+    return (mc_sigmoid){at.slope / data.unit, at.shift - at.slope * data.origin / data.unit};
 }
 
 /* The least p'Qp with a sum of 1 is also the least p'(Q + 11')p, whose matrix is definite. So p is

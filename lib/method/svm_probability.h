@@ -12,13 +12,10 @@ typedef struct {
 /* It stays 1e-7 away from 0 and from 1. */
 double mc_sigmoid_at(mc_sigmoid sigmoid, double decision);
 
-/* Platt's fit, by Newton's method as in Lin, Lin and Weng (2007). */
-mc_sigmoid mc_sigmoid_fit(const double *decisions, const mc_example *examples, size_t count);
-
-/* Fits a sigmoid to decision values from five folds of a machine's examples. The order is a random
- * one of their places. */
-mc_status mc_machine_calibrate(const mc_machine *machine, double value, const size_t *order,
-                               mc_sigmoid *sigmoid, mc_context *context);
+/* Platt's fit, by Newton's method as in Lin, Lin and Weng (2007). Without a shift, a decision value
+ * of 0 has the probability 1/2. */
+mc_sigmoid mc_sigmoid_fit(const double *decisions, const mc_example *examples, size_t count,
+                          bool has_shift);
 
 /* The class probabilities that best suit those of the pairs, by the second method of Wu, Lin and
  * Weng (2004). In the square matrix, which is overwritten, entry i,j is that of i against j. */

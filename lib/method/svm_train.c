@@ -1,12 +1,9 @@
 #include "method/svm_train.h"
 
 #include "base/parallel.h"
-#include "base/random.h"
+#include "method/svm_calibrate.h"
 #include "method/svm_model.h"
-#include "method/svm_probability.h"
 #include "method/svm_shared.h"
-
-#include <gsl/gsl_randist.h>
 
 static const char TASK[] = "training";
 
@@ -15,7 +12,7 @@ typedef struct {
     const mc_training *wanted;
     mc_cache *rows; /* for each worker */
     const gsl_matrix *blocks;
-    atomic_bool indefinite, unresolved;
+    atomic_bool indefinite, unresolved, in_sample, flat; /* of any machine */
 } training;
 
 static mc_example example_of(const mc_svm_plan *plan, size_t machine, size_t item)
@@ -59,19 +56,17 @@ static void mark_doubtful(const mc_machine *machine, atomic_bool *doubtful)
             doubtful[mc_at(items, i)] = true;
 }
 
-static mc_status calibrate(const mc_machine *machine, double value, double *row,
+static mc_status calibrate(training *job, const mc_machine *machine, double value, double *row,
                            mc_context *context)
 {
-    const size_t count = machine->dual.rows->items.count;
-    MC_AUTO_RANDOM gsl_rng *generator = mc_random_new(context);
-    MC_AUTO size_t *order = mc_index_list(mc_range(0, count), context);
-    if (generator == NULL || order == NULL)
-        return MC_NO_MEMORY;
-    gsl_ran_shuffle(generator, order, count, sizeof *order);
-    mc_sigmoid sigmoid;
-    MC_TRY(mc_machine_calibrate(machine, value, order, &sigmoid, context));
-    row[0] = sigmoid.slope;
-    row[1] = sigmoid.shift;
+    mc_calibration found;
+    MC_TRY(mc_machine_calibrate(machine, value, &found, context));
+    row[0] = found.sigmoid.slope;
+    row[1] = found.sigmoid.shift;
+    if (found.in_sample)
+        job->in_sample = true;
+    if (found.flat)
+        job->flat = true;
     return MC_OK;
 }
 
@@ -101,7 +96,8 @@ static mc_status train_machine(void *data, size_t number, size_t worker, mc_cont
         record(plan, number, &machine, job->wanted->models[v]);
         const gsl_matrix *sigmoids = job->wanted->models[v]->extras[MC_SVM_SIGMOIDS];
         if (sigmoids != NULL)
-            MC_TRY(calibrate(&machine, job->wanted->values[v], mc_row(sigmoids, number), context));
+            MC_TRY(calibrate(job, &machine, job->wanted->values[v], mc_row(sigmoids, number),
+                             context));
     }
     if (job->wanted->doubtful != NULL)
         mark_doubtful(&machine, job->wanted->doubtful);
@@ -166,6 +162,17 @@ static void give_notes(const training *job, const mc_context *context)
                          "change its parameters, or use kcheck --repair");
     if (job->unresolved)
         mc_note(context, "%s", why_unresolved(job->plan->options->type));
+    if (job->in_sample)
+        mc_note(
+            context,
+            "a class has fewer than %d items, too few to hold any out, so its probabilities are "
+            "fitted to the training items and may be too confident",
+            MC_CALIBRATION_FOLDS);
+    if (job->flat)
+        mc_note(context,
+                "a machine does no better than chance on held-out items, so its probabilities are "
+                "just the shares of its classes; try another kernel or %s",
+                job->plan->options->type == MC_SVM_NU ? "--nu" : "-C");
 }
 
 mc_status mc_svm_train(const mc_svm_plan *plan, const mc_training *wanted, mc_kernel *kernel,
