@@ -88,8 +88,11 @@ static mc_status run(cli_session *session)
         return context->status;
     if (cli_folds() == 0)
         return learn(session, kernel, labels);
+    double scores[CLI_MAX_LIST];
+    MC_TRY(mc_svm_cross_validate(kernel, labels, &settings, cli_folds(), values->values,
+                                 values->count, scores, context));
     const mc_learner learner = mc_svm_learner(&settings);
-    return cli_learn(session, kernel, labels, &learner, values, MC_ANSWERS);
+    return cli_keep_best(session, kernel, labels, &learner, values, scores);
 }
 
 int main(int argc, char **argv)

@@ -89,6 +89,20 @@ mc_learner mc_svm_learner(const mc_svm_options *options)
                         .fit = fit_values};
 }
 
+mc_status mc_svm_cross_validate(mc_kernel *kernel, const mc_labels *labels,
+                                const mc_svm_options *options, size_t folds, const double *values,
+                                size_t count, double *scores, mc_context *context)
+{
+    mc_svm_options uncalibrated = *options;
+    uncalibrated.probability = false;
+    mc_learner learner = mc_svm_learner(&uncalibrated);
+    /* The machines of many classes keep all threads busy, and one such model at a time is enough.
+     */
+    if (learner.classifies && labels->classes.count > MC_SVM_FEW_CLASSES)
+        learner.side_by_side = false;
+    return mc_cross_validate(kernel, labels, &learner, folds, values, count, scores, context);
+}
+
 static mc_status check_inputs(const mc_kernel *kernel, const mc_labels *labels, mc_svm_type type,
                               mc_context *context)
 {

@@ -38,4 +38,9 @@ gsl_matrix *mc_svm_fit_and_answer(mc_kernel *kernel, const mc_labels *labels,
 /* Its values are those of mc_svm_check. It borrows the options. */
 mc_learner mc_svm_learner(const mc_svm_options *options);
 
+/* As mc_cross_validate. No fold is calibrated, since probabilities change no answer. */
+mc_status mc_svm_cross_validate(mc_kernel *kernel, const mc_labels *labels,
+                                const mc_svm_options *options, size_t folds, const double *values,
+                                size_t count, double *scores, mc_context *context);
+
 #endif

@@ -2,6 +2,7 @@
  * vectors then add up to one direction, which is a weight for each landmark. */
 #include "method/methods.h"
 #include "method/nystrom.h"
+#include "method/predict.h"
 #include "method/svm_dots.h"
 #include "method/svm_model.h"
 #include "method/svm_train.h"
@@ -46,19 +47,22 @@ static size_t machine_of(const mc_svm_plan *plan, size_t item, size_t column)
     return mc_pair_at(plan->classes, mc_min(own, other), mc_max(own, other));
 }
 
-/* A row for each machine. The caller frees them. */
+/* A row for each of a range of machines. The caller frees them. */
 static gsl_matrix *find_directions(const mc_svm_plan *plan, const mc_model *dual,
-                                   const gsl_matrix *points, mc_context *context)
+                                   const gsl_matrix *points, mc_index machines, mc_context *context)
 {
-    gsl_matrix *directions = mc_matrix_new(plan->machines, points->size2, context);
+    gsl_matrix *directions = mc_matrix_new(machines.count, points->size2, context);
     if (directions == NULL)
         return NULL;
     gsl_matrix_set_zero(directions);
     for (size_t i = 0; i < dual->weights->size1; i++)
-        for (size_t c = 0; c < dual->weights->size2; c++)
-            cblas_daxpy((int)points->size2, mc_row(dual->weights, i)[c],
-                        mc_row(points, dual->support[i]), 1,
-                        mc_row(directions, machine_of(plan, dual->support[i], c)), 1);
+        for (size_t c = 0; c < dual->weights->size2; c++) {
+            const size_t machine = machine_of(plan, dual->support[i], c);
+            if (machine >= machines.first && machine < machines.first + machines.count)
+                cblas_daxpy((int)points->size2, mc_row(dual->weights, i)[c],
+                            mc_row(points, dual->support[i]), 1,
+                            mc_row(directions, machine - machines.first), 1);
+        }
     return directions;
 }
 
@@ -69,18 +73,29 @@ static const mc_method *method_on_landmarks(const mc_method *method)
     return method == &mc_svm_probability_method ? &mc_svm_landmark_probability_method : method;
 }
 
-/* The model on landmarks that scores as the dual one does, whose extras it takes. */
+/* The model on landmarks that scores as the dual one does, whose names and extras it takes. */
 static mc_model *fold(const mc_svm_plan *plan, mc_model *dual, const mc_nystrom *nystrom,
                       const gsl_matrix *points, mc_context *context)
 {
-    MC_AUTO_MATRIX gsl_matrix *directions = find_directions(plan, dual, points, context);
-    if (directions == NULL)
-        return NULL;
     MC_AUTO_MODEL mc_model *model =
-        mc_nystrom_model(nystrom, method_on_landmarks(dual->method), directions, NULL, context);
-    if (model == NULL || mc_names_add_all(&model->headings, &dual->headings, context) != MC_OK ||
-        mc_names_add_all(&model->classes, &dual->classes, context) != MC_OK)
+        mc_model_new(method_on_landmarks(dual->method), nystrom->kernel,
+                     mc_nystrom_support(nystrom), plan->machines, context);
+    if (model == NULL)
         return NULL;
+    const size_t batch = mc_max(1, mc_model_room(context) / sizeof(double) / points->size2);
+    for (size_t done = 0; done < plan->machines; done += batch) {
+        const mc_index machines = mc_slice(mc_range(0, plan->machines), done, batch);
+        MC_AUTO_MATRIX gsl_matrix *directions =
+            find_directions(plan, dual, points, machines, context);
+        if (directions == NULL)
+            return NULL;
+        gsl_matrix weights =
+            mc_part(model->weights, 0, done, model->weights->size1, machines.count);
+        mc_nystrom_weights(nystrom, directions, NULL, &weights, model->offsets->data + done);
+    }
+    model->headings = dual->headings;
+    model->classes = dual->classes;
+    dual->headings = dual->classes = (mc_names){0};
     gsl_matrix_add(model->offsets, dual->offsets);
     model->extras[MC_SVM_SIGMOIDS] = MC_TAKE(dual->extras[MC_SVM_SIGMOIDS]);
     model->extras[MC_SVM_ARRIVALS] = MC_TAKE(dual->extras[MC_SVM_ARRIVALS]);
@@ -112,6 +127,11 @@ mc_status mc_svm_train_low_rank(const mc_svm_plan *plan, const mc_training *want
     const bool centered = plan->options->type != MC_SVM_ONE_CLASS;
     MC_AUTO_NYSTROM mc_nystrom nystrom = {0};
     MC_TRY(mc_nystrom_init(&nystrom, kernel, rank, centered, context));
+    if (plan->classes > MC_SVM_FEW_CLASSES)
+        MC_TRY(mc_require_memory(
+            (double)nystrom.support_count * (double)plan->machines * sizeof(double),
+            "a weight for each landmark and machine",
+            "raise --memory, lower or leave out --rank, or use --one-vs-rest", context));
     MC_AUTO_MATRIX gsl_matrix *points = mc_matrix_new(plan->items, nystrom.dimensions, context);
     if (points == NULL)
         return MC_NO_MEMORY;

@@ -8,8 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* With more classes than this, their pairs must fit the memory budget. */
-enum { FEW_CLASSES = 45 };
+/* Roughly the bytes of a pair of classes: its sides, offset and heading. */
+enum { PAIR_BYTES = 64 };
 
 void mc_svm_plan_clear(mc_svm_plan *plan)
 {
@@ -51,11 +51,12 @@ mc_status mc_svm_plan_init(mc_svm_plan *plan, const mc_svm_options *options,
     const bool votes = classes == 2 || (classes > 2 && !options->one_vs_rest);
     *plan = (mc_svm_plan){
         options, labels, items, classes, votes ? mc_pair_count(classes) : classes, .votes = votes};
-    if (classes > FEW_CLASSES)
+    const double pairs = votes ? (double)plan->machines : 0;
+    if (classes > MC_SVM_FEW_CLASSES)
         MC_TRY(mc_require_memory(
-            (double)items * (double)plan->machines * sizeof(double), "scoring so many classes",
-            "use -t svr if the labels are quantities, else --one-vs-rest or more --memory",
-            context));
+            (double)items * (double)classes * sizeof(double) + pairs * PAIR_BYTES,
+            "a model of so many classes",
+            "use -t svr if the labels are quantities, else raise --memory", context));
     plan->members = mc_allocate(items, sizeof *plan->members, context);
     plan->starts = mc_allocate(classes + 1, sizeof *plan->starts, context);
     plan->sides = mc_allocate(plan->machines, sizeof *plan->sides, context);

@@ -4,6 +4,9 @@
 
 #include "method/svm.h"
 
+/* With more classes than this, the model must fit the memory budget. */
+enum { MC_SVM_FEW_CLASSES = 45 };
+
 /* The classes on the negative and the positive side of a machine. */
 typedef struct {
     size_t negative, positive;

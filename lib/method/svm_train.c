@@ -149,7 +149,8 @@ static const char *why_unresolved(mc_svm_type type)
         return "the targets differ too little for the solver at this cost, so the fit is a "
                "constant, or nearly; scale them up, or lower -C";
     return type == MC_SVM_C
-               ? "the decision values differ too little for the solver, so they are unreliable; "
+               ? "a machine's decision values differ too little for the solver, so they are "
+                 "unreliable; "
                  "raise -C, or use a larger or narrower kernel"
                : "the decision values differ too little for the solver, so the outliers are "
                  "unreliable; use a narrower kernel";

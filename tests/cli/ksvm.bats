@@ -1,6 +1,17 @@
 #!/usr/bin/env bats
 load common
 
+# clusters 2 3 prints x,label for classes 1, 2, ... of those sizes, each within 1 of 10 x its label.
+clusters() {
+    echo x,label
+    printf '%s\n' "$@" | awk '{ for (i = 0; i < $1; i++) print 10 * NR + i / $1 "," NR }'
+}
+
+# likeliest prints the number of each row's largest column.
+likeliest() {
+    awk -F, '{ best = 1; for (i = 2; i <= NF; i++) if ($i > $best) best = i; print best }'
+}
+
 @test "the widest margin between points on a line" {
     rows '0;1;3;5' | kgram -z | ksvm -y <(rows 'no;no;yes;yes') -C 100 -m model | is 'no;no;yes;yes'
     rows '0;2;4' | kpredict --scores model | about '-2;0;2'
@@ -17,6 +28,19 @@ load common
 @test "one class" {
     rows '0;0.1;0.2;0.3;0.4' | kgram -z -k rbf -g 1 | ksvm -t oneclass -m model >/dev/null
     rows '0.2;9' | kpredict model | is '1;-1'
+}
+
+@test "one class with a tiny nu, or a very wide kernel, holds all but the ends" {
+    for rank in "" --rank=20; do
+        seq 100 | kgram -z -k rbf -s 50 >k
+        ksvm -t oneclass --nu 1e-6 ${rank:+"$rank"} k | sed '1d;$d' | uniq | is 1
+        seq 100 | kgram -z -k rbf -s 5000 | ksvm -t oneclass --nu 0.1 ${rank:+"$rank"} | uniq -c |
+            awk '{ print $1 "," $2 }' | is '5,-1;90,1;5,-1'
+    done
+}
+
+@test "targets inside the tube get a note" {
+    rows '0;1;2' | kgram | ksvm -t svr -y <(rows '0;1e-6;2e-6') 2>&1 | has 'lower --epsilon'
 }
 
 @test "huge and tiny kernels" {
@@ -40,6 +64,47 @@ load common
         ksvm -y "$DATA/iris.csv" -v 5 -C 1,10 --probability -m model | about '1,0.96;10,0.96' 0.03
     echo 5,3.4,1.5,0.2 | kpredict --probability model | about '1,0,0' 0.06
     echo 5,3.4,1.5,0.2 | kpredict model | is setosa
+}
+
+@test "the label is the likeliest class, however few its items" {
+    for sizes in '2 2 2' '1 1' '1 20 20' '20 2'; do
+        read -ra counts <<<"$sizes"
+        clusters "${counts[@]}" >table
+        kgram -q -z -k rbf -s 5 table >k
+        for option in --type=c --one-vs-rest --rank=6 '--type=nu --nu=0.05'; do
+            echo "$sizes: $option"
+            read -ra options <<<"$option"
+            ksvm -q -y table --probability "${options[@]}" -m model k >answers
+            kpredict --probability model table | likeliest | diff - <(sed '1d;s/.*,//' table)
+        done
+    done
+    clusters 1 20 >table
+    kgram -q -k rbf table | ksvm -y table --probability 2>&1 | has 'fewer than 5 items'
+}
+
+@test "a low cost does not turn the sigmoid round" {
+    clusters 6 6 >table
+    kgram -q -z -k rbf table | ksvm -y table -C 0.001 --probability -m model >answers
+    kpredict --probability model table | likeliest | uniq | is '1;2'
+}
+
+@test "a machine that is worse than chance gives the shares of its classes" {
+    seq 20 | kgram -z -k rbf -s 1 |
+        ksvm -y <(seq 20 | awk '{ print $1 % 2 }') -C 100 --probability -m model 2>&1 | has 'than chance'
+    rows '1;2' | kpredict --probability model | about '0.5,0.5;0.5,0.5'
+}
+
+@test "many classes need memory for their model, not for every item and pair" {
+    mapfile -t counts < <(seq 100 | sed 's/.*/3/')
+    clusters "${counts[@]}" >table
+    kgram -q -z -k rbf -s 5 table >k
+    sed '1d;s/.*,//' table >labels
+    ksvm -y labels --memory 1M --probability -m model k | diff - labels
+    kpredict --memory 1M model table | diff - labels
+    ksvm -y labels --memory 1M -v 3 k | is 1,1
+    ksvm -y labels --memory 5M --rank 110 k | diff - labels
+    fails 1 'so many classes' ksvm -y labels --memory 300K k
+    fails 1 'each landmark and machine' ksvm -y labels --memory 1M --rank 110 k
 }
 
 @test "problems without a solution" {

@@ -84,6 +84,7 @@ static const struct {
     {SMOOTH, CONSTANT, 1e300, 1e-300, 0},
     {SVR, IDENTITY, 1e300, 1, 1},
     {SVR, IDENTITY, 3.7e300, 1.1e299, 1},
+    {SVR, IDENTITY, 1, 1e-12, 1},
     {SVR, CONSTANT, 0, 1, 0},
     {SVR, TWINS, 1e18, 1, .refusal = "lost in rounding"},
     {NU_SVR, IDENTITY, 1e300, 1, .refusal = "lost in rounding"},
@@ -123,14 +124,15 @@ START_TEST(a_huge_outlier_leaves_the_other_targets_their_precision)
 }
 END_TEST
 
-START_TEST(targets_within_the_tolerance_get_a_note)
+/* Nu starts the weights at the cost, whose rounding error then hides targets far below it. */
+START_TEST(targets_that_the_solver_cannot_resolve_get_a_note)
 {
     MC_AUTO_KERNEL mc_kernel *kernel = kernel_of(IDENTITY, 1);
     MC_AUTO_LABELS mc_labels *wide = labels_of(FEW, FEW, 1e-6);
-    MC_AUTO_LABELS mc_labels *narrow = labels_of(FEW, FEW, 1e-12);
-    mc_model_free(regress(SVR, kernel, wide));
+    MC_AUTO_LABELS mc_labels *narrow = labels_of(FEW, FEW, 1e-20);
+    mc_model_free(regress(NU_SVR, kernel, wide));
     ck_assert_str_eq(notes, "");
-    mc_model_free(regress(SVR, kernel, narrow));
+    mc_model_free(regress(NU_SVR, kernel, narrow));
     assert_contains(notes, "the fit is a constant");
 }
 END_TEST
@@ -238,6 +240,26 @@ START_TEST(scores_for_many_pairs_come_in_batches)
 }
 END_TEST
 
+/* Under a linear kernel of full rank, both kinds of model have the same scores. */
+START_TEST(landmark_weights_come_in_batches)
+{
+    enum { CLASSES = 100, RANK = 30 };
+    MC_AUTO_MATRIX gsl_matrix *points = random_matrix(CLASSES, RANK, 0, 1);
+    MC_AUTO_KERNEL mc_kernel *kernel = mc_vector_kernel(points, &(mc_vector_options){0}, context);
+    MC_AUTO_LABELS mc_labels *labels = labels_of(CLASSES, CLASSES, 1);
+    mc_svm_options options = mc_svm_defaults();
+    context->memory = 2 << 20;
+    MC_AUTO_MODEL mc_model *exact = mc_svm_fit(kernel, labels, &options, context);
+    options.rank = RANK;
+    MC_AUTO_MODEL mc_model *low = mc_svm_fit(kernel, labels, &options, context);
+    assert_made(exact);
+    assert_made(low);
+    MC_AUTO_MATRIX gsl_matrix *wanted = mc_model_evaluate(exact, MC_SCORES, kernel, context);
+    MC_AUTO_MATRIX gsl_matrix *found = mc_model_evaluate(low, MC_SCORES, low->kernel, context);
+    assert_close(found, wanted, 1e-6);
+}
+END_TEST
+
 static size_t most_scored;
 
 static gsl_matrix *score_and_count(const mc_model *model, mc_kernel *kernel, mc_context *own)
@@ -292,13 +314,14 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, an_extreme_regression_is_right_or_refused, 0, MC_COUNT(extremes));
     tcase_add_test(tests, a_huge_outlier_leaves_the_other_targets_their_precision);
-    tcase_add_test(tests, targets_within_the_tolerance_get_a_note);
+    tcase_add_test(tests, targets_that_the_solver_cannot_resolve_get_a_note);
     tcase_add_test(tests, an_error_that_overflows_is_refused);
     tcase_add_test(tests, a_model_that_has_overflowed_is_not_saved);
     tcase_add_loop_test(tests, many_classes_need_two_items_each, 0, 3);
     tcase_add_test(tests, a_rank_beyond_the_budget_is_refused_before_any_pass);
     tcase_add_test(tests, a_long_list_is_fitted_in_parts_with_the_same_scores);
     tcase_add_test(tests, scores_for_many_pairs_come_in_batches);
+    tcase_add_test(tests, landmark_weights_come_in_batches);
     tcase_add_loop_test(tests, training_items_are_scored_in_batches, 0, 2);
     tcase_add_loop_test(tests, impossible_extras_are_inconsistent, 0, 2);
 }

@@ -220,6 +220,68 @@ START_TEST(nu_does_not_mind_the_scale)
     assert_close(scores, expected, 1e-4);
 }
 
+/* Below 1 / n no weight reaches its bound, so a smaller nu only scales the solution down. */
+START_TEST(a_tiny_nu_is_a_hard_margin)
+{
+    mc_svm_options options = options_for(_i % 2 == 0 ? MC_SVM_NU : MC_SVM_ONE_CLASS);
+    options.rank = _i < 2 ? 0 : 100;
+    options.nu = 1.0 / ITEMS;
+    AUTO_PROBLEM problem task = bands(2);
+    gsl_matrix_add_diagonal(task.gram, 0.1);
+    mc_kernel_release(task.kernel);
+    task.kernel = mc_kernel_of_matrix(task.gram, context);
+    MC_AUTO_MATRIX gsl_matrix *expected = result_of(&task, options, MC_SCORES);
+    options.nu *= 1e-6;
+    options.tolerance = 1e-3;
+    MC_AUTO_MATRIX gsl_matrix *scores = result_of(&task, options, MC_SCORES);
+    gsl_matrix_scale(scores, options.type == MC_SVM_ONE_CLASS ? 1e6 : 1);
+    assert_close(scores, expected, options.type == MC_SVM_ONE_CLASS ? 1e-3 : 3e-2);
+}
+
+START_TEST(regression_does_not_mind_the_unit)
+{
+    static const double unit = 1e-6;
+    mc_svm_options options = options_for(_i % 2 == 0 ? MC_SVM_SVR : MC_SVM_NU_SVR);
+    options.rank = _i < 2 ? 0 : 30;
+    AUTO_PROBLEM problem task = bands(0);
+    MC_AUTO_MATRIX gsl_matrix *expected = result_of(&task, options, MC_ANSWERS);
+    for (size_t i = 0; i < ITEMS; i++)
+        task.labels->values[i] *= unit;
+    options.cost *= unit;
+    options.epsilon *= unit;
+    options.tolerance = 1e-3;
+    MC_AUTO_MATRIX gsl_matrix *answers = result_of(&task, options, MC_ANSWERS);
+    gsl_matrix_scale(answers, 1 / unit);
+    assert_close(answers, expected, 2e-2);
+}
+
+START_TEST(a_tiny_cost_still_ranks_classes_against_the_rest)
+{
+    AUTO_PROBLEM problem task = bands(4);
+    mc_svm_options options = {MC_SVM_C, .cost = 1e-8, .tolerance = 1e-13, .one_vs_rest = true};
+    MC_AUTO_MATRIX gsl_matrix *expected = result_of(&task, options, MC_SCORES);
+    options.tolerance = 1e-3;
+    MC_AUTO_MATRIX gsl_matrix *scores = result_of(&task, options, MC_SCORES);
+    assert_close(scores, expected, options.cost / 20);
+}
+
+START_TEST(folds_are_not_calibrated)
+{
+    AUTO_PROBLEM problem task = bands(3);
+    mc_svm_options options = options_for(MC_SVM_C);
+    double plain, calibrated;
+    /* A class of three items leaves a fold one or two, whose calibration would give a note. */
+    for (size_t i = 0; i < ITEMS; i++)
+        task.labels->class_of[i] = i < 3 ? 2 : task.labels->class_of[i] % 2;
+    assert_ok(mc_svm_cross_validate(task.kernel, task.labels, &options, 2, &options.cost, 1, &plain,
+                                    context));
+    options.probability = true;
+    assert_ok(mc_svm_cross_validate(task.kernel, task.labels, &options, 2, &options.cost, 1,
+                                    &calibrated, context));
+    ck_assert_double_eq(calibrated, plain);
+    ck_assert_str_eq(notes, "");
+}
+
 START_TEST(a_tie_goes_to_the_first_class_seen)
 {
     MC_AUTO_MATRIX gsl_matrix *gram = matrix_of(3, 3, (double[]){1, 0, 0, 0, 1, 0, 0, 0, 1});
@@ -249,7 +311,7 @@ START_TEST(a_sigmoid_meets_platts_aims)
 {
     const double decisions[] = {-2, 4, 4, 4};
     const mc_example examples[] = {{-1, 1}, {1, 1}, {1, 1}, {1, 1}};
-    const mc_sigmoid sigmoid = mc_sigmoid_fit(decisions, examples, 4);
+    const mc_sigmoid sigmoid = mc_sigmoid_fit(decisions, examples, 4, true);
     ck_assert_double_eq_tol(mc_sigmoid_at(sigmoid, -2), 1.0 / 3, 1e-4);
     ck_assert_double_eq_tol(mc_sigmoid_at(sigmoid, 4), 4.0 / 5, 1e-4);
 }
@@ -277,6 +339,10 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, each_pair_scores_as_it_would_alone);
     tcase_add_loop_test(tests, training_answers_are_the_models, 0, 2);
     tcase_add_loop_test(tests, nu_does_not_mind_the_scale, 0, 2);
+    tcase_add_loop_test(tests, a_tiny_nu_is_a_hard_margin, 0, 4);
+    tcase_add_loop_test(tests, regression_does_not_mind_the_unit, 0, 4);
+    tcase_add_test(tests, a_tiny_cost_still_ranks_classes_against_the_rest);
+    tcase_add_test(tests, folds_are_not_calibrated);
     tcase_add_test(tests, a_tie_goes_to_the_first_class_seen);
     tcase_add_test(tests, coupling_recovers_consistent_probabilities);
     tcase_add_test(tests, a_sigmoid_meets_platts_aims);
