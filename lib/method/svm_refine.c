@@ -37,7 +37,7 @@ static double coarsest_ratio(const mc_machine *machine)
     double slack = options->type == MC_SVM_C ? 100 : 10;
     if (options->type == MC_SVM_NU && cblas_dasum(items, machine->dual.weights, 1) >= 1)
         slack = 1000;
-    return slack * fmax(options->tolerance, mc_svm_defaults().tolerance);
+    return fmin(1, slack * fmax(options->tolerance, mc_svm_defaults().tolerance));
 }
 
 /* The range of Kw over the items. That is near 0 if all are support vectors on the boundary, so the
@@ -77,7 +77,8 @@ static void copy_variables(mc_smo_variable *to, const mc_smo_variable *from, siz
 mc_status mc_machine_refine(mc_machine *machine, mc_context *context)
 {
     mc_smo *dual = &machine->dual;
-    const double wanted = machine->options->tolerance, coarsest = coarsest_ratio(machine);
+    const double coarsest = coarsest_ratio(machine);
+    const double wanted = fmin(machine->options->tolerance, coarsest / 2);
     double scale = 0;
     MC_TRY(measure(machine, &scale, context));
     const bool is_constant = scale == 0 && machine->options->type != MC_SVM_NU;

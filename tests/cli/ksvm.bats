@@ -53,6 +53,7 @@ likeliest() {
 @test "equal items with opposite labels" {
     rows '1,1;1,1' | ksvm -y <(rows 'b;a') -C 1e30 | is 'b;b'
     rows '1,1;1,1' | ksvm -t nu -y <(rows 'b;a') 2>&1 | has 'raise --nu'
+    rows '1;2;3;4' | kgram | ksvm -t nu --nu 0.1 --tolerance 0.1 -y <(rows 'a;b;a;b') 2>&1 | has 'raise --nu'
 }
 
 @test "an indefinite kernel gets a note" {
