@@ -84,6 +84,12 @@ static field next_field(cursor *at)
     return next;
 }
 
+bool mc_edge_line_is_comment(mc_span line, bool semicolons)
+{
+    const field first = next_field(&(cursor){{line}, semicolons});
+    return first.text.data != NULL && line.data[first.offset] == '#';
+}
+
 static mc_status refuse(const cursor *at, field bad, const char *complaint, mc_context *context)
 {
     return mc_fail_at(context, mc_place_within(at->line, bad.offset), "%s", complaint);
@@ -112,7 +118,7 @@ mc_status mc_edge_line_parse(mc_passage line, bool semicolons, mc_edge_line *par
     field fields[FIELDS];
     for (size_t i = 0; i < FIELDS; i++)
         fields[i] = next_field(&at);
-    if (fields[FIRST].text.data == NULL || line.text.data[fields[FIRST].offset] == '#')
+    if (fields[FIRST].text.data == NULL)
         return MC_OK;
     for (size_t i = 0; i < EXTRA && fields[i].text.data != NULL; i++)
         if (fields[i].marks > (i > FIRST) || (i < WEIGHT && fields[i].text.size == 0))

@@ -3,6 +3,7 @@
 #include "base/intern.h"
 #include "graph/edge_line.h"
 #include "io/span.h"
+#include "item/input.h"
 #include "item/unicode.h"
 #include "linalg/symmetric.h"
 
@@ -23,12 +24,20 @@ typedef struct {
     bool doubt_noted;
     size_t first_line, first_nodes; /* that line, and how many nodes it names */
     bool first_met_again;           /* a later line names one of those */
+    bool has_comments;
+    mc_interner hidden;   /* the names in comments that could be edges */
+    size_t *hidden_lines; /* where each first stands */
+    size_t hidden_capacity;
+    size_t late_comment; /* the first such comment that follows a node, or 0 */
+    bool format_noted;
 } edge_list;
 
 static void clear_list(edge_list *list)
 {
     mc_interner_clear(&list->nodes);
     free(list->edges);
+    mc_interner_clear(&list->hidden);
+    free(list->hidden_lines);
 }
 
 static void note_doubts(edge_list *list, mc_passage line, const mc_edge_line *parsed,
@@ -68,6 +77,57 @@ static bool is_separator_line(mc_passage line)
            mc_span_begins(line.text, prefix);
 }
 
+/* A name may begin with #, as a hashtag does. Prose has a blank after it, or is no edge. */
+static mc_status skip_comment(edge_list *list, mc_passage line, mc_context *context)
+{
+    mc_context trial = {0};
+    mc_edge_line parsed;
+    if (list->late_comment > 0 ||
+        mc_edge_line_parse(line, list->semicolons, &parsed, &trial) != MC_OK ||
+        parsed.nodes[0].size < 2 || parsed.nodes[0].data[1] == '#')
+        return MC_OK;
+    if (list->nodes.count > 0)
+        list->late_comment = line.place.line;
+    for (size_t end = 0; end < parsed.node_count; end++) {
+        const size_t known = list->hidden.count;
+        uint32_t number = 0;
+        MC_TRY(mc_intern(&list->hidden, parsed.nodes[end].data, parsed.nodes[end].size, &number,
+                         context));
+        MC_TRY(mc_reserve(&list->hidden_lines, &list->hidden_capacity, known + 1,
+                          sizeof *list->hidden_lines, context));
+        list->hidden_lines[known] = line.place.line;
+    }
+    return MC_OK;
+}
+
+/* Before the first node such a comment may be a header, whose names come nowhere else. */
+static void note_hidden_edge(const edge_list *list, const char *file, const mc_context *context)
+{
+    size_t line = list->late_comment;
+    for (uint32_t i = (uint32_t)list->hidden.count; i-- > 0;) {
+        size_t size = 0;
+        uint32_t node = 0;
+        const char *name = mc_interned(&list->hidden, i, &size);
+        if (mc_intern_find(&list->nodes, name, size, &node))
+            line = list->hidden_lines[i];
+    }
+    if (line > 0)
+        mc_note(context,
+                "%s:%zu: this line is skipped as a comment; if the # begins a name, give "
+                "--no-comments",
+                file, line);
+}
+
+static void note_whole_graph(edge_list *list, mc_passage line, const mc_context *context)
+{
+    const mc_known_format *other = list->format_noted ? NULL : mc_recognize_graph(line.text);
+    if (other == NULL)
+        return;
+    list->format_noted = true;
+    mc_note(context, "%s:%zu: this looks like %s, but is read as the name of a node; %s",
+            line.place.file, line.place.line, other->name, other->remedy);
+}
+
 static mc_status read_line(edge_list *list, mc_passage line, mc_context *context)
 {
     MC_AUTO char *composed = NULL;
@@ -75,6 +135,8 @@ static mc_status read_line(edge_list *list, mc_passage line, mc_context *context
     const bool first = list->nodes.count == 0;
     if (first)
         list->semicolons = mc_edge_line_has_semicolons(line.text);
+    if (list->has_comments && mc_edge_line_is_comment(line.text, list->semicolons))
+        return skip_comment(list, line, context);
     mc_edge_line parsed;
     MC_TRY(mc_edge_line_parse(line, list->semicolons, &parsed, context));
     if (parsed.node_count == 0 || is_separator_line(line))
@@ -87,24 +149,35 @@ static mc_status read_line(edge_list *list, mc_passage line, mc_context *context
         list->first_line = line.place.line;
         list->first_nodes = list->nodes.count;
     }
-    if (parsed.node_count == 1)
+    if (parsed.node_count == 1) {
+        if (list->count == 0)
+            note_whole_graph(list, line, context);
         return MC_OK;
+    }
     MC_TRY(mc_reserve(&list->edges, &list->capacity, list->count + 1, sizeof found, context));
     list->edges[list->count++] = found;
     return MC_OK;
 }
 
-static mc_status read_list(edge_list *list, mc_source *source, mc_context *context)
+static mc_status read_lines(edge_list *list, mc_lines *lines, mc_context *context)
 {
-    mc_lines lines;
-    MC_TRY(mc_lines_open(&lines, source, 0, false, context));
     for (;;) {
         mc_passage line;
-        MC_TRY(mc_lines_next(&lines, &line, context));
+        MC_TRY(mc_lines_next(lines, &line, context));
         if (line.text.data == NULL)
-            break;
+            return MC_OK;
         MC_TRY(read_line(list, line, context));
     }
+}
+
+static mc_status read_list(edge_list *list, mc_source *source, mc_context *context)
+{
+    mc_item_input input;
+    MC_TRY(mc_item_input_open(&input, source, (mc_item_layout){.reading = "an edge"}, context));
+    list->has_comments = !mc_source_obeys(source, MC_NO_COMMENTS);
+    const mc_status status = read_lines(list, &input.lines, context);
+    MC_TRY(mc_name_other_format(&input, list->nodes.count, status, context));
+    note_hidden_edge(list, mc_source_name(source), context);
     if (list->nodes.count == 0)
         return mc_fail_at(context, mc_source_place(source), "the input is empty");
     if (list->count > 2 && !list->first_met_again)

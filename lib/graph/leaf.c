@@ -27,7 +27,7 @@ const mc_kernel_type mc_graph_type = {
     .name = "graph",
     .state_size = sizeof(mc_graph_leaf),
     MC_KIND_FUNCTIONS,
-    .overflow_remedy = "give kgraph a smaller -l or -p",
+    .overflow_remedy = "lower kgraph -l or kgraph -p",
     .reader = &mc_graph_item_reader,
     .pick = mc_graph_pick,
     .save = mc_graph_save,

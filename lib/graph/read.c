@@ -8,6 +8,7 @@ typedef struct {
     mc_graph_format format;
     mc_tu_folder folder; /* for MC_GRAPH_TU */
     mc_graph_text text;  /* for the other formats */
+    bool any_read;
 } graph_reader;
 
 static void close_reader(void *state)
@@ -24,10 +25,12 @@ static void *open_reader(mc_kernel *training, mc_source *source, mc_context *con
     if (reader == NULL)
         return NULL;
     *reader = (graph_reader){training, leaf->format, .text.graph6 = leaf->format == MC_GRAPH6};
-    const mc_status status =
-        leaf->format == MC_GRAPH_TU
-            ? mc_tu_read(&reader->folder, mc_source_name(source), context)
-            : mc_lines_open(&reader->text.lines, source, leaf->field, leaf->header, context);
+    const bool graph6 = reader->text.graph6;
+    const mc_item_layout layout = {leaf->field, leaf->header, graph6 ? "graph6" : NULL,
+                                   graph6 ? NULL : "a graph", graph6 && leaf->field == 0};
+    const mc_status status = leaf->format == MC_GRAPH_TU
+                                 ? mc_tu_read(&reader->folder, mc_source_name(source), context)
+                                 : mc_item_input_open(&reader->text.input, source, layout, context);
     if (status == MC_OK)
         return reader;
     close_reader(reader);
@@ -44,6 +47,23 @@ static mc_status take_graphs(graph_reader *reader, mc_graph_builder *builder, si
     return MC_OK;
 }
 
+/* Any words at all are a graph, of lone nodes. One new graph may well be a labelled atom, so only
+ * words without labels are doubted there. */
+static void note_lack_of_edges(const mc_kernel *kernel, const mc_graph_text *text,
+                               const mc_context *context)
+{
+    const mc_graphs *graphs = &((const mc_graph_leaf *)kernel->state)->graphs;
+    const bool is_new = kernel->training != NULL;
+    if (!is_new && graphs->edge_starts[graphs->starts[graphs->count]] == 0)
+        mc_note(context, "no graph has an edge; write one as 1-2, or use kgraph --from graph6 or "
+                         "kgraph --nodes");
+    else if (graphs->starts[1] > 0 && graphs->edge_starts[graphs->starts[1]] == 0 &&
+             !text->noted_comment &&
+             (!is_new || mc_graph_label(kernel, graphs->labels[0]).size == 0))
+        mc_note(context, "%s:%zu: the first graph has no edge; if it is a heading, give --header",
+                mc_source_name(text->input.lines.source), kernel->lines[0]);
+}
+
 /* Gives an empty leaf its rows. A graph from a folder has no one line, so it goes by its number. */
 static mc_status read_graphs(mc_kernel *kernel, graph_reader *reader, size_t limit,
                              mc_context *context)
@@ -55,6 +75,10 @@ static mc_status read_graphs(mc_kernel *kernel, graph_reader *reader, size_t lim
                ? take_graphs(reader, &builder, limit)
                : mc_parse_graphs(&reader->text, &builder, limit, &kernel->lines));
     kernel->rows = builder.leaf->graphs.count;
+    if (reader->format == MC_GRAPH_LINES && kernel->rows > 0 && !reader->any_read &&
+        !reader->text.noted_format)
+        note_lack_of_edges(kernel, &reader->text, context);
+    reader->any_read |= kernel->rows > 0;
     return MC_OK;
 }
 
@@ -82,19 +106,6 @@ static mc_status configure(mc_graph_leaf *leaf, const mc_graph_options *options,
     return leaf->base.kind != NULL ? MC_OK : MC_BAD_USAGE;
 }
 
-/* Any words at all are a graph, of lone nodes. */
-static void note_lack_of_edges(const mc_kernel *kernel, const mc_source *source,
-                               const mc_context *context)
-{
-    const mc_graphs *graphs = &((const mc_graph_leaf *)kernel->state)->graphs;
-    if (graphs->edge_starts[graphs->starts[graphs->count]] == 0)
-        mc_note(context,
-                "no graph has an edge; write one as 1-2, or give --from graph6 or --nodes");
-    else if (graphs->starts[1] > 0 && graphs->edge_starts[graphs->starts[1]] == 0)
-        mc_note(context, "%s:%zu: the first graph has no edge; if it is a heading, remove it",
-                mc_source_name(source), kernel->lines[0]);
-}
-
 static mc_status train(mc_kernel *kernel, mc_source *source, mc_context *context)
 {
     graph_reader *reader = open_reader(kernel, source, context);
@@ -106,8 +117,6 @@ static mc_status train(mc_kernel *kernel, mc_source *source, mc_context *context
     MC_TRY(status);
     if (kernel->rows == 0)
         return mc_fail_at(context, mc_source_place(source), "the input has no graphs");
-    if (((const mc_graph_leaf *)kernel->state)->format == MC_GRAPH_LINES)
-        note_lack_of_edges(kernel, source, context);
     return MC_OK;
 }
 

@@ -14,8 +14,9 @@ static mc_status check_characters(mc_passage line, mc_span code, mc_context *con
                           "this is sparse6 or digraph6; convert it to graph6 with nauty's copyg");
     for (const char *at = code.data; at < code.data + code.size; at++)
         if (*at < ZERO || *at > LONGER)
-            return mc_fail_at(context, mc_place_within(line, (size_t)(at - line.text.data)),
-                              "graph6 has only the characters from '?' to '~'; check --from");
+            return mc_fail_at(
+                context, mc_place_within(line, (size_t)(at - line.text.data)),
+                "graph6 has only the characters from '?' to '~'; check kgraph --from");
     return MC_OK;
 }
 
@@ -56,7 +57,8 @@ mc_status mc_parse_graph6(mc_passage line, mc_graph_builder *builder)
         return mc_fail_at(context, line.place,
                           "the graph ends before its number of nodes does; is the line cut short?");
     if (nodes > MC_MAX_GRAPH_NODES)
-        return mc_fail_at(context, line.place, "the graph has more than %d nodes; check --from",
+        return mc_fail_at(context, line.place,
+                          "the graph has more than %d nodes; check kgraph --from",
                           MC_MAX_GRAPH_NODES);
     const size_t needed = mc_parts(nodes * (nodes - 1) / 2, BITS);
     if (code.size != needed)

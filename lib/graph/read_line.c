@@ -2,8 +2,6 @@
 #include "graph/reader.h"
 #include "item/unicode.h"
 
-#include <string.h>
-
 typedef struct {
     mc_passage line;
     size_t offset;
@@ -79,30 +77,6 @@ static mc_status parse_chain(parser *at)
         MC_TRY(mc_graph_add_edge(at->builder, previous, node));
     }
     return MC_OK;
-}
-
-bool mc_note_false_separator(mc_passage line, mc_context *context)
-{
-    static const struct {
-        const char *bytes, *name;
-    } marks[] = {
-        {",", "a comma"},
-        {";", "a semicolon"},
-        {">", "a '>'"},
-        {"\"", "a quote"},
-        {"\xc2\xa0", "a no-break space"},
-        {"\xe2\x80\x93", "an en dash"},
-    };
-    for (size_t i = 0; i < MC_COUNT(marks); i++)
-        if (memchr(line.text.data, marks[i].bytes[0], line.text.size) &&
-            memmem(line.text.data, line.text.size, marks[i].bytes, strlen(marks[i].bytes))) {
-            mc_note(context,
-                    "%s:%zu: %s is read as part of a name or label; only '-' joins nodes, and "
-                    "only blanks part edges",
-                    line.place.file, line.place.line, marks[i].name);
-            return true;
-        }
-    return false;
 }
 
 mc_status mc_parse_graph_line(mc_passage line, mc_graph_builder *builder)

@@ -33,7 +33,8 @@ typedef struct {
     mc_graph_text *text;
     mc_graph_builder *builder;
     page page;
-    draft *drafts; /* for each worker */
+    draft *drafts;                  /* for each worker */
+    size_t **lines, lines_capacity; /* of each graph */
 } parsing;
 
 static void clear_parsing(parsing *job)
@@ -59,18 +60,34 @@ static mc_status hold_line(page *held, mc_passage line, mc_context *context)
     return MC_OK;
 }
 
+/* A line of graph6 may hold just the header, or just a pair of quotes. */
+static bool is_skipped(mc_graph_text *text, mc_passage line, const mc_context *context)
+{
+    mc_item_input *input = &text->input;
+    if (!input->layout.skips_blanks || mc_graph6_code(line.text).size > 0)
+        return false;
+    if (mc_graph_trim(line.text).size > 0)
+        return true;
+    if (mc_source_obeys(input->lines.source, MC_KEEP_EMPTY))
+        return false;
+    input->first_blank = line.place.line;
+    mc_note_blank_line(input, context);
+    return true;
+}
+
 static mc_status gather_page(parsing *job, size_t most_lines, bool *ended, mc_context *context)
 {
     page *held = &job->page;
     held->size = held->count = held->steps = 0;
     while (held->count < most_lines && held->steps < PAGE_STEPS) {
         mc_passage line;
-        MC_TRY(mc_lines_next(&job->text->lines, &line, context));
+        const size_t count = job->builder->leaf->graphs.count + held->count;
+        MC_TRY(mc_item_input_next(&job->text->input, count, &line, context));
         *ended = line.text.data == NULL;
         if (*ended)
             break;
         line = mc_drop_quotes(line);
-        if (!job->text->graph6 || job->text->lines.field > 0 || mc_graph6_code(line.text).size > 0)
+        if (!is_skipped(job->text, line, context))
             MC_TRY(hold_line(held, line, context));
     }
     return MC_OK;
@@ -82,67 +99,98 @@ static mc_passage line_at(const page *held, size_t number)
     return (mc_passage){{held->bytes + line.start, line.size}, line.place};
 }
 
-static mc_status parse_lines(const parsing *job, size_t step, draft *own)
+static mc_status parse_lines(const parsing *job, size_t first, size_t end, draft *own)
 {
     MC_AUTO_GRAPH_BUILDER mc_graph_builder builder = {&own->leaf, &own->leaf, &own->context};
     MC_TRY(mc_graph_builder_begin(&builder));
-    for (size_t i = job->page.firsts[step]; i < job->page.firsts[step + 1]; i++) {
+    const bool keeps_empty = mc_source_obeys(job->text->input.lines.source, MC_KEEP_EMPTY);
+    for (size_t i = first; i < end; i++) {
         const mc_passage line = line_at(&job->page, i);
-        MC_TRY((job->text->graph6 ? mc_parse_graph6 : mc_parse_graph_line)(line, &builder));
+        if (!keeps_empty || line.text.size > 0)
+            MC_TRY((job->text->graph6 ? mc_parse_graph6 : mc_parse_graph_line)(line, &builder));
         MC_TRY(mc_graph_end(&builder));
     }
     return MC_OK;
 }
 
+/* Parses a step from one of its lines on, up to the first that fails. */
+static void write_draft(const parsing *job, size_t step, size_t first, draft *own,
+                        const mc_context *context)
+{
+    mc_graph_type.clear(&own->leaf);
+    *own = (draft){.context = {.threads = 1, .memory = context->memory}};
+    own->status = parse_lines(job, first, job->page.firsts[step + 1], own);
+}
+
 static mc_status parse_step(void *data, size_t step, size_t worker, mc_context *context)
 {
     const parsing *job = data;
-    draft *own = &job->drafts[worker];
-    mc_graph_type.clear(&own->leaf);
-    *own = (draft){.context = {.threads = 1, .memory = context->memory}};
-    own->status = parse_lines(job, step, own);
+    write_draft(job, step, job->page.firsts[step], &job->drafts[worker], context);
     return MC_OK;
 }
 
-static void note_doubts(mc_graph_text *text, mc_passage line, mc_context *context)
+static void note_doubts(const parsing *job, size_t number, mc_context *context)
 {
-    const mc_span content = mc_graph_trim(line.text);
-    if (!text->noted_empty && content.size == 0) {
-        text->noted_empty = true;
-        mc_note(context, "%s:%zu: a blank %s is a graph with no nodes", line.place.file,
-                line.place.line, text->lines.field > 0 ? "field" : "line");
+    if (!job->text->graph6 && job->text->input.other_format == NULL)
+        mc_note_graph_doubts(job->text, line_at(&job->page, number), context);
+}
+
+static mc_status adopt_graphs(parsing *job, const draft *own, size_t first, mc_context *context)
+{
+    const size_t before = job->builder->leaf->graphs.count, count = own->leaf.graphs.count;
+    if (count == 0)
+        return MC_OK;
+    MC_TRY(
+        mc_reserve(job->lines, &job->lines_capacity, before + count, sizeof **job->lines, context));
+    for (size_t i = 0; i < count; i++) {
+        note_doubts(job, first + i, context);
+        (*job->lines)[before + i] = job->page.lines[first + i].place.line;
     }
-    if (!text->noted_tab && memchr(content.data, '\t', content.size) != NULL) {
-        text->noted_tab = true;
-        mc_note(context,
-                "%s:%zu: the whole line is the graph, so a class beside it is read as a node; -f N "
-                "takes one field",
-                line.place.file, line.place.line);
-    }
-    text->noted_name = text->noted_name || mc_note_false_separator(line, context);
+    return mc_graph_append(job->builder, &own->leaf, mc_range(0, count));
+}
+
+static mc_status adopt_failure(const parsing *job, const draft *own, size_t number,
+                               mc_context *context)
+{
+    const mc_passage line = line_at(&job->page, number);
+    const mc_known_format *other = mc_recognize_graph(line.text);
+    if (own->status == MC_BAD_DATA && other != NULL && strcmp(other->name, "graph6") != 0)
+        return mc_fail_at(context, line.place, "this looks like %s, which is not read; %s",
+                          other->name, other->remedy);
+    note_doubts(job, number, context);
+    return mc_fail(context, own->status, "%s", own->context.message);
 }
 
 static mc_status adopt_step(void *data, size_t step, size_t worker, mc_context *context)
 {
-    const parsing *job = data;
-    const draft *own = &job->drafts[worker];
-    const size_t met = own->leaf.graphs.count + (own->status != MC_OK);
-    for (size_t i = 0; !job->text->graph6 && i < met; i++)
-        note_doubts(job->text, line_at(&job->page, job->page.firsts[step] + i), context);
-    if (own->status != MC_OK)
-        return mc_fail(context, own->status, "%s", own->context.message);
-    return mc_graph_append(job->builder, &own->leaf, mc_range(0, own->leaf.graphs.count));
+    parsing *job = data;
+    draft *own = &job->drafts[worker];
+    for (size_t next = job->page.firsts[step];;) {
+        MC_TRY(adopt_graphs(job, own, next, context));
+        if (own->status == MC_OK)
+            return MC_OK;
+        next += own->leaf.graphs.count;
+        MC_TRY(mc_batch_forgive(job->text->input.lines.source, job->builder->leaf->graphs.count,
+                                adopt_failure(job, own, next, context), context));
+        if (++next == job->page.firsts[step + 1])
+            return MC_OK;
+        write_draft(job, step, next, own, context);
+    }
 }
 
 /* A line that cannot be read comes after those of the page, so their faults are told first. */
 static mc_status parse_page(parsing *job, size_t most_lines, bool *ended, mc_context *context)
 {
     page *held = &job->page;
-    const mc_status gathered = gather_page(job, most_lines, ended, context);
+    mc_context gathering = *context;
+    const mc_status gathered = gather_page(job, most_lines, ended, &gathering);
     if (held->firsts[held->steps] < held->count)
         held->firsts[++held->steps] = held->count;
     MC_TRY(mc_parallel(&(mc_loop){NULL, held->steps, parse_step, adopt_step, job}, context));
-    return gathered;
+    if (gathered == MC_OK)
+        return MC_OK;
+    return mc_item_input_forgive(&job->text->input, job->builder->leaf->graphs.count,
+                                 mc_fail(context, gathered, "%s", gathering.message), context);
 }
 
 mc_status mc_parse_graphs(mc_graph_text *text, mc_graph_builder *builder, size_t limit,
@@ -150,17 +198,13 @@ mc_status mc_parse_graphs(mc_graph_text *text, mc_graph_builder *builder, size_t
 {
     mc_context *context = builder->context;
     const mc_graphs *graphs = &builder->leaf->graphs;
-    MC_CLEANUP(clear_parsing) parsing job = {text, builder};
+    MC_CLEANUP(clear_parsing) parsing job = {text, builder, .lines = lines};
     job.drafts = mc_allocate(context->threads, sizeof *job.drafts, context);
     if (job.drafts == NULL)
         return MC_NO_MEMORY;
-    size_t capacity = 0;
-    for (bool ended = false; !ended && graphs->count < limit;) {
-        const size_t before = graphs->count;
-        MC_TRY(parse_page(&job, limit - before, &ended, context));
-        MC_TRY(mc_reserve(lines, &capacity, graphs->count, sizeof **lines, context));
-        for (size_t i = 0; i < job.page.count; i++)
-            (*lines)[before + i] = job.page.lines[i].place.line;
-    }
-    return MC_OK;
+    mc_status status = MC_OK;
+    for (bool ended = false; status == MC_OK && !ended && graphs->count < limit;)
+        status = parse_page(&job, limit - graphs->count, &ended, context);
+    text->noted_format |= text->input.other_format != NULL;
+    return mc_name_other_format(&text->input, graphs->count, status, context);
 }

@@ -3,24 +3,24 @@
 #define MERCER_GRAPH_READER_H
 
 #include "graph/builder.h"
-#include "io/lines.h"
+#include "item/input.h"
 
 /* Text with a graph on each line. */
 typedef struct {
-    mc_lines lines;
+    mc_item_input input;
     bool graph6;
-    bool noted_name, noted_empty, noted_tab;
+    bool noted_name, noted_empty, noted_tab, noted_comment, noted_format;
 } mc_graph_text;
 
 /* Parses lines on all threads until the builder has so many graphs, and lists each one's line. */
 mc_status mc_parse_graphs(mc_graph_text *text, mc_graph_builder *builder, size_t limit,
                           size_t **lines);
 
+/* Notes, once for each sort, signs that a line was not meant as the graph that it is read as. */
+void mc_note_graph_doubts(mc_graph_text *text, mc_passage line, mc_context *context);
+
 /* Reads a line such as "1:C-2:O 3". */
 mc_status mc_parse_graph_line(mc_passage line, mc_graph_builder *builder);
-/* Gives a note, and true, if the line has a sign that may stand in a name but was more likely meant
- * to part or to join nodes. */
-bool mc_note_false_separator(mc_passage line, mc_context *context);
 
 mc_status mc_parse_graph6(mc_passage line, mc_graph_builder *builder);
 /* What is left of a line without the blanks around it and the optional ">>graph6<<". */

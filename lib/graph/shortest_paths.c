@@ -83,7 +83,7 @@ static mc_status check_work(const mc_kernel *kernel, mc_context *context)
         return MC_OK;
     return mc_fail(context, MC_BAD_DATA,
                    "the shortest paths take %.3g steps, over the limit of %.3g; "
-                   "use smaller graphs or -k wl",
+                   "use smaller graphs or kgraph -k wl",
                    work, (double)MAX_WORK);
 }
 

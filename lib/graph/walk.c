@@ -66,12 +66,14 @@ static mc_status explain_failure(const mc_kernel *kernel, mc_context *context)
     while (isfinite(selves[item]))
         item++;
     if (isinf(selves[item]))
-        return mc_fail(context, MC_BAD_DATA, "the walks of %s overflow a double; lower -l or -p",
+        return mc_fail(context, MC_BAD_DATA,
+                       "the walks of %s overflow a double; lower kgraph -l or kgraph -p",
                        mc_describe_item(kernel, item).text);
-    return mc_fail(context, MC_BAD_DATA,
-                   "the sum over walks diverges for %s, or all but; -l %.3g or less is safe, or "
-                   "end the walks with -p",
-                   mc_describe_item(kernel, item).text, safe_lambda(&leaf->graphs));
+    return mc_fail(
+        context, MC_BAD_DATA,
+        "the sum over walks diverges for %s, or all but; kgraph -l %.3g or less is safe, or "
+        "end the walks with kgraph -p",
+        mc_describe_item(kernel, item).text, safe_lambda(&leaf->graphs));
 }
 
 /* Refuses work past the limits, and sets the kernel's cost. */
@@ -89,20 +91,21 @@ static mc_status check_work(mc_kernel *kernel, mc_context *context)
             (steps + 1) * fmax(STEP_WORK, (double)graph.size * (double)(graph.size + 2 * ends));
         if (graph.size > MOST_NODES)
             return mc_fail(context, MC_BAD_DATA,
-                           "%s has %zu nodes, over the walk kernel's limit of %d; use -k wl",
+                           "%s has %zu nodes, over the walk kernel's limit of %d; use kgraph -k wl",
                            mc_describe_item(kernel, item).text, graph.size, MOST_NODES);
         if (work > most_work)
             return mc_fail(context, MC_BAD_DATA,
                            "the walks of %s take %.3g steps of work, over the limit of %g; %s",
                            mc_describe_item(kernel, item).text, work, most_work,
-                           isnan(given) ? "use -k wl" : "lower -p, or use -k wl");
+                           isnan(given) ? "use kgraph -k wl"
+                                        : "lower kgraph -p, or use kgraph -k wl");
         total += work;
         largest = mc_max(largest, graph.size);
     }
     kernel->cost = 50 + total / (double)mc_max(1, kernel->rows);
     return mc_require_memory(
         (double)(scratch_bytes(largest, largest) * mc_min(context->threads, kernel->rows)),
-        "walking on the largest graph", "lower -j, or use -k wl", context);
+        "walking on the largest graph", "lower -j, or use kgraph -k wl", context);
 }
 
 static mc_status prepare(mc_kernel *kernel, mc_context *context)

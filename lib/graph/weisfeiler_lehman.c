@@ -123,13 +123,13 @@ static mc_status check_work(const mc_kernel *kernel, mc_context *context)
     const size_t nodes = graphs->starts[graphs->count];
     const double work = (steps_of(kernel) + 1) * (double)(nodes + graphs->edge_starts[nodes]);
     if (nodes > 0 && steps_of(kernel) > MOST_ROUNDS)
-        return mc_fail(context, MC_BAD_DATA, "the wl kernel has a limit of %d rounds; lower -p",
-                       MOST_ROUNDS);
+        return mc_fail(context, MC_BAD_DATA,
+                       "the wl kernel has a limit of %d rounds; lower kgraph -p", MOST_ROUNDS);
     if (work <= MAX_WORK)
         return MC_OK;
     return mc_fail(context, MC_BAD_DATA,
                    "the rounds visit %.3g nodes and ends of edges, over the limit of %.3g; "
-                   "lower -p or use fewer graphs",
+                   "lower kgraph -p or use fewer graphs",
                    work, (double)MAX_WORK);
 }
 

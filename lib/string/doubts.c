@@ -44,13 +44,10 @@ static void note_layout(mc_doubts *doubts, const mc_string_leaf *training, mc_pa
 {
     const char first = item.text.data[0];
     const char last = item.text.data[item.text.size - 1];
-    if (training->field == 0 && item.place.line == 1 && first == '>')
-        mc_note(context, "%s looks like FASTA, but each line is read as a string; give --fasta",
-                item.place.file);
     if (memchr(item.text.data, '\t', item.text.size) != NULL)
         note_once(&doubts->tab_noted, item.place,
-                  "the whole line is the string, its tabs and any label included; -f N takes one "
-                  "field",
+                  "the whole line is the string, its tabs and any label included; kstring -f N "
+                  "takes one field",
                   context);
     if (training->unit != MC_WORDS && (first == ' ' || last == ' '))
         note_once(&doubts->space_noted, item.place,
@@ -60,14 +57,17 @@ static void note_layout(mc_doubts *doubts, const mc_string_leaf *training, mc_pa
                   "the quotes around the string count as part of it", context);
 }
 
-void mc_note_doubts(mc_doubts *doubts, const mc_string_leaf *training, mc_passage item,
-                    mc_context *context)
+void mc_note_doubts(mc_doubts *doubts, const mc_string_leaf *training, const mc_item_input *input,
+                    mc_passage item, mc_context *context)
 {
-    if (item.text.size > 0) {
+    if (item.text.data == NULL && !input->ended)
+        return;
+    if (item.text.data != NULL && item.text.size > 0) {
         note_layout(doubts, training, item, context);
         note_unseen(doubts, training->unit, item, context);
     }
-    const bool empty = item.text.data != NULL && item.text.size == 0;
+    const bool empty = item.text.data != NULL && item.text.size == 0 &&
+                       !mc_source_obeys(input->lines.source, MC_KEEP_EMPTY);
     if (empty && training->field > 1)
         note_once(&doubts->empty_noted, item.place, "the field is empty, and so is its string",
                   context);

@@ -15,7 +15,7 @@
 
 enum { LENGTH, MISMATCHES };
 
-static const char remedy[] = "lower -p or --mismatches, or use less text";
+static const char remedy[] = "use less text, or lower kstring -p or kstring --mismatches";
 
 mc_neighborhood mc_neighborhood_of(const mc_kernel *kernel)
 {
@@ -112,7 +112,7 @@ static mc_status prepare(mc_kernel *kernel, mc_context *context)
                                    near.alphabet, remedy, context);
     if (near.length > MC_MAX_MASKED_LENGTH)
         return mc_fail(context, MC_BAD_USAGE,
-                       "the mismatch kernel takes lengths up to the limit of %d; lower -p",
+                       "the mismatch kernel takes lengths up to the limit of %d; lower kstring -p",
                        MC_MAX_MASKED_LENGTH);
     MC_AUTO mc_layer *layers =
         mc_allocate((near.mismatches + 1) * (farthest(near) + 1), sizeof *layers, context);

@@ -86,7 +86,7 @@ mc_status mc_add_foreign_pairs(mc_neighborhood near, const mc_kernel *kernel, si
     if (pairs > MOST_PAIRS)
         return mc_fail(context, MC_BAD_DATA,
                        "%s has symbols outside the alphabet that take %.2g comparisons, over the "
-                       "limit of %d; add them to --alphabet",
+                       "limit of %d; add them to kstring --alphabet",
                        mc_describe_item(kernel, item).text, pairs, MOST_PAIRS);
     const size_t side = near.mismatches + 1;
     MC_AUTO double *shared = mc_allocate(2 * side * side * side * side, sizeof *shared, context);

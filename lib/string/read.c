@@ -1,8 +1,8 @@
 /* From lines, fields or FASTA records to a leaf. */
-#include "item/unicode.h"
+#include "string/fasta.h"
 #include "string/leaf.h"
 #include "string/naming.h"
-#include "string/split.h"
+#include "string/residues.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -13,9 +13,11 @@ enum { LARGE_FILE = 1 << 20 };
 
 typedef struct {
     mc_kernel *training;
-    mc_lines lines;
+    mc_item_input input;
+    mc_fasta fasta;
     mc_doubts doubts;
-    bool symbols_compared;
+    mc_residues residues;
+    mc_strangers strangers;
 } reader;
 
 /* A leaf while its items are read. */
@@ -29,10 +31,11 @@ typedef struct {
 static mc_status check_length(const batch *items, mc_place place, mc_context *context)
 {
     const mc_string_leaf *training = items->splitter.training;
+    if (!(training->base.kind->traits & MC_EQUAL_LENGTHS) || training->strings.count == 0)
+        return MC_OK;
     const size_t wanted = mc_strand_of(&training->strings, 0, 0).length;
-    const size_t length =
-        mc_strand_of(&items->splitter.leaf->strings, items->kernel->rows, 0).length;
-    if (!(training->base.kind->traits & MC_EQUAL_LENGTHS) || length == wanted)
+    const size_t length = mc_splitter_item_length(&items->splitter);
+    if (length == wanted)
         return MC_OK;
     return mc_fail_at(context, (mc_place){place.file, place.line},
                       "the string has length %zu, but %s %zu; the %s kernel needs equal lengths",
@@ -47,96 +50,63 @@ static mc_status end_item(batch *items, mc_place place, mc_context *context)
     if (kernel->rows == MC_MAX_ITEMS)
         return mc_fail_at(context, place, "there are more than the limit of %d items",
                           MC_MAX_ITEMS);
-    MC_TRY(mc_splitter_end_item(&items->splitter, context));
     MC_TRY(check_length(items, place, context));
+    MC_TRY(mc_splitter_end_item(&items->splitter, context));
     MC_TRY(mc_reserve(&kernel->lines, &items->lines_capacity, kernel->rows + 1,
                       sizeof *kernel->lines, context));
     kernel->lines[kernel->rows++] = place.line;
     return MC_OK;
 }
 
-static mc_status read_lines(batch *items, size_t limit, mc_context *context)
+/* These two add the next item, or set *ends. */
+static mc_status read_line(batch *items, bool *ends, mc_context *context)
 {
     mc_kernel *kernel = items->kernel;
-    while (kernel->rows < limit) {
-        mc_passage item;
-        MC_TRY(mc_lines_next(&items->from->lines, &item, context));
-        mc_note_doubts(&items->from->doubts, items->splitter.training, item, context);
-        if (item.text.data == NULL)
-            break;
-        MC_TRY(mc_split(&items->splitter, item, context));
-        MC_TRY(end_item(items, item.place, context));
-        if (kernel->rows <= MOST_NAMED) {
-            const mc_abridged name = mc_abridge(item.text, items->splitter.training->unit);
-            MC_TRY(mc_names_add_text(&kernel->names, name.text, context));
-        }
-    }
-    if (kernel->rows > MOST_NAMED)
+    reader *from = items->from;
+    mc_passage item;
+    MC_TRY(mc_item_input_next(&from->input, kernel->rows, &item, context));
+    *ends = item.text.data == NULL;
+    mc_note_doubts(&from->doubts, items->splitter.training, &from->input, item, context);
+    if (*ends)
+        return MC_OK;
+    MC_TRY(mc_split(&items->splitter, item, context));
+    MC_TRY(end_item(items, item.place, context));
+    if (kernel->rows > MOST_NAMED) {
         mc_names_clear(&kernel->names);
-    return MC_OK;
-}
-
-/* The offset of the first character, from the given one on, that is white space or that is not. */
-static size_t seek(mc_span text, size_t offset, bool white)
-{
-    while (offset < text.size) {
-        const mc_character character = mc_character_at(text, offset);
-        if (mc_is_white_space(character.code) == white)
-            break;
-        offset += character.size;
+        return MC_OK;
     }
-    return offset;
+    const mc_abridged name = mc_abridge(item.text, items->splitter.training->unit);
+    return mc_names_add_text(&kernel->names, name.text, context);
 }
 
-/* Reads the next line of a FASTA sequence, past blank lines and comments. Its text.data is NULL if
- * the next record, or the end, comes first. */
-static mc_status next_sequence_line(mc_lines *lines, mc_passage *line, mc_context *context)
+static mc_status read_record(batch *items, bool *ends, mc_context *context)
 {
-    for (;;) {
-        mc_span ahead;
-        *line = (mc_passage){0};
-        MC_TRY(mc_source_peek(lines->source, 1, &ahead, context));
-        if (ahead.size == 0 || ahead.data[0] == '>')
-            return MC_OK;
-        MC_TRY(mc_lines_next(lines, line, context));
-        const size_t first = seek(line->text, 0, false);
-        if (first < line->text.size && line->text.data[first] != ';')
-            return MC_OK;
-    }
+    mc_fasta *fasta = &items->from->fasta;
+    mc_passage heading;
+    MC_TRY(mc_fasta_next(fasta, items->kernel->rows, &heading, context));
+    *ends = heading.text.data == NULL;
+    if (*ends)
+        return MC_OK;
+    const mc_span id = mc_fasta_id(heading.text);
+    MC_AUTO char *kept = mc_duplicate(id.data, id.size, 1, context);
+    if (kept == NULL)
+        return MC_NO_MEMORY;
+    MC_TRY(mc_fasta_sequence(fasta, &items->splitter, context));
+    MC_TRY(end_item(items, heading.place, context));
+    return mc_names_add_escaped(&items->kernel->names, (mc_span){kept, id.size}, context);
 }
 
-static mc_status read_sequence(batch *items, mc_context *context)
+static mc_status fill_batch(batch *items, size_t limit, mc_context *context)
 {
-    for (;;) {
-        mc_passage line;
-        MC_TRY(next_sequence_line(&items->from->lines, &line, context));
-        if (line.text.data == NULL)
-            return MC_OK;
-        const char *mark = memchr(line.text.data, '>', line.text.size);
-        if (mark != NULL)
-            return mc_fail_at(context, mc_place_within(line, (size_t)(mark - line.text.data)),
-                              "'>' stands within a sequence; begin each record on a new line");
-        MC_TRY(mc_split(&items->splitter, line, context));
-    }
-}
-
-static mc_status read_records(batch *items, size_t limit, mc_context *context)
-{
-    mc_lines *lines = &items->from->lines;
-    mc_passage line;
-    MC_TRY(next_sequence_line(lines, &line, context));
-    if (line.text.data != NULL)
-        return mc_fail_at(context, line.place,
-                          "there is text before the first '>'; if it is not FASTA, drop --fasta");
-    while (items->kernel->rows < limit) {
-        MC_TRY(mc_lines_next(lines, &line, context));
-        if (line.text.data == NULL)
-            break;
-        const size_t start = seek(line.text, 1, false);
-        const mc_span id = {line.text.data + start, seek(line.text, start, true) - start};
-        MC_TRY(mc_names_add_escaped(&items->kernel->names, id, context));
-        MC_TRY(read_sequence(items, context));
-        MC_TRY(end_item(items, line.place, context));
+    reader *from = items->from;
+    const bool fasta = items->splitter.training->fasta;
+    for (bool ends = false; !ends && items->kernel->rows < limit;) {
+        const mc_status status = (fasta ? read_record : read_line)(items, &ends, context);
+        if (status == MC_OK)
+            continue;
+        MC_TRY(mc_item_input_forgive(&from->input, items->kernel->rows, status, context));
+        mc_splitter_drop_item(&items->splitter);
+        from->fasta.discarding = true;
     }
     return MC_OK;
 }
@@ -150,7 +120,7 @@ static mc_status expect_file(batch *items, mc_context *context)
         return MC_OK;
     size_t start = 0;
     MC_CLEANUP(mc_mapping_clear)
-    mc_mapping file = mc_source_map(items->from->lines.source, LARGE_FILE, &start);
+    mc_mapping file = mc_source_map(items->from->input.lines.source, LARGE_FILE, &start);
     const size_t symbols = file.size * leaf->strings.strands;
     if (file.bytes == NULL || symbols > context->memory / sizeof(uint32_t))
         return MC_OK;
@@ -165,17 +135,29 @@ static mc_status read_items(reader *from, mc_kernel *kernel, const char *alphabe
     MC_TRY(expect_file(&items, context));
     if (alphabet != NULL)
         MC_TRY(mc_split_alphabet(&items.splitter, alphabet, context));
-    return (items.splitter.training->fasta ? read_records : read_lines)(&items, limit, context);
+    const mc_status status = fill_batch(&items, limit, context);
+    MC_TRY(mc_name_other_format(&from->input, kernel->rows, status, context));
+    /* Either of the two may tell of letter case. */
+    if (kernel->training != NULL && !from->residues.case_noted)
+        MC_TRY(mc_note_strangers(&from->strangers, kernel, from->input.ended, context));
+    from->residues.case_noted |= from->strangers.noted;
+    return mc_note_residues(&from->residues, kernel, mc_source_name(from->input.lines.source),
+                            context);
 }
 
 static void *open_reader(mc_kernel *training, mc_source *source, mc_context *context)
 {
     const mc_string_leaf *leaf = training->state;
+    const mc_item_layout layout = {leaf->field, leaf->header, leaf->fasta ? "FASTA" : NULL,
+                                   leaf->fasta ? NULL : "a string"};
     MC_AUTO reader *opened = mc_allocate(1, sizeof *opened, context);
-    if (opened == NULL ||
-        mc_lines_open(&opened->lines, source, leaf->field, leaf->header, context) != MC_OK)
+    if (opened == NULL || mc_item_input_open(&opened->input, source, layout, context) != MC_OK)
         return NULL;
+    /* Any text is lines of strings, so a failure among them keeps its own cause. */
+    if (!leaf->fasta)
+        mc_name_other_format(&opened->input, 0, MC_OK, context);
     opened->training = training;
+    opened->fasta.input = &opened->input;
     return MC_TAKE(opened);
 }
 
@@ -185,13 +167,16 @@ static mc_kernel *next_batch(void *opened, size_t limit, mc_context *context)
     MC_AUTO_KERNEL mc_kernel *kernel = mc_leaf_new(&mc_string_type, 0, from->training, context);
     if (kernel == NULL || read_items(from, kernel, NULL, limit, context) != MC_OK)
         return NULL;
-    if (!from->symbols_compared && mc_note_strangers(kernel, context) != MC_OK)
-        return NULL;
-    from->symbols_compared = true;
     return MC_TAKE(kernel);
 }
 
-const mc_item_reader mc_string_reader = {open_reader, next_batch, free};
+static void close_reader(void *opened)
+{
+    mc_interner_clear(&((reader *)opened)->strangers.folded);
+    free(opened);
+}
+
+const mc_item_reader mc_string_reader = {open_reader, next_batch, close_reader};
 
 /* Sets all that the options say, so that a mistake in them is found before any data is read. */
 static mc_status configure(mc_string_leaf *leaf, const mc_string_options *options,

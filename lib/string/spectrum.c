@@ -7,7 +7,7 @@
 
 enum { LENGTH, LAMBDA };
 
-static const char remedy[] = "lower -p or use less text";
+static const char remedy[] = "use less text, or lower kstring -p";
 
 static const double *parameters_of(const mc_kernel *kernel)
 {

@@ -75,7 +75,8 @@ static mc_status number(mc_splitter *splitter, token met, uint32_t *symbol, mc_c
     mc_string_leaf *leaf = splitter->leaf;
     const mc_interner *known = &splitter->training->symbols;
     if (splitter->alphabet_closed && !mc_intern_find(known, met.text.data, met.text.size, symbol))
-        return reject(splitter, met, "is not in the alphabet; add it to --alphabet", context);
+        return reject(splitter, met, "is not in the alphabet; add it to kstring --alphabet",
+                      context);
     MC_TRY(mc_intern_after(known, &leaf->symbols, met.text.data, met.text.size, symbol, context));
     leaf->strings.symbol_count = mc_max(leaf->strings.symbol_count, (size_t)*symbol + 1);
     return MC_OK;
@@ -83,7 +84,8 @@ static mc_status number(mc_splitter *splitter, token met, uint32_t *symbol, mc_c
 
 static mc_status reject_base(const mc_splitter *splitter, token bad, mc_context *context)
 {
-    return reject(splitter, bad, "has no complement; --revcomp takes IUPAC nucleotide codes only",
+    return reject(splitter, bad,
+                  "has no complement; kstring --revcomp takes IUPAC nucleotide codes only",
                   context);
 }
 
@@ -179,6 +181,9 @@ mc_status mc_split(mc_splitter *splitter, mc_passage passage, mc_context *contex
     MC_AUTO char *composed = NULL;
     if (!bytewise || (words && training->fold_case)) {
         composed = mc_compose(passage, training->fold_case, &passage.text.size, context);
+        if (composed == NULL && context->status == MC_BAD_DATA)
+            return mc_fail(context, MC_BAD_DATA, "%s, or take it as bytes with kstring --unit byte",
+                           context->message);
         if (composed == NULL)
             return context->status;
         passage.text.data = composed;
@@ -213,6 +218,17 @@ static mc_status append_reverse_complement(mc_splitter *splitter, size_t start, 
         symbols[splitter->size++] = splitter->of_byte[(uint8_t)complement(*code.data)];
     }
     return MC_OK;
+}
+
+size_t mc_splitter_item_length(const mc_splitter *splitter)
+{
+    const mc_strings *strings = &splitter->leaf->strings;
+    return splitter->size - strings->starts[strings->count * strings->strands];
+}
+
+void mc_splitter_drop_item(mc_splitter *splitter)
+{
+    splitter->size -= mc_splitter_item_length(splitter);
 }
 
 mc_status mc_splitter_end_item(mc_splitter *splitter, mc_context *context)

@@ -25,7 +25,13 @@ mc_status mc_split_alphabet(mc_splitter *splitter, const char *alphabet, mc_cont
 /* Adds the symbols of some text to the current item. */
 mc_status mc_split(mc_splitter *splitter, mc_passage passage, mc_context *context);
 
+/* How many symbols the current item has so far. */
+size_t mc_splitter_item_length(const mc_splitter *splitter);
+
 mc_status mc_splitter_end_item(mc_splitter *splitter, mc_context *context);
+
+/* Empties the current item. A symbol that only it had keeps its number, which changes no value. */
+void mc_splitter_drop_item(mc_splitter *splitter);
 
 /* The text of any symbol, given the states of a leaf and of its training leaf. */
 mc_span mc_symbol_text(const mc_string_leaf *leaf, const mc_string_leaf *training, uint32_t symbol);

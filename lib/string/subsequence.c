@@ -48,11 +48,11 @@ static mc_status prepare(mc_kernel *kernel, mc_context *context)
         if (length < levels)
             continue;
         if (length * length * levels > most_steps)
-            return mc_fail(context, MC_BAD_DATA,
-                           "%s has %.0f symbols, over this kernel's limit of %.0f; -k spectrum has "
-                           "none",
-                           mc_describe_item(kernel, i).text, length,
-                           floor(sqrt(most_steps / levels)));
+            return mc_fail(
+                context, MC_BAD_DATA,
+                "%s has %.0f symbols, over this kernel's limit of %.0f; kstring -k spectrum has "
+                "none",
+                mc_describe_item(kernel, i).text, length, floor(sqrt(most_steps / levels)));
         total += length * (double)leaf->strings.strands;
     }
     kernel->cost = 50 + 0.15 * levels * pow(total / (double)kernel->rows, 2);

@@ -68,3 +68,11 @@ mc_status mc_builder_end_tree(mc_tree_builder *builder)
     builder->depth = 0;
     return MC_OK;
 }
+
+void mc_builder_drop_tree(mc_tree_builder *builder)
+{
+    mc_trees *trees = &builder->leaf->trees;
+    trees->label_count = mc_tree_label_count(builder->leaf, builder->training);
+    builder->node_count = trees->count > 0 ? trees->starts[trees->count] : 0;
+    builder->depth = builder->text_size = 0;
+}

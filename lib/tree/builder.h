@@ -35,4 +35,8 @@ mc_status mc_builder_close(mc_tree_builder *builder);
 /* Ends a tree. If its root is still open, that is left out, and must have exactly one child. */
 mc_status mc_builder_end_tree(mc_tree_builder *builder);
 
+/* Forgets the tree that is being built. A label that only it had keeps its number, which changes no
+ * value. */
+void mc_builder_drop_tree(mc_tree_builder *builder);
+
 #endif

@@ -32,7 +32,7 @@ const mc_kernel_type mc_tree_type = {
     .name = "tree",
     .state_size = sizeof(mc_tree_leaf),
     MC_KIND_FUNCTIONS,
-    .overflow_remedy = "normalise with ktree -N, or give a smaller -l",
+    .overflow_remedy = "normalise with ktree -N, or lower ktree -l",
     .reader = &mc_tree_item_reader,
     .pick = mc_tree_pick,
     .save = mc_tree_save,

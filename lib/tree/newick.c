@@ -20,7 +20,7 @@ static bool ends_word(int byte)
     return byte == EOF || mc_is_tree_blank(byte) || (byte != 0 && strchr("()[],:;", byte) != NULL);
 }
 
-static mc_status skip_comment(mc_tree_cursor *cursor, mc_context *context)
+mc_status mc_newick_skip_comment(mc_tree_cursor *cursor, mc_context *context)
 {
     const mc_place opened = cursor->place;
     size_t depth = 0;
@@ -43,7 +43,7 @@ mc_status mc_newick_skip(mc_tree_cursor *cursor, mc_context *context)
         MC_TRY(mc_cursor_skip_blanks(cursor, context));
         if (mc_cursor_peek(cursor) != '[')
             return MC_OK;
-        MC_TRY(skip_comment(cursor, context));
+        MC_TRY(mc_newick_skip_comment(cursor, context));
     }
 }
 
@@ -133,7 +133,7 @@ static mc_status end_tree(mc_tree_cursor *cursor, mc_context *context)
         return mc_fail_at(context, cursor->place, "this ')' closes no bracket");
     case EOF:
         return mc_cursor_fail_stray(cursor, cursor->start, "this Newick tree is not ended by a ';'",
-                                    "add one, or give --from penn", context);
+                                    "add one, or use ktree --from penn", context);
     default:
         return mc_cursor_fail_stray(cursor, cursor->place,
                                     "a Newick tree should end with a ';' here",
@@ -157,7 +157,7 @@ mc_status mc_newick_parse(mc_tree_cursor *cursor, mc_tree_builder *builder)
         if (next != ',' && next != ')')
             return mc_fail_at(context, cursor->place,
                               "Newick needs a ',' or a ')' here; put a label that has blanks or "
-                              "brackets in single quotes, or give --from penn");
+                              "brackets in single quotes, or use ktree --from penn");
         mc_cursor_take(cursor, 1);
         if (next == ',')
             MC_TRY(descend(cursor, builder));

@@ -45,17 +45,23 @@ static mc_status close_root(mc_tree_builder *builder, bool unnamed, mc_place pla
     return mc_builder_close(builder);
 }
 
+mc_status mc_penn_expect_tree(const mc_tree_cursor *cursor, mc_context *context)
+{
+    if (mc_cursor_peek(cursor) == '(')
+        return MC_OK;
+    if (mc_cursor_peek(cursor) == ')')
+        return mc_fail_at(context, cursor->place, "this ')' closes no bracket");
+    return mc_cursor_fail_stray(
+        cursor, cursor->place, "there is text outside the brackets of a tree",
+        mc_cursor_has_field(cursor) ? "remove it, give --header, or check ktree -f"
+                                    : "remove it, give --header, or use ktree --from newick",
+        context);
+}
+
 mc_status mc_penn_parse(mc_tree_cursor *cursor, mc_tree_builder *builder)
 {
     mc_context *context = builder->context;
-    if (mc_cursor_peek(cursor) == ')')
-        return mc_fail_at(context, cursor->place, "this ')' closes no bracket");
-    if (mc_cursor_peek(cursor) != '(')
-        return mc_cursor_fail_stray(
-            cursor, cursor->place, "there is text outside the brackets of a tree",
-            cursor->lines.field > 0 ? "remove it, check -f, or give --header"
-                                    : "remove it, or give --header or --from newick",
-            context);
+    MC_TRY(mc_penn_expect_tree(cursor, context));
     bool unnamed_root = false;
     for (;;) {
         MC_TRY(mc_cursor_skip_blanks(cursor, context));

@@ -86,3 +86,50 @@ folder() {
     fails 2 'drop --from' kgraph --nodes --from lines edges
     fails 2 'drop --from' kgraph --nodes -f 1 edges
 }
+
+@test "other formats are named, in a note or in an error" {
+    local name
+    local -A samples=(
+        [SMILES]='CCO\nc1ccccc1\n'
+        [sparse6]=':Fa@x^\n'
+        [digraph6]='&DI?AO?\n'
+        [PHYLIP]=' 2 8\nalpha     ACGTACGT\nbeta      ACGTACGA\n'
+        [a PHYLIP distance]='3\na 0 1 2\nb 1 0 3\nc 2 3 0\n'
+        [GraphML]='<?xml version="1.0"?>\n<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n'
+        [GML]='graph [\n  node [\n    id 0\n  ]\n]\n'
+        [DOT]='graph G {\n  a -- b;\n}\n'
+        [SDF]='water\n\n\n  1  0  0  0  0  0  0  0  0  0999 V2000\n    0.0   -0.1    0.0 O\n')
+    for name in "${!samples[@]}"; do
+        printf %b "${samples[$name]}" >sample
+        run kgraph -k wl sample
+        [[ $(grep -c '^kgraph: ' <<<"$output") -eq 1 && $output == *"looks like $name"* ]]
+        fails 1 "looks like $name" kgraph --from graph6 sample
+        run kgraph --nodes sample
+        [[ $output == *"looks like $name"* ]]
+    done
+    rows $'y\tCC(=O)[O-];n\tCCO' | kgraph -f 2 2>&1 | has 'stdin:1: this looks like SMILES'
+    rows 'CO-NO NO-CN;C1-C2 O1;a-b' | kgraph -k wl -p 0 --diagonal 2>&1 | is '9;9;4'
+}
+
+@test "a comment among graphs is a graph, and a blank line of graph6 is none: both get a note" {
+    rows '1-2;# more;1-2' | kgraph -k wl -p 0 --diagonal 2>notes | is '4;4;4'
+    has 'stdin:2: a line that begins with # is a graph' <notes
+    rows '#a-#b' | kgraph -k wl -p 0 --no-comments 2>&1 | is 4
+    rows 'A_;;Bw' | kgraph --from graph6 -k wl -p 0 --diagonal 2>notes | is '4;9'
+    has 'stdin:2: a blank line is skipped.*--keep-empty' <notes
+    rows 'A_;;Bw' | kgraph --from graph6 -k wl -p 0 --diagonal --keep-empty 2>&1 | is '4;0;9'
+}
+
+@test "a comment in an edge list gets a note if it could be an edge" {
+    rows 'a b;#c b' | kgraph --nodes --diagonal 2>notes | wc -l | is 2
+    has 'stdin:2: .*--no-comments' <notes
+    rows '#c b;a b' | kgraph --nodes 2>&1 | has 'stdin:1: .*--no-comments'
+    rows 'a b;#c b' | kgraph --nodes --no-comments 2>&1 | near <(rows 'a b;c b' | kgraph --nodes)
+    rows '# a path;#from to;a b;# and on;b c' | kgraph --nodes 2>&1 | wc -l | is 3
+}
+
+@test "a stray carriage return gets a note" {
+    printf '1-2\r3\n1-2\n' | kgraph -k wl -p 0 --diagonal 2>notes | is '4;1;4'
+    has 'stdin:1: .*--keep-cr' <notes
+    printf '1-2\r3\n1-2\n' | kgraph -k wl -p 0 --diagonal --keep-cr 2>&1 | is '4;4'
+}

@@ -68,3 +68,66 @@ repeat() {
     printf '1\t"ab\n\n2\t#b\n\n' >table
     kstring -p 1 -f 2 -O libsvm -y table:1 table | is '1 0:1 1:3 2:1;2 0:2 1:1 2:2'
 }
+
+# notes TEXT [OPTION...] prints the notes on that input.
+notes() {
+    { printf %b "$1" | kstring "${@:2}" >/dev/null; } 2>&1
+}
+
+@test "other formats of sequences are named: in a note as lines, in an error as FASTA" {
+    local name
+    local -A samples=(
+        [FASTQ]='@r1\nACGT\n+\n>III\n'
+        [GenBank]='LOCUS       X1   4 bp\nORIGIN\n        1 acgt\n//\n'
+        [EMBL]='ID   X1; SV 1; linear\nSQ   Sequence 4 BP;\n     acgt\n//\n'
+        [Clustal]='CLUSTAL W (1.83) multiple sequence alignment\n\na  ACGT\n'
+        [Stockholm]='# STOCKHOLM 1.0\na ACGT\n//\n'
+        [SAM]='@HD\tVN:1.6\nr1\t0\tchr1\t7\t30\t4M\t*\t0\t0\tACGT\tIIII\n'
+        [PHYLIP]=' 2 8\nalpha     ACGTACGT\nbeta      ACGTACGA\n'
+        [NEXUS]='#NEXUS\nbegin data;\n')
+    for name in "${!samples[@]}"; do
+        notes "${samples[$name]}" | has "stdin looks like $name"
+        fails 1 "stdin looks like $name" kstring --fasta < <(printf %b "${samples[$name]}")
+    done
+    rows '@r1;ACGT;+;IIII' | kstring --diagonal | is '1;2;0;4'
+    notes '>a\nACGT\n' --header | has 'looks like FASTA'
+    [[ -z $(notes '@ann hello\n@bob hi\n+ 1\n')$(notes 'CC(=O)O\nc1ccccc1\n')$(notes '1 20\n3 40\n') ]]
+    [[ -z $(notes 'r1\t0\tchr1\t7\t30\t4M\t*\t0\t0\tACGT\tIIII\n' -f 10) ]]
+}
+
+@test "sequences that differ in letter case, or in T and U, get one note" {
+    rows '>a;ACGTACGTAA;>b;acgtacgtaa' | kstring -N --fasta 2>said | is '1,0;0,1'
+    has 'stdin:3: the letter case.*kstring -i' <said
+    [[ $(notes 'ACGTACGTAA\nacgtacgtaa\nACGTacgtAA\n' | grep -c 'letter case') -eq 1 ]]
+    notes '>a\nMKVLaagiw\n' --fasta | has 'letter case'
+    notes 'ACGTACGTAA\nACGUACGUAA\n' | has 'stdin:2: .*both T and U'
+    [[ -z $(notes '>a\nACGTACGTAA\n>b\nacgtacgtaa\n' --fasta -i)$(notes 'Banana\ncabana\n') ]]
+}
+
+@test "sequences that share a run of N, X or gaps get a note" {
+    notes '>a\nACACNNNNNNNN\n>b\nGTGTNNNNNNNN\n' --fasta | has 'stdin:3: .*a run of N'
+    notes 'ACAC----AC\nGTGT----GT\n' | has 'stdin:2: .*a run of gaps'
+    notes '>a\nMKVLXXXXXX\n>b\nWYFEXXXXXX\n' --fasta | has 'a run of X'
+    rows 'ACACNNNNNNNN;GTGTGTGTGTGT' >old
+    notes 'CTCTNNNNNNNN\n' -r old | has 'stdin:1: .*a run of N'
+    [[ -z $(notes '>a\nMKVLNNNNNN\n>b\nWYFENNNNNN\n' --fasta)$(notes 'ACANCAGT\nGTNGTACA\n') ]]
+    [[ -z $(kstring -f 2 -z "$DATA/promoters.tsv" 2>&1 >/dev/null) ]]
+    [[ -z $(kstring -f 2 -z "$DATA/proteins.tsv" 2>&1 >/dev/null) ]]
+}
+
+@test "a line that is skipped, and could be an item, gets a note" {
+    notes 'x\tabc\n\nx\tabc\n\nx\tabc\n' -f 2 >said
+    [[ $(<said) == *'stdin:2: a blank line is skipped'*--keep-empty && $(wc -l <said) -eq 1 ]]
+    printf 'x\tabc\n\t\nx\tabc\n' | kstring -f 2 --keep-empty --diagonal 2>&1 | is '1;0;1'
+    notes 'x\tabc\n\t\n' -f 2 | has 'stdin:2: a blank line'
+    notes '>a\nACGT\n;second\nTTGA\n' --fasta | has "stdin:3: a line that begins with ';'"
+    notes '>a\n;ACGT\n' --fasta | has "stdin:2: a line that begins with ';'"
+    notes '>a\nACGT\n# B\n' --fasta | has 'stdin:3: this line is read as part'
+    [[ -z $(notes 'x\tabc\n\n' -f 2)$(notes '; made by hand\n>a\n; a gene\nACGT\n\n>b\nAC\n' --fasta) ]]
+}
+
+@test "a stray carriage return gets a note, and bad UTF-8 is offered bytes" {
+    notes 'a\rb\nc\n' | has 'stdin:1: .*--keep-cr'
+    printf 'a\rb\nc\n' | kstring -p 1 --keep-cr --diagonal 2>&1 | is '3;1'
+    fails 1 'iconv, or take it as bytes with kstring --unit byte' kstring <<<$'caf\xe9'
+}

@@ -74,3 +74,27 @@ parses() {
     ktree -f 2 -N train | kpca -m matrix.model >/dev/null
     kpredict lazy.model new | near <(ktree -f 2 -N -r train new | kpredict matrix.model) 1e-9
 }
+
+@test "other formats are refused by name" {
+    local word=$'1\tGo\tgo\tVERB\tVB\t_\t0\troot\t_\t_'
+    fails 1 'stdin looks like CoNLL-U' ktree <<<"$word"
+    fails 1 'stdin looks like CoNLL-U' ktree <<<$'# sent_id = 1\n# text = Go\n'"$word"
+    fails 1 'stdin looks like NEXUS' ktree <<<$'\n#nexus\nbegin trees;\ntree t = (a,b);\nend;'
+    fails 1 'stdin looks like phyloXML' ktree <<<$'<?xml version="1.0"?>\n<phyloxml>'
+    ktree --header <<<$'>name\n(A x)' 2>&1 | is 1
+}
+
+@test "a blank line gets a note among trees of one line, and none among longer ones" {
+    rows '(A x);;(A y);;(A z)' | ktree --diagonal 2>notes | is '1;1;1'
+    [[ $(<notes) == *'stdin:2: a blank line is skipped'* && $(wc -l <notes) -eq 1 ]]
+    rows $'a\t(A x);;b\t(A y)' | ktree -f 2 2>&1 | has 'stdin:2: a blank line is skipped'
+    fails 1 'stdin:2: the line holds no tree' ktree --keep-empty < <(rows '(A x);;(A y)')
+    rows '(A x);;(A y);;(A; z)' | ktree --diagonal 2>&1 | is '1;1;1'
+    rows ';(A x);(A y);' | ktree --diagonal 2>&1 | is '1;1'
+}
+
+@test "a stray carriage return is white space in a tree" {
+    printf '(A\rx)\n(A x)\n' | ktree 2>notes | is '1,1;1,1'
+    has 'stdin:1: .*--keep-cr' <notes
+    printf 'a\t(A\rx)\nb\t(A x)\n' | ktree -f 2 --keep-cr 2>&1 | is '1,1;1,1'
+}

@@ -139,7 +139,7 @@ START_TEST(notes_blank_lines_and_a_lack_of_edges)
     MC_AUTO_KERNEL mc_kernel *plain = read_graphs("1-2\n3", (mc_graph_options){0});
     assert_made(plain);
     ck_assert_str_eq(notes, "");
-    MC_AUTO_KERNEL mc_kernel *doubtful = read_graphs("DQc\n \n\n", (mc_graph_options){0});
+    MC_AUTO_KERNEL mc_kernel *doubtful = read_graphs("word\n \n\n", (mc_graph_options){0});
     assert_graphs(doubtful, "();;;");
     assert_contains(notes, ":2: a blank line is a graph with no nodes");
     ck_assert_ptr_null(strstr(notes, ":3:"));

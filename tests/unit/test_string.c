@@ -71,7 +71,7 @@ static const struct {
     {"\u00e9\xffz\nZ", "0123|3|", {.unit = MC_BYTES, .fold_case = true}},
     {" to  be\u00a0to\u3000To \n \nbe", "0102||1|", {.unit = MC_WORDS}},
     {"Caf\u00e9 CAFE\u0301\nTo to", "00|11|", {.unit = MC_WORDS, .fold_case = true}},
-    {"\n;x\n>1\nab \n\n ;y\n b\ta\n>2\n>3 z\na\u00a0b", "0110||01|", {.fasta = true}},
+    {"\n;x\n>1\nab \n\n b\ta\n ;y\n>2\n>3 z\na\u00a0b", "0110||01|", {.fasta = true}},
     {"AAC\n\nGTT", "002|311|||311|002|", {.reverse_complement = true}},
     {"AU\nAT", "01|01|01|01|", {.reverse_complement = true}},
     {"RkbDSwN", "024689:|:987531|", {.reverse_complement = true}},
@@ -125,7 +125,7 @@ static const struct {
     const char *text, *note;
     mc_string_options options;
 } doubts[] = {
-    {">a\nAC\n>b\nGT", "give --fasta"},
+    {">a\nAC\n>b\nGT", "kstring --fasta"},
     {"a\n+\tb\n-\tc", ":2: the whole line is the string"},
     {"a\nb \n c", ":2: the string begins or ends with a space"},
     {"+\t\"a\"\n-\t\"b\"", ":1: the quotes", {.field = 2}},
@@ -196,8 +196,8 @@ START_TEST(batches_end_between_records_and_note_once)
         else
             ck_assert_ptr_null(bound);
     }
-    assert_contains(notes, "share no feature");
-    ck_assert_ptr_null(strstr(strstr(notes, "share") + 1, "share"));
+    assert_contains(notes, "letter case");
+    ck_assert_ptr_null(strstr(strstr(notes, "case") + 1, "case"));
 }
 END_TEST
 
