@@ -114,7 +114,7 @@ PRODUCERS=(
     '                  | kstring --header -f 2 -k subseq -N | tsv'
     '!large            | kstring --header -f 2 -k allsubseq -N | tsv'
     '                  | kstring --header -f 3 --unit word -i -p 1 -N | tsv'
-    '!tight            | kstring --fasta -k mismatch -p 4 --revcomp -N | fasta'
+    '!tight !large     | kstring --fasta -k mismatch -p 4 --revcomp -N | fasta'
     '                  | kstring --fasta -k wdegree -N | fasta'
     '                  | ktree --header -f 4 -l 0.4 | tsv'
     '                  | ktree --header -f 4 -k subtree --leaves -N | tsv'
