@@ -18,7 +18,7 @@ FNR > rows { next }
 FILENAME == ARGV[1] {
     expected[FNR] = $0
     for (i = 1; i <= NF; i++) {
-        size = $i ~ NUMBER ? abs($i) : 1
+        size = $i ~ NUMBER ? abs($i + 0) : 1
         largest = size > largest ? size : largest
     }
     next
