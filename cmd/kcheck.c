@@ -8,7 +8,7 @@
 
 enum { NOT_A_KERNEL = 3 };
 
-static double tolerance = 1e-10;
+static double tolerance = MC_DEFAULT_TOLERANCE;
 static bool witness;
 static enum { NO_REPAIR, CLIP, SHIFT } repair;
 
@@ -22,7 +22,7 @@ static mc_status parse_tolerance(const cli_option *option, const char *text, mc_
 
 static const cli_option options[] = {
     {0, "tolerance", "SHARE", parse_tolerance, &tolerance,
-     "eigenvalues within this share of the largest are 0 (1e-10)"},
+     "eigenvalues within this share of the largest are 0 (by precision)"},
     {0, "witness", NULL, cli_flag, &witness, "write a vector v with v'Kv < 0, if there is one"},
     {0, "repair", "clip|shift", cli_word_1, &repair, "write a positive semi-definite matrix"},
     {0}};

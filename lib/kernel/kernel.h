@@ -85,6 +85,10 @@ mc_kernel *mc_kernel_select(mc_kernel *kernel, mc_index items, mc_context *conte
 /* Some other items of the same kernel as new items, bound to such a view. */
 mc_kernel *mc_kernel_select_new(mc_kernel *training, mc_index items, mc_context *context);
 
+/* The kernel under any such views, which is borrowed. It turns a list of items into that kernel's.
+ */
+const mc_kernel *mc_kernel_viewed(const mc_kernel *kernel, size_t *items, size_t count);
+
 /* False if new items need all the training items, as under centring or in a stored matrix. */
 bool mc_kernel_can_pick(const mc_kernel *kernel);
 

@@ -1,6 +1,7 @@
 /* k(x,z) / sqrt(k(x,x) k(z,z)): the cosine of the angle in feature space. */
 #include "base/array.h"
 #include "kernel/nodes.h"
+#include "kernel/rounding.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -44,6 +45,15 @@ static void note_null_items(const mc_kernel *node, mc_context *context)
                 mc_describe_item(node, first).text, count - 1);
 }
 
+/* A centred k(x,x) is the sum of four terms, each with the error of an entry. */
+static mc_status allow_for_rounding(const mc_kernel *kernel, double *noise, mc_context *context)
+{
+    mc_rounding rounding;
+    MC_TRY(mc_kernel_rounding(kernel, &rounding, context));
+    *noise = fmax(*noise, 4 * rounding.entry);
+    return MC_OK;
+}
+
 static mc_status prepare(mc_kernel *node, mc_context *context)
 {
     if (node->training != NULL)
@@ -58,9 +68,12 @@ static mc_status prepare(mc_kernel *node, mc_context *context)
      * so the training items too set the scale of that error. */
     const norms *training = mc_column_state(node);
     const double largest = fmax(training->largest, mc_array_largest(squares->data, node->rows));
+    double noise = 1e-12 * largest;
+    if (node->rows > 0 && gsl_matrix_min(squares) < -noise)
+        MC_TRY(allow_for_rounding(mc_kernel_training(node->operands[0]), &noise, context));
     for (size_t i = 0; i < node->rows; i++) {
         const double square = squares->data[i];
-        if (square < -1e-12 * largest)
+        if (square < -noise)
             return mc_fail(context, MC_BAD_DATA, "cannot normalise: %s has k(x,x) = %g, below 0",
                            mc_describe_item(node, i).text, square);
         scale[i] = square > 0 ? ldexp(1, -ilogb(square) / 2) : 0;

@@ -89,3 +89,14 @@ mc_kernel *mc_kernel_select_new(mc_kernel *training, mc_index items, mc_context 
 {
     return new_view(((view *)training->state)->source, items, training, context);
 }
+
+const mc_kernel *mc_kernel_viewed(const mc_kernel *kernel, size_t *items, size_t count)
+{
+    while (kernel->type == &view_type) {
+        const view *self = kernel->state;
+        for (size_t i = 0; i < count; i++)
+            items[i] = self->items[items[i]];
+        kernel = self->source;
+    }
+    return kernel;
+}

@@ -1,6 +1,7 @@
 #include "kernel/symmetry.h"
 
 #include "base/parallel.h"
+#include "kernel/precision.h"
 #include "kernel/symmetry_simd.h"
 
 #include <math.h>
@@ -51,6 +52,19 @@ static mc_status compare_band(void *data, size_t step, size_t worker, mc_context
     return MC_OK;
 }
 
+static bool is_rounding(const gsl_matrix *matrix, double gap, double largest,
+                        const mc_context *context)
+{
+    if (gap <= mc_precision_allowance(&(mc_precision){0}, largest))
+        return true;
+    const mc_precision precision = mc_precision_of(matrix);
+    if (gap > mc_precision_allowance(&precision, largest))
+        return false;
+    mc_note(context, "the matrix is symmetric only to the precision of %s",
+            mc_precision_name(&precision));
+    return true;
+}
+
 mc_status mc_find_symmetry(const gsl_matrix *matrix, mc_symmetry *symmetry, mc_context *context)
 {
     const size_t count = mc_parts(matrix->size1, BLOCK);
@@ -67,7 +81,7 @@ mc_status mc_find_symmetry(const gsl_matrix *matrix, mc_symmetry *symmetry, mc_c
         if (bands[i].gap > worst.gap)
             worst = bands[i];
     }
-    *symmetry = (mc_symmetry){worst.gap <= 1e-6 * largest, worst.row, worst.column,
-                              worst.gap <= 1e-14 * largest};
+    *symmetry = (mc_symmetry){is_rounding(matrix, worst.gap, largest, context), worst.row,
+                              worst.column, worst.gap <= 1e-14 * largest};
     return MC_OK;
 }

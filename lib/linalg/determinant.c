@@ -120,7 +120,8 @@ static mc_status fail_range(double fraction, long exponent, bool doubtful, mc_co
 }
 
 /* LAPACK sees the transpose, which has the same determinant. */
-static mc_status by_factors(gsl_matrix *matrix, double *value, mc_context *context)
+static mc_status by_factors(gsl_matrix *matrix, double precision, double *value,
+                            mc_context *context)
 {
     const size_t n = matrix->size1;
     const lapack_int order = (lapack_int)n, stride = (lapack_int)matrix->tda;
@@ -151,7 +152,7 @@ static mc_status by_factors(gsl_matrix *matrix, double *value, mc_context *conte
             "the matrix's LU factors overflow a double; look at its eigenvalues instead");
     LAPACKE_dgecon_work(LAPACK_COL_MAJOR, '1', order, matrix->data, stride, norm,
                         &inverse_condition, space.numbers, space.indices);
-    const bool doubtful = !(inverse_condition >= DBL_EPSILON);
+    const bool doubtful = !(inverse_condition >= fmax(precision, DBL_EPSILON));
     if (exponent > DBL_MAX_EXP || exponent < DBL_MIN_EXP)
         return fail_range(fraction, exponent, doubtful, context);
     if (doubtful)
@@ -160,8 +161,8 @@ static mc_status by_factors(gsl_matrix *matrix, double *value, mc_context *conte
     return MC_OK;
 }
 
-mc_status mc_determinant(gsl_matrix *matrix, double *value, mc_context *context)
+mc_status mc_determinant(gsl_matrix *matrix, double precision, double *value, mc_context *context)
 {
     MC_TRY(mc_exact_determinant(matrix, 0, value, context));
-    return isnan(*value) ? by_factors(matrix, value, context) : MC_OK;
+    return isnan(*value) ? by_factors(matrix, precision, value, context) : MC_OK;
 }

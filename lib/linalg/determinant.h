@@ -12,7 +12,8 @@ mc_status mc_exact_determinant(const gsl_matrix *matrix, double shift, double *v
                                mc_context *context);
 
 /* Exact where that can be, and otherwise by LU, with a note if rounding may be all there is to it.
- * A value beyond the range of normal doubles is an error. The matrix is left as scratch. */
-mc_status mc_determinant(gsl_matrix *matrix, double *value, mc_context *context);
+ * The precision is the entries' relative error, or 0 for doubles. A value beyond the range of
+ * normal doubles is an error. The matrix is left as scratch. */
+mc_status mc_determinant(gsl_matrix *matrix, double precision, double *value, mc_context *context);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "kernel/bands.h"
+#include "kernel/precision.h"
 #include "linalg/determinant.h"
 #include "linalg/rows.h"
 
@@ -124,15 +125,54 @@ static mc_status require_square(const mc_operand *operand, const char *what, mc_
                    operand->rows, operand->columns, what);
 }
 
+/* Of the largest entry of a square matrix that was saved short; else 0. */
+static double relative_error(const gsl_matrix *matrix)
+{
+    const mc_precision precision = mc_precision_of(matrix);
+    if (mc_precision_name(&precision) == NULL)
+        return 0;
+    const double largest = mc_largest_entry(matrix);
+    return mc_precision_error(&precision, MC_SURELY_ROUNDED, largest, 0) / largest;
+}
+
 gsl_matrix *mc_operand_determinant(mc_operand *operand, mc_context *context)
 {
     if (require_square(operand, "a determinant", context) != MC_OK)
         return NULL;
     MC_AUTO_MATRIX gsl_matrix *matrix = take_entries(operand, context);
     MC_AUTO_MATRIX gsl_matrix *value = matrix != NULL ? mc_matrix_new(1, 1, context) : NULL;
-    if (value == NULL || mc_determinant(matrix, value->data, context) != MC_OK)
+    if (value == NULL ||
+        mc_determinant(matrix, relative_error(matrix), value->data, context) != MC_OK)
         return NULL;
     return MC_TAKE(value);
+}
+
+/* Mirror images that differ only as the matrix was saved short would make eigenvalues complex. */
+static void restore_symmetry(gsl_matrix *matrix, const mc_context *context)
+{
+    const mc_precision precision = mc_precision_of(matrix);
+    if (mc_precision_name(&precision) == NULL)
+        return;
+    bool differs = false;
+    for (size_t i = 0; i < matrix->size1; i++)
+        for (size_t j = 0; j < i; j++) {
+            const double below = mc_row(matrix, i)[j], above = mc_row(matrix, j)[i];
+            if (below == above)
+                continue;
+            const double terms =
+                sqrt(fabs(mc_row(matrix, i)[i])) * sqrt(fabs(mc_row(matrix, j)[j]));
+            if (fabs(below - above) > mc_precision_allowance(&precision, fmax(fabs(below), terms)))
+                return;
+            differs = true;
+        }
+    if (!differs)
+        return;
+    for (size_t i = 0; i < matrix->size1; i++)
+        for (size_t j = 0; j < i; j++)
+            mc_row(matrix, i)[j] = mc_row(matrix, j)[i] =
+                mc_row(matrix, i)[j] / 2 + mc_row(matrix, j)[i] / 2;
+    mc_note(context, "the matrix is symmetric to the precision of %s, so it is taken as (A + A')/2",
+            mc_precision_name(&precision));
 }
 
 mc_status mc_operand_eigenpairs(mc_operand *operand, mc_eigenpairs *pairs, mc_context *context)
@@ -140,5 +180,8 @@ mc_status mc_operand_eigenpairs(mc_operand *operand, mc_eigenpairs *pairs, mc_co
     MC_TRY(require_square(operand, "eigenvalues", context));
     MC_TRY(mc_require_eigenpairs(operand->rows, context));
     MC_AUTO_MATRIX gsl_matrix *matrix = take_entries(operand, context);
-    return matrix != NULL ? mc_eigenpairs_find(matrix, pairs, context) : context->status;
+    if (matrix == NULL)
+        return context->status;
+    restore_symmetry(matrix, context);
+    return mc_eigenpairs_find(matrix, pairs, context);
 }

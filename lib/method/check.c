@@ -44,18 +44,9 @@ static bool is_large(const mc_kernel *kernel, bool vectors, const mc_context *co
             (vectors && size > MC_MAX_EIGENVECTORS));
 }
 
-static void drop_noise(double *values, size_t count, double noise)
+static mc_status check_whole(mc_kernel *kernel, mc_tolerance *tolerance, mc_verdict *verdict,
+                             mc_context *context)
 {
-    for (size_t i = 0; i < count; i++)
-        if (fabs(values[i]) <= noise)
-            values[i] = 0;
-}
-
-mc_status mc_check_kernel(mc_kernel *kernel, double tolerance, mc_verdict *verdict,
-                          mc_context *context)
-{
-    if (is_large(kernel, false, context))
-        return mc_check_large(kernel, tolerance, verdict, NULL, context);
     const size_t size = mc_kernel_rows(kernel);
     MC_AUTO_MATRIX gsl_matrix *matrix = symmetric_part(kernel, false, context);
     MC_AUTO double *values = mc_allocate(2 * size, sizeof *values, context);
@@ -68,7 +59,7 @@ mc_status mc_check_kernel(mc_kernel *kernel, double tolerance, mc_verdict *verdi
         return mc_fail(context, MC_BAD_DATA, "the trace overflows a double; scale the matrix down");
     double *centered_values = values + size;
     MC_TRY(mc_symmetric_spectra(matrix, values, centered_values, context));
-    drop_noise(values, 2 * size, tolerance * mc_array_largest(values, size));
+    mc_tolerance_apply(tolerance, values, size, size, context);
     for (size_t i = 0; i < size; i++)
         verdict->rank += values[i] != 0;
     verdict->greatest = values[0];
@@ -79,14 +70,27 @@ mc_status mc_check_kernel(mc_kernel *kernel, double tolerance, mc_verdict *verdi
     return MC_OK;
 }
 
+mc_status mc_check_kernel(mc_kernel *kernel, double tolerance, mc_verdict *verdict,
+                          mc_context *context)
+{
+    mc_tolerance allowed;
+    MC_TRY(mc_tolerance_init(&allowed, kernel, tolerance, context));
+    MC_TRY(is_large(kernel, false, context)
+               ? mc_check_large(kernel, &allowed, verdict, NULL, context)
+               : check_whole(kernel, &allowed, verdict, context));
+    return verdict->definite || allowed.is_given
+               ? MC_OK
+               : mc_rounding_doubt(kernel, -verdict->least, context);
+}
+
 /* The eigenvectors as rows, or a matrix of scratch if they are not asked for. */
-static gsl_matrix *decompose(mc_kernel *kernel, bool vectors, double tolerance, double *values,
-                             mc_context *context)
+static gsl_matrix *decompose(mc_kernel *kernel, bool vectors, mc_tolerance *tolerance,
+                             double *values, mc_context *context)
 {
     MC_AUTO_MATRIX gsl_matrix *matrix = symmetric_part(kernel, vectors, context);
     if (matrix == NULL || mc_symmetric_eigen(matrix, values, vectors, context) != MC_OK)
         return NULL;
-    drop_noise(values, matrix->size1, tolerance * mc_array_largest(values, matrix->size1));
+    mc_tolerance_apply(tolerance, values, matrix->size1, 0, context);
     return MC_TAKE(matrix);
 }
 
@@ -103,15 +107,16 @@ gsl_matrix *mc_find_witness(mc_kernel *kernel, double tolerance, mc_context *con
 {
     const size_t size = mc_kernel_rows(kernel);
     MC_AUTO double *values = mc_allocate(size, sizeof *values, context);
-    if (values == NULL)
+    mc_tolerance allowed;
+    if (values == NULL || mc_tolerance_init(&allowed, kernel, tolerance, context) != MC_OK)
         return NULL;
     if (is_large(kernel, true, context)) {
         mc_verdict verdict = {0};
-        return mc_check_large(kernel, tolerance, &verdict, values, context) == MC_OK
+        return mc_check_large(kernel, &allowed, &verdict, values, context) == MC_OK
                    ? as_witness(values, size, verdict.least, context)
                    : NULL;
     }
-    MC_AUTO_MATRIX gsl_matrix *vectors = decompose(kernel, true, tolerance, values, context);
+    MC_AUTO_MATRIX gsl_matrix *vectors = decompose(kernel, true, &allowed, values, context);
     if (vectors == NULL)
         return NULL;
     return as_witness(mc_row(vectors, size - 1), size, values[size - 1], context);
@@ -133,7 +138,7 @@ static void keep_positive(const double *values, gsl_matrix *vectors, gsl_matrix 
 
 /* K + cI as a lazy kernel. An iteration nears the least eigenvalue from above, so c allows for its
  * residual. */
-static mc_kernel *shift_large(mc_kernel *kernel, double tolerance, mc_context *context)
+static mc_kernel *shift_large(mc_kernel *kernel, const mc_tolerance *tolerance, mc_context *context)
 {
     const size_t size = mc_kernel_rows(kernel);
     const gsl_matrix *stored = mc_kernel_stored(kernel);
@@ -161,12 +166,13 @@ mc_kernel *mc_repair_kernel(mc_kernel *kernel, mc_repair repair, double toleranc
 {
     const size_t size = mc_kernel_rows(kernel);
     const bool clip = repair == MC_REPAIR_CLIP;
+    mc_tolerance strict = mc_tolerance_strict(tolerance);
     if (!clip && is_large(kernel, false, context))
-        return shift_large(kernel, tolerance, context);
+        return shift_large(kernel, &strict, context);
     MC_AUTO double *values = mc_allocate(size, sizeof *values, context);
     if (values == NULL)
         return NULL;
-    MC_AUTO_MATRIX gsl_matrix *vectors = decompose(kernel, clip, tolerance, values, context);
+    MC_AUTO_MATRIX gsl_matrix *vectors = decompose(kernel, clip, &strict, values, context);
     if (vectors == NULL)
         return NULL;
     MC_AUTO_MATRIX gsl_matrix *matrix = symmetric_part(kernel, false, context);

@@ -8,6 +8,10 @@
 
 #include "kernel/kernel.h"
 
+/* As a tolerance: 1e-10, or the kernel's own rounding if that is more. A repair ignores the latter,
+ * since its result is read as doubles. */
+#define MC_DEFAULT_TOLERANCE (-1.0)
+
 typedef struct {
     bool definite;               /* positive semi-definite */
     bool conditionally_definite; /* the same once centred */

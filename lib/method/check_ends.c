@@ -14,7 +14,7 @@ static const double accuracy = 1e-7;
 
 typedef struct {
     mc_gram *gram;
-    double tolerance;
+    const mc_tolerance *tolerance;
     mc_operator matrix;
     mc_davidson ritz;
 } search;
@@ -30,10 +30,17 @@ static double norm_of(const search *self)
     return mc_array_largest(self->ritz.values, self->ritz.count);
 }
 
+/* The size within which a Ritz value counts as 0. */
+static double noise_of(const search *self)
+{
+    return fmax(self->tolerance->share * norm_of(self),
+                self->tolerance->rounding.eigenvalue / self->matrix.norm);
+}
+
 static double value_at(const search *self, mc_end end)
 {
     const double value = self->ritz.chosen[end];
-    return fabs(value) > self->tolerance * norm_of(self) ? value * self->matrix.norm : 0;
+    return fabs(value) > noise_of(self) ? value * self->matrix.norm : 0;
 }
 
 /* A negative Ritz value proves its sign. Any other rules out negative eigenvalues only once their
@@ -44,9 +51,13 @@ static bool is_settled(const search *self, mc_end end)
     const bool negative = value_at(self, end) < 0;
     if (end == MC_CENTERED_END && negative)
         return true;
-    const double margin = self->ritz.chosen[end] + self->tolerance * norm;
-    return residual <= accuracy * norm && (end == MC_GREATEST_END || negative ||
-                                           residual * sqrt((double)self->gram->size) <= margin);
+    const double margin = self->ritz.chosen[end] + noise_of(self);
+    /* Rounding crowds eigenvalues about 0, where nothing is gained by telling them apart. */
+    const double vague =
+        value_at(self, end) == 0 ? self->tolerance->rounding.eigenvalue / self->matrix.norm : 0;
+    return residual <= fmax(accuracy * norm, vague) &&
+           (end == MC_GREATEST_END || negative ||
+            residual * sqrt((double)self->gram->size) <= margin);
 }
 
 static mc_status iterate(search *self, mc_context *context)
@@ -111,11 +122,16 @@ static mc_status conclude(const search *self, mc_verdict *verdict, mc_context *c
         self->gram->trace / unit - mc_array_sum(self->ritz.values, self->ritz.count);
     const gsl_matrix basis = mc_part(self->ritz.basis, 0, 0, self->ritz.count, self->gram->size);
     const gsl_matrix core = mc_part(self->ritz.projected, 0, 0, self->ritz.count, self->ritz.count);
-    if (!regular && fabs(missing) <= accuracy * norm_of(self))
+    const double rounding_of_trace =
+        sqrt((double)self->gram->size) * self->tolerance->rounding.eigenvalue / unit;
+    if (!regular && fabs(missing) <= fmax(accuracy * norm_of(self), rounding_of_trace))
         MC_TRY(mc_check_low_rank(&self->matrix, &(mc_low_rank){&basis, &core, self->ritz.values},
                                  self->tolerance, &whole, verdict, context));
     if (!whole)
         note_doubts(self, verdict, context);
+    if (!whole && least == 0 &&
+        fabs(self->ritz.chosen[MC_LEAST_END]) > self->tolerance->share * norm_of(self))
+        mc_tolerance_note(self->tolerance, context);
     return MC_OK;
 }
 
@@ -131,8 +147,8 @@ double mc_check_ends_bytes(size_t size, const mc_context *context)
     return mc_davidson_bytes(size, mc_davidson_basis(size, copies, 0), copies);
 }
 
-mc_status mc_check_ends(mc_kernel *kernel, double tolerance, mc_verdict *verdict, double *witness,
-                        mc_context *context)
+mc_status mc_check_ends(mc_kernel *kernel, const mc_tolerance *tolerance, mc_verdict *verdict,
+                        double *witness, mc_context *context)
 {
     const size_t size = mc_kernel_rows(kernel), copies = count_copies(context);
     const size_t basis = mc_davidson_basis(size, copies, (double)context->memory);

@@ -3,12 +3,13 @@
 #define MERCER_METHOD_CHECK_LARGE_H
 
 #include "method/check.h"
+#include "method/check_tolerance.h"
 #include "method/gram.h"
 
 /* As mc_check_kernel. A witness, if it is not NULL, has room for a vector, and receives a unit one
  * with v'Kv = verdict->least if that is negative. Notes say what the verdict leaves open. */
-mc_status mc_check_large(mc_kernel *kernel, double tolerance, mc_verdict *verdict, double *witness,
-                         mc_context *context);
+mc_status mc_check_large(mc_kernel *kernel, const mc_tolerance *tolerance, mc_verdict *verdict,
+                         double *witness, mc_context *context);
 
 /* Its parts follow. They work on this, (K + K') / 2, divided by its norm. */
 mc_operator mc_check_operator(mc_gram *gram);
@@ -19,17 +20,18 @@ typedef struct {
     const double *values;           /* one for each row of B */
 } mc_low_rank;
 
-/* Tests by one pass with random vectors whether the kernel is that matrix, well within the
+/* Tests by passes with random vectors whether the kernel is that matrix, well within the
  * tolerance. If so it sets *equal, and the verdict's rank unless an eigenvalue is too close to
  * call. */
-mc_status mc_check_low_rank(const mc_operator *matrix, const mc_low_rank *guess, double tolerance,
-                            bool *equal, mc_verdict *verdict, mc_context *context);
+mc_status mc_check_low_rank(const mc_operator *matrix, const mc_low_rank *guess,
+                            const mc_tolerance *tolerance, bool *equal, mc_verdict *verdict,
+                            mc_context *context);
 
 /* The least memory in which mc_check_ends works. */
 double mc_check_ends_bytes(size_t size, const mc_context *context);
 
 /* As mc_check_large, by iterating towards both ends of the spectrum. */
-mc_status mc_check_ends(mc_kernel *kernel, double tolerance, mc_verdict *verdict, double *witness,
-                        mc_context *context);
+mc_status mc_check_ends(mc_kernel *kernel, const mc_tolerance *tolerance, mc_verdict *verdict,
+                        double *witness, mc_context *context);
 
 #endif

@@ -105,7 +105,8 @@ mc_gram *mc_gram_new(mc_kernel *kernel, bool centered, double spare_bytes, mc_co
     gram->size = mc_kernel_rows(kernel);
     gram->centered = centered;
     if (mc_kernel_prepare(gram->kernel, context) != MC_OK ||
-        make_room(gram, spare_bytes, context) != MC_OK || survey(gram, context) != MC_OK)
+        make_room(gram, spare_bytes, context) != MC_OK || survey(gram, context) != MC_OK ||
+        mc_kernel_rounding(gram->kernel, &gram->rounding, context) != MC_OK)
         return NULL;
     return MC_TAKE(gram);
 }

@@ -5,7 +5,7 @@
 #ifndef MERCER_METHOD_GRAM_H
 #define MERCER_METHOD_GRAM_H
 
-#include "kernel/kernel.h"
+#include "kernel/rounding.h"
 #include "linalg/operator.h"
 #include "linalg/rows.h"
 
@@ -13,10 +13,11 @@ typedef struct {
     mc_kernel *kernel; /* K, prepared; if the operator is centred, without its own centring */
     size_t size;
     bool centered;
-    double *means;  /* of K's rows */
-    double mean;    /* of all of K */
-    double largest; /* the size of K's largest entry */
-    double trace;   /* of the operator */
+    double *means;        /* of K's rows */
+    double mean;          /* of all of K */
+    double largest;       /* the size of K's largest entry */
+    double trace;         /* of the operator */
+    mc_rounding rounding; /* of K */
 
     double *held; /* the first held_bands bands of the triangle, one after another */
     size_t held_bands;

@@ -3,6 +3,8 @@
 
 #include "base/array.h"
 #include "base/random.h"
+#include "linalg/rows.h"
+#include "method/nystrom_extend.h"
 #include "method/nystrom_missed.h"
 
 #include <gsl/gsl_blas.h>
@@ -67,15 +69,31 @@ static mc_status find_pivots(mc_nystrom *nystrom, mc_index sample, size_t rank, 
             return context->status;
         MC_TRY(factor_sample(nystrom->kernel, sample, rank, pivoted, context));
     }
-    return pivoted->indefinite ? refuse(true, context) : MC_OK;
+    if (!pivoted->indefinite)
+        return MC_OK;
+    MC_TRY(mc_rounding_doubt(nystrom->kernel, pivoted->depth / pivoted->growth, context));
+    return refuse(true, context);
 }
 
-static mc_status keep_landmarks(mc_nystrom *nystrom, mc_index sample, const mc_pivoted *pivoted,
+/* A row of L^-1 is a pivot's weights on the landmarks over the root of its residual. So its squared
+ * length times an entry's error is the share of that residual that rounding may make up. */
+static size_t count_sound(const gsl_matrix *inverse, const mc_rounding *rounding)
+{
+    size_t count = inverse->size1;
+    while (count > 1 && 2 * sqrt(rounding->entry) * mc_row_length(inverse, count - 1) > 1)
+        count--;
+    return count;
+}
+
+/* Last pivots that are only rounding are dropped, from the factor too. */
+static mc_status keep_landmarks(mc_nystrom *nystrom, mc_index sample, mc_pivoted *pivoted,
                                 mc_context *context)
 {
     const size_t count = pivoted->factor->size1;
     const mc_index anchors = mc_kernel_anchors(nystrom->kernel);
     nystrom->dimensions = count;
+    nystrom->rounding = pivoted->rounding;
+    nystrom->growth = pivoted->growth;
     nystrom->support_count = count + anchors.count;
     nystrom->support = mc_allocate(nystrom->rank + anchors.count, sizeof(size_t), context);
     nystrom->inverse = mc_matrix_new(count, count, context);
@@ -92,6 +110,9 @@ static mc_status keep_landmarks(mc_nystrom *nystrom, mc_index sample, const mc_p
     gsl_matrix_set_identity(nystrom->inverse);
     if (count > 0)
         gsl_blas_dtrsm(CblasLeft, CblasUpper, CblasTrans, CblasNonUnit, 1, upper, nystrom->inverse);
+    pivoted->factor->size1 = count_sound(nystrom->inverse, &nystrom->rounding);
+    if (pivoted->factor->size1 < count)
+        MC_TRY(mc_nystrom_resize(nystrom, pivoted->factor->size1, context));
     if (anchors.count > 1 && anchors.count < nystrom->items)
         mc_note(context,
                 "under --rank, centring inside the kernel is on the mean of %zu sampled items",
@@ -125,6 +146,9 @@ mc_status mc_nystrom_init(mc_nystrom *nystrom, mc_kernel *kernel, size_t rank, b
                        "the kernel's trace overflows a double; scale or normalise the kernel");
     if (count < nystrom->items)
         MC_TRY(mc_nystrom_add_missed(nystrom, &pivoted, diagonal->data, context));
+    if (nystrom->dimensions < rank && nystrom->rounding.cause != NULL)
+        mc_rounding_note(&nystrom->rounding, "what lies within its rounding gets no landmark",
+                         context);
     return nystrom->dimensions > 0 ? MC_OK : refuse(false, context);
 }
 

@@ -4,6 +4,7 @@
 #ifndef MERCER_METHOD_NYSTROM_H
 #define MERCER_METHOD_NYSTROM_H
 
+#include "kernel/rounding.h"
 #include "method/model.h"
 
 /* It owns what it points to. */
@@ -17,6 +18,8 @@ typedef struct {
     gsl_matrix *inverse; /* L^-1, a lower triangle */
     double trace;        /* of the kernel */
     bool centered;
+    mc_rounding rounding; /* of the kernel */
+    double growth;        /* of its errors in the coordinates, as in mc_pivoted */
 } mc_nystrom;
 
 #define MC_AUTO_NYSTROM MC_CLEANUP(mc_nystrom_clear)
@@ -36,6 +39,12 @@ mc_status mc_nystrom_values(const mc_nystrom *nystrom, mc_index items, gsl_matri
 /* The same for their coordinates. */
 mc_status mc_nystrom_fill(const mc_nystrom *nystrom, mc_index items, gsl_matrix *coordinates,
                           mc_context *context);
+
+/* How far the sum of the squares of all coordinates may be off, if the kernel was saved short. */
+static inline double mc_nystrom_trace_error(const mc_nystrom *nystrom)
+{
+    return nystrom->growth * nystrom->rounding.entry * (double)nystrom->items;
+}
 
 /* How many rows of coordinates to ask for at a time. */
 size_t mc_nystrom_band(const mc_nystrom *nystrom);

@@ -17,11 +17,12 @@ static void continuation_clear(continuation *self)
 }
 
 /* The position of the largest residual that counts, or count if none does. */
-static size_t farthest(const double *residuals, const double *squares, size_t count, double least)
+static size_t farthest(const mc_nystrom *nystrom, const double *residuals, const double *squares,
+                       size_t count, double least)
 {
     size_t best = count;
     for (size_t i = 0; i < count; i++)
-        if (mc_residual_counts(residuals[i], squares[i], least) &&
+        if (mc_residual_counts(nystrom, residuals[i], squares[i], least) &&
             (best == count || residuals[i] > residuals[best]))
             best = i;
     return best;
@@ -43,7 +44,7 @@ static mc_status continue_cholesky(const mc_nystrom *nystrom, mc_index items, do
         residuals[i] =
             squares[i] - cblas_ddot((int)known.size2, mc_row(&known, i), 1, mc_row(&known, i), 1);
     for (; self->count < most; self->count++, known.size2++) {
-        const size_t pivot = farthest(residuals, squares, items.count, least);
+        const size_t pivot = farthest(nystrom, residuals, squares, items.count, least);
         if (pivot == items.count)
             break;
         gsl_matrix row = mc_view(values, 1, items.count);
@@ -63,8 +64,7 @@ static mc_status continue_cholesky(const mc_nystrom *nystrom, mc_index items, do
     return MC_OK;
 }
 
-/* Keeps the first landmarks, as many as there are or as fit; the rest are the caller's to set. */
-static mc_status resize(mc_nystrom *nystrom, size_t dimensions, mc_context *context)
+mc_status mc_nystrom_resize(mc_nystrom *nystrom, size_t dimensions, mc_context *context)
 {
     gsl_matrix *inverse = mc_matrix_new(dimensions, dimensions, context);
     if (inverse == NULL)
@@ -95,7 +95,7 @@ mc_status mc_nystrom_make_room(mc_nystrom *nystrom, const double *gains, mc_inde
         kept = profit > best ? dropped : kept;
         best = fmax(best, profit);
     }
-    return resize(nystrom, kept, context);
+    return mc_nystrom_resize(nystrom, kept, context);
 }
 
 /* L gains the rows [C T], the pivots' coordinates, so its inverse gains T^-1 [-C L^-1, I]. */
@@ -110,7 +110,7 @@ mc_status mc_nystrom_extend(mc_nystrom *nystrom, mc_index items, double least, m
         mc_gather_rows(added.coordinates, mc_list(added.pivots, added.count), context);
     if (rows == NULL)
         return MC_NO_MEMORY;
-    MC_TRY(resize(nystrom, old + added.count, context));
+    MC_TRY(mc_nystrom_resize(nystrom, old + added.count, context));
     for (size_t i = 0; i < added.count; i++) {
         nystrom->support[old + i] = mc_at(items, added.pivots[i]);
         memcpy(mc_row(nystrom->inverse, old + i), mc_row(rows, i), old * sizeof(double));

@@ -7,11 +7,16 @@
 
 enum { MC_OFFERED_ITEMS = 256 }; /* at most, at a time */
 
-/* True if a residual is above the least, and more than cancellation may leave of a k(x,x). */
-static inline bool mc_residual_counts(double residual, double square, double least)
+/* True if a residual is above the least, and well above what rounding may leave of a k(x,x). */
+static inline bool mc_residual_counts(const mc_nystrom *nystrom, double residual, double square,
+                                      double least)
 {
-    return residual > least && residual > 1e-9 * square;
+    return residual > least && residual > 1e-9 * square &&
+           residual > 4 * nystrom->growth * mc_rounding_of_entry(&nystrom->rounding, square);
 }
+
+/* Keeps the first landmarks, as many as there are or as fit; the rest are the caller's to set. */
+mc_status mc_nystrom_resize(mc_nystrom *nystrom, size_t dimensions, mc_context *context);
 
 /* Drops the last landmarks, as far as the items would take more of the trace in their place. The
  * gains are the part of the trace that each landmark takes. */

@@ -17,9 +17,9 @@ static const double negligible = 0.05;
  */
 static const double large_share = 0.05;
 
-/* Pivots that end this far above the noise floor have not faded into it, and a residual this far
- * above it is no rounding error, even in an item that lies well outside the landmarks. */
-static const double well_above = 1e4;
+/* As a share of the largest k(x,x): pivots that end above this have not faded into rounding, and a
+ * residual above it is no rounding error, even in an item that lies well outside the landmarks. */
+static const double beyond_rounding = 1e-9;
 
 /* What the sample foretells of all the items. */
 typedef struct {
@@ -38,7 +38,7 @@ static forecast foretell(const mc_nystrom *nystrom, const mc_pivoted *sample, do
                          .variance = weight * sample->trace,
                          .left = sample->left * (items - (double)pivots) /
                                  (double)mc_max(count - pivots, 1),
-                         .least = well_above * sample->noise_floor};
+                         .least = beyond_rounding * sample->scale};
     bool finite_rank = sample->left == 0;
     for (size_t i = 0; i < pivots; i++) {
         const double *row = mc_row(sample->factor, i);
@@ -124,7 +124,7 @@ static mc_status screen(const mc_nystrom *nystrom, size_t landmarks, double leas
             outlier one = found->list[first + i];
             one.residual =
                 one.square - cblas_ddot((int)landmarks, mc_row(&band, i), 1, mc_row(&band, i), 1);
-            if (mc_residual_counts(one.residual, one.square, least))
+            if (mc_residual_counts(nystrom, one.residual, one.square, least))
                 found->list[kept++] = one;
         }
         mc_progress(context, "seeking missed items", (double)(first + band.size1),

@@ -65,7 +65,8 @@ static double next_guess(const mc_spectrum *spectrum, double missing, double all
 static mc_status reach_share(const mc_pca_source *source, const mc_pca_options *options,
                              mc_spectrum *spectrum, size_t *count, mc_context *context)
 {
-    if (source->trace < -source->noise || (source->trace <= 0 && spectrum->values[0] > 0))
+    if (source->trace < -fmax(source->noise, source->rounding->eigenvalue) ||
+        (source->trace <= 0 && spectrum->values[0] > 0))
         return refuse_trace(source->trace, context);
     for (;;) {
         double missing = (options->explained - share_slack) * source->trace;
@@ -95,6 +96,26 @@ static mc_status refuse_negative(const mc_spectrum *spectrum, size_t count, mc_c
     return MC_OK;
 }
 
+/* A negative eigenvalue that rounding could explain casts doubt on the positive ones of its size.
+ */
+static mc_status note_possible_rounding(const mc_gram *gram, const mc_spectrum *spectrum,
+                                        size_t positive, mc_context *context)
+{
+    const double depth = -spectrum->values[spectrum->count - 1];
+    size_t sure = 0;
+    while (sure < positive && spectrum->values[sure] > 2 * depth)
+        sure++;
+    double possible = 0;
+    if (sure < positive)
+        MC_TRY(mc_kernel_possible_rounding(gram->kernel, &possible, context));
+    if (sure < positive && depth <= possible)
+        mc_note(context,
+                "if the entries were saved with few digits, their rounding could explain the "
+                "components from number %zu on",
+                sure + 1);
+    return MC_OK;
+}
+
 mc_status mc_pca_choose(const mc_pca_source *source, const mc_pca_options *options,
                         mc_spectrum *spectrum, size_t *count, mc_context *context)
 {
@@ -103,10 +124,14 @@ mc_status mc_pca_choose(const mc_pca_source *source, const mc_pca_options *optio
         MC_TRY(mc_spectrum_find(source->gram, *count, !options->values_only, spectrum, context));
     if (options->explained > 0)
         MC_TRY(reach_share(source, options, spectrum, count, context));
-    MC_TRY(refuse_negative(spectrum, mc_max(*count, 1), context));
     size_t positive = 0;
     while (positive < *count && spectrum->values[positive] > 0)
         positive++;
+    if (spectrum->rounded && (positive < *count || options->explained == 1))
+        mc_rounding_note(source->rounding, "components within its rounding are null", context);
+    if (source->gram != NULL)
+        MC_TRY(note_possible_rounding(source->gram, spectrum, positive, context));
+    MC_TRY(refuse_negative(spectrum, mc_max(*count, 1), context));
     if (options->components == 0)
         *count = mc_max(positive, 1);
     mc_note_null(context, "component", positive, *count);
@@ -157,7 +182,8 @@ static mc_status fit_exactly(mc_pca *pca, mc_kernel *kernel, const mc_pca_option
     MC_AUTO_GRAM mc_gram *gram = mc_gram_new(kernel, true, bytes, context);
     if (gram == NULL)
         return context->status;
-    const mc_pca_source source = {gram, items, gram->trace, mc_spectrum_noise(gram)};
+    const mc_pca_source source = {gram, items, gram->trace, mc_spectrum_noise(gram),
+                                  &gram->rounding};
     MC_AUTO_SPECTRUM mc_spectrum spectrum = {0};
     MC_TRY(mc_pca_choose(&source, options, &spectrum, &pca->components, context));
     if (!options->values_only)

@@ -10,6 +10,7 @@ typedef struct {
     mc_gram *gram; /* NULL if the spectrum is given whole */
     size_t size;
     double trace, noise;
+    const mc_rounding *rounding;
 } mc_pca_source;
 
 /* Finds as much of the spectrum as it takes to settle the number of components, and notes those

@@ -78,12 +78,14 @@ mc_status mc_pca_fit_low_rank(mc_pca *pca, mc_kernel *kernel, const mc_pca_optio
     MC_TRY(mc_nystrom_moments(&nystrom, NULL, &moments, context));
     MC_TRY(find_spectrum(&moments, options->components, !options->values_only, &spectrum, context));
     const double held = mc_array_sum(spectrum.values, spectrum.count);
+    spectrum.rounded = mc_rounding_drop(&nystrom.rounding, spectrum.values, spectrum.count);
     pca->trace = held > 0 ? held + moments.left : 0;
-    if (held < (options->explained - 1e-9) * pca->trace)
+    if (held < (options->explained - 1e-9) * pca->trace - mc_nystrom_trace_error(&nystrom))
         return mc_fail(context, MC_BAD_DATA,
                        "all %zu components explain only %.4g of the variance; raise --rank",
                        nystrom.dimensions, held / pca->trace);
-    const mc_pca_source source = {NULL, spectrum.count, pca->trace, moments.noise};
+    const mc_pca_source source = {NULL, spectrum.count, pca->trace, moments.noise,
+                                  &nystrom.rounding};
     MC_TRY(mc_pca_choose(&source, options, &spectrum, &pca->components, context));
     if (!options->values_only)
         MC_TRY(set_scores(pca, &nystrom, moments.mean, &spectrum, options, context));

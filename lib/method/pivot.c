@@ -8,11 +8,16 @@
 #include <gsl/gsl_blas.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { BLOCK = 96 };
 
 /* As shares of the largest diagonal entry: what counts as 0, and as below it. */
 static const double rounding = 1e-13, clearly = 1e-6;
+
+/* Elimination magnifies the errors of a kernel that was saved short at least so many times. A
+ * negative diagonal entry shows if it has done more. */
+static const double least_growth = 8;
 
 typedef struct {
     const mc_kernel *kernel;
@@ -20,13 +25,21 @@ typedef struct {
     const mc_pivot_options *options;
     mc_pivoted *result; /* its factor has room for all the rows that it may get */
     gsl_rng *random;
-    double mean, scale;
+    double mean;
+    double *squares;      /* the diagonal of K, not centred */
     double *diagonal;     /* of K - F'F */
     double *running;      /* its running sums */
     gsl_matrix *square;   /* K - F'F on the candidates */
     gsl_matrix *gathered; /* their columns of F */
     size_t places[BLOCK]; /* of the candidates in the index */
 } factoring;
+
+static bool is_spent(const factoring *job, size_t place, double residual)
+{
+    return !(residual > rounding * job->result->scale &&
+             residual > job->result->growth *
+                            mc_rounding_of_entry(&job->result->rounding, job->squares[place]));
+}
 
 static size_t draw(const factoring *job)
 {
@@ -102,7 +115,7 @@ static size_t thin(factoring *job)
     for (size_t i = 0; i < BLOCK && count < room; i++) {
         const double now = mc_row(job->square, i)[i];
         double *drawn = &job->diagonal[job->places[i]];
-        if (!(now > job->result->noise_floor) || *drawn == 0) {
+        if (is_spent(job, job->places[i], now) || *drawn == 0) {
             *drawn = 0;
         } else if (count == 0 || gsl_rng_uniform(job->random) * *drawn < now) {
             eliminate(job->square, i);
@@ -136,13 +149,29 @@ static mc_status extend(const factoring *job, size_t count, mc_context *context)
     return MC_OK;
 }
 
+static void judge_negatives(const factoring *job)
+{
+    mc_pivoted *result = job->result;
+    for (size_t i = 0; i < job->items.count; i++) {
+        if (job->diagonal[i] >= 0)
+            continue;
+        const double depth = -job->diagonal[i];
+        const double error = mc_rounding_of_entry(&result->rounding, job->squares[i]);
+        result->depth = fmax(result->depth, depth);
+        if (depth <= mc_elimination_error(error, result->scale))
+            result->growth = fmax(result->growth, 2 * depth / error);
+        else
+            result->indefinite |= !(depth <= clearly * result->scale);
+    }
+}
+
 static void take_stock(const factoring *job)
 {
     mc_pivoted *result = job->result;
+    judge_negatives(job);
     result->left = 0;
     for (size_t i = 0; i < job->items.count; i++) {
-        result->indefinite |= !(job->diagonal[i] >= -clearly * job->scale);
-        if (!(job->diagonal[i] > result->noise_floor))
+        if (is_spent(job, i, job->diagonal[i]))
             job->diagonal[i] = 0;
         result->left += job->diagonal[i];
         job->running[i] = result->left;
@@ -154,14 +183,16 @@ static mc_status start(factoring *job, mc_context *context)
     const size_t size = job->items.count;
     const double *means = job->options->means;
     MC_TRY(mc_kernel_diagonal(job->kernel, job->items, job->diagonal, context));
-    job->scale = mc_array_largest(job->diagonal, size);
+    memcpy(job->squares, job->diagonal, size * sizeof *job->squares);
+    MC_TRY(mc_kernel_rounding(job->kernel, &job->result->rounding, context));
+    job->result->growth = least_growth;
+    job->result->scale = mc_array_largest(job->diagonal, size);
     if (means != NULL) {
         job->mean = mc_array_sum(means, size) / (double)size;
-        job->scale = fmax(job->scale, mc_array_largest(means, size));
+        job->result->scale = fmax(job->result->scale, mc_array_largest(means, size));
         for (size_t i = 0; i < size; i++)
             job->diagonal[i] = (job->diagonal[i] - means[i]) - (means[i] - job->mean);
     }
-    job->result->noise_floor = rounding * job->scale;
     take_stock(job);
     job->result->trace = job->result->left;
     if (!isfinite(job->result->trace))
@@ -191,13 +222,14 @@ mc_status mc_pivot(const mc_kernel *kernel, mc_index items, const mc_pivot_optio
     const size_t most = mc_min(options->most, items.count);
     MC_AUTO_RANDOM gsl_rng *random = mc_random_new(context);
     MC_AUTO double *diagonal = mc_allocate(items.count, sizeof *diagonal, context);
+    MC_AUTO double *squares = mc_allocate(items.count, sizeof *squares, context);
     MC_AUTO double *running = mc_allocate(items.count, sizeof *running, context);
     MC_AUTO_MATRIX gsl_matrix *square = mc_matrix_new(BLOCK, BLOCK, context);
     MC_AUTO_MATRIX gsl_matrix *gathered = mc_matrix_new(most, BLOCK, context);
     result->pivots = mc_allocate(most, sizeof *result->pivots, context);
     result->factor = mc_matrix_new(most, items.count, context);
-    if (random == NULL || diagonal == NULL || running == NULL || square == NULL ||
-        gathered == NULL || result->pivots == NULL || result->factor == NULL)
+    if (random == NULL || diagonal == NULL || squares == NULL || running == NULL ||
+        square == NULL || gathered == NULL || result->pivots == NULL || result->factor == NULL)
         return context->status;
     result->factor->size1 = 0;
     factoring job = {kernel,
@@ -205,6 +237,7 @@ mc_status mc_pivot(const mc_kernel *kernel, mc_index items, const mc_pivot_optio
                      options,
                      result,
                      random,
+                     .squares = squares,
                      .diagonal = diagonal,
                      .square = square,
                      .running = running,

@@ -3,7 +3,7 @@
 #ifndef MERCER_METHOD_PIVOT_H
 #define MERCER_METHOD_PIVOT_H
 
-#include "kernel/kernel.h"
+#include "kernel/rounding.h"
 
 typedef struct {
     size_t most;   /* pivots */
@@ -14,12 +14,15 @@ typedef struct {
 
 /* It owns what it points to. */
 typedef struct {
-    size_t *pivots;     /* as places in the index, in the order of the factor's rows */
-    gsl_matrix *factor; /* F: a row for each pivot, perhaps none, and a column for each item. The
-                           pivots' columns are an upper triangle, but for rounding. */
-    double trace, left; /* of K, and of K - F'F */
-    double noise_floor; /* a diagonal entry of K - F'F that is this small counts as 0 */
-    bool indefinite;    /* it stopped since K - F'F has a clearly negative diagonal entry */
+    size_t *pivots;       /* as places in the index, in the order of the factor's rows */
+    gsl_matrix *factor;   /* F: a row for each pivot, perhaps none, and a column for each item. The
+                             pivots' columns are an upper triangle, but for rounding. */
+    double trace, left;   /* of K, and of K - F'F */
+    double scale;         /* the size of K's largest diagonal entry */
+    mc_rounding rounding; /* of K */
+    double growth;        /* errors in K - F'F are taken to be at most so many times those in K */
+    double depth;         /* how far below 0 the diagonal of K - F'F has been */
+    bool indefinite;      /* it stopped since K - F'F has a clearly negative diagonal entry */
 } mc_pivoted;
 
 #define MC_AUTO_PIVOTED MC_CLEANUP(mc_pivoted_clear)

@@ -19,7 +19,7 @@ double mc_ridge_rounding(const mc_gram *gram)
 
 double mc_ridge_clearly(const mc_gram *gram)
 {
-    return 1e-10 * (double)gram->size * gram->largest;
+    return fmax(1e-10 * (double)gram->size * gram->largest, gram->rounding.eigenvalue);
 }
 
 mc_status mc_ridge_refuse(double lambda, bool singular, mc_context *context)
@@ -48,15 +48,42 @@ mc_status mc_ridge_triangle(const mc_gram *gram, double lambda, gsl_matrix *matr
     return MC_OK;
 }
 
+/* A pivot within the rounding of a kernel that was saved short is as good as 0. */
+static mc_status judge_pivot(const mc_gram *gram, double lambda, double least, mc_context *context)
+{
+    if (least > gram->rounding.eigenvalue)
+        return MC_OK;
+    mc_rounding_note(&gram->rounding, "its rounding may outweigh lambda, and sway the fit",
+                     context);
+    return lambda > mc_ridge_rounding(gram) ? MC_OK : mc_ridge_refuse(lambda, true, context);
+}
+
+static double least_pivot(const gsl_matrix *factor)
+{
+    double least = INFINITY;
+    for (size_t i = 0; i < factor->size1; i++)
+        least = fmin(least, mc_row(factor, i)[i]);
+    return least * least;
+}
+
 /* A matrix that is only singular can be factored once a little more is added to its diagonal. */
 static mc_status factor_or_explain(const mc_gram *gram, double lambda, gsl_matrix *square,
                                    mc_context *context)
 {
     MC_TRY(mc_ridge_triangle(gram, lambda, square, context));
     if (mc_cholesky(square, mc_ridge_rounding(gram)))
-        return MC_OK;
+        return judge_pivot(gram, lambda, least_pivot(square), context);
     MC_TRY(mc_ridge_triangle(gram, lambda + mc_ridge_clearly(gram), square, context));
-    return mc_ridge_refuse(lambda, gram->largest == 0 || mc_cholesky(square, 0), context);
+    if (gram->largest == 0 || mc_cholesky(square, 0))
+        return mc_ridge_refuse(lambda, true, context);
+    double possible = 0;
+    MC_TRY(mc_kernel_possible_rounding(gram->kernel, &possible, context));
+    if (possible > mc_ridge_clearly(gram)) {
+        MC_TRY(mc_ridge_triangle(gram, lambda + possible, square, context));
+        if (mc_cholesky(square, 0))
+            mc_note_possible_rounding(context);
+    }
+    return mc_ridge_refuse(lambda, false, context);
 }
 
 double mc_ridge_factor_bytes(size_t size)

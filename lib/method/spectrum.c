@@ -87,10 +87,13 @@ mc_status mc_spectrum_find(mc_gram *gram, size_t count, bool vectors, mc_spectru
     if (spectrum->values == NULL || spectrum->vectors == NULL)
         return context->status;
     MC_TRY(solve(gram, vectors, spectrum, context));
+    if (spectrum->count == gram->size)
+        mc_rounding_observe(&gram->rounding, spectrum->values, spectrum->count);
     const double noise = fmax(mc_spectrum_noise(gram), resolution * spectrum->values[0]);
     for (size_t i = 0; i < spectrum->count; i++)
         if (fabs(spectrum->values[i]) <= noise)
             spectrum->values[i] = 0;
+    spectrum->rounded = mc_rounding_drop(&gram->rounding, spectrum->values, spectrum->count);
     return MC_OK;
 }
 

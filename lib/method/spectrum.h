@@ -8,6 +8,7 @@ typedef struct {
     size_t count;
     double *values;      /* largest first; one that is within rounding of 0 is 0 */
     gsl_matrix *vectors; /* a unit row for each value, if they were asked for */
+    bool rounded;        /* some value is 0 only because the kernel was saved short */
 } mc_spectrum;
 
 #define MC_AUTO_SPECTRUM MC_CLEANUP(mc_spectrum_clear)
@@ -19,11 +20,12 @@ mc_status mc_spectrum_plan(size_t size, size_t count, bool vectors, double *byte
                            mc_context *context);
 
 /* Replaces a spectrum, which may be all zeros, by one of at least count eigenvalues. The operator
- * gives up held bands if the search needs their room. */
+ * gives up held bands if the search needs their room, and learns of its rounding from a whole
+ * spectrum. */
 mc_status mc_spectrum_find(mc_gram *gram, size_t count, bool vectors, mc_spectrum *spectrum,
                            mc_context *context);
 
-/* How far the rounding of the kernel's entries may move an eigenvalue. */
+/* How far the rounding of the kernel's entries, as doubles, may move an eigenvalue. */
 double mc_spectrum_noise(const mc_gram *gram);
 
 #endif

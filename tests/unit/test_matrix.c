@@ -71,7 +71,7 @@ START_TEST(known_determinants)
     MC_AUTO_MATRIX gsl_matrix *matrix = literal(determinants[_i].text);
     const double expected = determinants[_i].value;
     double value = NAN;
-    assert_ok(mc_determinant(matrix, &value, context));
+    assert_ok(mc_determinant(matrix, 0, &value, context));
     ck_assert_double_le(fabs(value - expected), determinants[_i].tolerance * fabs(expected));
     ck_assert_str_eq(notes, "");
 }
@@ -85,7 +85,7 @@ START_TEST(a_determinant_lost_in_rounding_has_a_note)
 {
     MC_AUTO_MATRIX gsl_matrix *matrix = literal(doubtful[_i]);
     double value = NAN;
-    assert_ok(mc_determinant(matrix, &value, context));
+    assert_ok(mc_determinant(matrix, 0, &value, context));
     ck_assert_double_eq_tol(value, 0, 1e-15);
     assert_contains(notes, "singular to within rounding");
 }
@@ -96,9 +96,9 @@ START_TEST(a_determinant_out_of_range_is_an_error)
     MC_AUTO_MATRIX gsl_matrix *large = literal("[0 2e200; 1e200 0]");
     MC_AUTO_MATRIX gsl_matrix *small = literal("[3e-200 0; 0 1e-200]");
     double value = 0;
-    ck_assert_int_eq(mc_determinant(large, &value, context), MC_BAD_DATA);
+    ck_assert_int_eq(mc_determinant(large, 0, &value, context), MC_BAD_DATA);
     assert_contains(context->message, "-2.0000e+400, overflows");
-    ck_assert_int_eq(mc_determinant(small, &value, context), MC_BAD_DATA);
+    ck_assert_int_eq(mc_determinant(small, 0, &value, context), MC_BAD_DATA);
     assert_contains(context->message, "3.0000e-400, underflows");
 }
 END_TEST
@@ -117,7 +117,7 @@ START_TEST(determinants_agree_with_gsl)
     gsl_permutation_free(order);
     const double expected = gsl_linalg_LU_det(factors, sign);
     double value = NAN;
-    assert_ok(mc_determinant(matrix, &value, context));
+    assert_ok(mc_determinant(matrix, 0, &value, context));
     ck_assert_double_le(fabs(value - expected), 1e-10 * fabs(expected));
 }
 END_TEST
@@ -213,7 +213,7 @@ START_TEST(whole_eigenvalues_come_out_whole)
     const gsl_matrix part = mc_part(pairs.real, 0, 1, matrix->size1, matrix->size1);
     MC_AUTO_MATRIX gsl_matrix *vectors = mc_matrix_copy(&part, context);
     double volume = 0;
-    assert_ok(mc_determinant(vectors, &volume, context));
+    assert_ok(mc_determinant(vectors, 0, &volume, context));
     ck_assert_int_eq(fabs(volume) < 1e-12, spectra[_i].defective);
 }
 END_TEST
