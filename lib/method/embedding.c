@@ -29,12 +29,15 @@ mc_status mc_require_exact(double bytes, const char *what, mc_context *context)
     return mc_require_memory(bytes, what, "raise --memory, or approximate with --rank", context);
 }
 
-static mc_status judge_factor(const mc_semidefinite *found, const mc_origin *moved,
-                              mc_context *context)
+static mc_status judge_factor(const mc_kernel *kernel, const mc_semidefinite *found,
+                              const mc_origin *moved, mc_context *context)
 {
     const double harmless = 1000 * moved->rounding;
-    if (found->error >
-        harmless + fmin(short_entries * moved->largest, short_distances * moved->farthest))
+    bool is_rounding = found->error <= harmless + fmin(short_entries * moved->largest,
+                                                       short_distances * moved->farthest);
+    if (!is_rounding)
+        MC_TRY(mc_rounding_explains(kernel, found->error, moved->farthest, &is_rounding, context));
+    if (!is_rounding)
         return mc_fail(context, MC_BAD_DATA,
                        "the kernel is indefinite: it is not positive semi-definite even once "
                        "centred; mend it with kcheck --repair");
@@ -60,7 +63,7 @@ static mc_status find_coordinates(mc_origin *moved, mc_embedding *embedding, mc_
         return MC_NO_MEMORY;
     embedding->dimensions = found.factor->size2;
     embedding->noise = sqrt((double)found.factor->size1) * fmax(moved->rounding, found.error);
-    return judge_factor(&found, moved, context);
+    return judge_factor(embedding->kernel, &found, moved, context);
 }
 
 static void subtract_centre(gsl_matrix *points, double *centre)
