@@ -60,7 +60,9 @@ static void note_lack_of_edges(const mc_kernel *kernel, const mc_graph_text *tex
     else if (graphs->starts[1] > 0 && graphs->edge_starts[graphs->starts[1]] == 0 &&
              !text->noted_comment &&
              (!is_new || mc_graph_label(kernel, graphs->labels[0]).size == 0))
-        mc_note(context, "%s:%zu: the first graph has no edge; if it is a heading, give --header",
+        mc_note(context,
+                "%s:%zu: the first graph has no edge; if it is a heading, remove it or "
+                "give --header",
                 mc_source_name(text->input.lines.source), kernel->lines[0]);
 }
 

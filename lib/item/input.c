@@ -42,8 +42,11 @@ static mc_status take_blank(mc_item_input *input, mc_passage *blank, mc_context 
     mc_lines *lines = &input->lines;
     if (lines->field <= 1 && !input->layout.skips_blanks)
         return MC_OK;
-    size_t offset = 0;
     mc_span line;
+    MC_TRY(mc_source_peek(lines->source, 1, &line, context));
+    if (line.size > 0 && line.data[0] > ' ' && line.data[0] <= '~')
+        return MC_OK;
+    size_t offset = 0;
     MC_TRY(mc_text_peek_line(lines->source, &offset, &line, context));
     if (line.data == NULL || mc_span_trim(line).size > 0)
         return MC_OK;

@@ -71,9 +71,14 @@ static line_sort sort_line(mc_fasta *fasta, mc_passage line, const mc_context *c
 /* Only the next '>', or the end of the input, shows that a record is whole. */
 static mc_status pauses_within_record(mc_source *source, bool *paused, mc_context *context)
 {
+    mc_span line, text;
     *paused = false;
+    MC_TRY(mc_source_peek(source, 0, &text, context));
+    /* Mostly the next heading is there already. */
+    const char *next = memchr(text.data + 1, '>', text.size - 1);
+    if (next != NULL && next[-1] == '\n')
+        return MC_OK;
     for (size_t offset = 0;;) {
-        mc_span line, text;
         MC_TRY(mc_text_peek_line(source, &offset, &line, context));
         MC_TRY(mc_source_peek(source, 0, &text, context));
         if (line.data == NULL || mc_span_begins(mc_span_after(text, offset), ">"))

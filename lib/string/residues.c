@@ -83,17 +83,32 @@ static uint8_t *list_traits(const mc_residues *seen, const mc_string_leaf *leaf,
     return traits;
 }
 
-/* The traits of a strand's symbols, but of its fillers only those with a run that is long, or a
- * tenth of it. Such a run weighs in a kernel as the square of its length. */
-static unsigned scan(mc_strand strand, const uint8_t *traits)
+static unsigned spellings_of(mc_strand strand, const uint8_t *traits)
+{
+    unsigned found = 0;
+    for (size_t i = 0; i < strand.length; i++)
+        found |= traits[strand.symbols[i]];
+    return found & (CASES | PYRIMIDINES);
+}
+
+/* The fillers that have a run that is long, or a tenth of the strand. A run weighs in a kernel as
+ * the square of its length. */
+static unsigned runs_of(mc_strand strand, const uint8_t *traits)
 {
     enum { SHORT_RUN = 3, LONG_RUN = 8 };
     const size_t least = mc_min(LONG_RUN, mc_max(SHORT_RUN, strand.length / 10));
+    const uint32_t *symbols = strand.symbols;
     unsigned found = 0;
-    for (size_t i = 0, run = 0; i < strand.length; i++) {
-        const unsigned own = traits[strand.symbols[i]];
-        run = i > 0 && strand.symbols[i] == strand.symbols[i - 1] ? run + 1 : 1;
-        found |= run >= least ? own : own & ~(unsigned)FILLERS;
+    /* No such run fits between two of the places that are tried. */
+    for (size_t i = 0; i < strand.length; i += least) {
+        if ((traits[symbols[i]] & FILLERS & ~found) == 0)
+            continue;
+        size_t start = i, end = i;
+        while (start > 0 && symbols[start - 1] == symbols[i])
+            start--;
+        while (end < strand.length && symbols[end] == symbols[i])
+            end++;
+        found |= end - start >= least ? traits[symbols[i]] : 0;
     }
     return found;
 }
@@ -113,7 +128,7 @@ static mc_status recall_training(mc_residues *seen, const mc_string_leaf *traini
         return MC_NO_MEMORY;
     remember(seen, all & ~(unsigned)FILLERS);
     for (size_t i = 0; (all & FILLERS) != 0 && i < training->strings.count; i++)
-        remember(seen, scan(mc_strand_of(&training->strings, i, 0), traits));
+        remember(seen, runs_of(mc_strand_of(&training->strings, i, 0), traits));
     return MC_OK;
 }
 
@@ -165,11 +180,14 @@ mc_status mc_note_residues(mc_residues *seen, const mc_kernel *kernel, const cha
     MC_AUTO uint8_t *traits = list_traits(seen, leaf, training, &all, context);
     if (traits == NULL)
         return MC_NO_MEMORY;
-    /* The symbols alone clear most inputs. */
-    if ((all & FILLERS) == 0 && !completes(seen, all, CASES) && !completes(seen, all, PYRIMIDINES))
-        return MC_OK;
+    /* The list of symbols alone clears most inputs, whose text is then never looked at. */
     for (size_t i = 0; i < kernel->rows; i++) {
-        const unsigned found = scan(mc_strand_of(&leaf->strings, i, 0), traits);
+        const mc_strand strand = mc_strand_of(&leaf->strings, i, 0);
+        unsigned found = 0;
+        if (completes(seen, all, CASES) || completes(seen, all, PYRIMIDINES))
+            found |= spellings_of(strand, traits);
+        if ((all & FILLERS) != 0 && !seen->run_noted)
+            found |= runs_of(strand, traits);
         note_item(seen, found, (mc_place){file, kernel->lines[i]}, context);
         /* New items are compared with training, and not with each other. */
         remember(seen, leaf == training ? found : found & ~(unsigned)FILLERS);

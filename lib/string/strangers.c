@@ -59,7 +59,7 @@ mc_status mc_note_strangers(mc_strangers *seen, const mc_kernel *kernel, bool la
     const mc_string_leaf *training = mc_column_state(kernel);
     const size_t total = strings->starts[strings->count * strings->strands];
     size_t strange = 0;
-    for (size_t i = 0; i < total; i++)
+    for (size_t i = 0; strings->symbol_count > training->symbols.count && i < total; i++)
         strange += strings->symbols[i] >= training->symbols.count;
     seen->items += strings->count;
     seen->symbols += total;
