@@ -37,6 +37,25 @@ mc_status mc_batch_ends(mc_source *source, size_t offset, size_t count, bool *en
     return taken == 0 || *ends ? MC_OK : mc_input_pauses(source, offset, ends, context);
 }
 
+mc_status mc_item_abandoned(mc_source *source, size_t offset, bool *abandoned, mc_context *context)
+{
+    mc_batch *batch = mc_source_batch(source);
+    *abandoned = false;
+    if (batch == NULL || !batch->keep_going)
+        return MC_OK;
+    const double patience = batch->patience;
+    batch->patience = 1;
+    const mc_status status = mc_input_pauses(source, offset, abandoned, context);
+    batch->patience = patience;
+    return status;
+}
+
+bool mc_batch_has_gaps(const mc_source *source)
+{
+    const mc_batch *batch = mc_source_batch(source);
+    return batch != NULL && batch->gap_count > 0;
+}
+
 bool mc_batch_forgives(const mc_source *source, mc_status status)
 {
     const mc_batch *batch = mc_source_batch(source);

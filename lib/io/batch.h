@@ -27,6 +27,13 @@ mc_status mc_input_pauses(mc_source *source, size_t offset, bool *paused, mc_con
 mc_status mc_batch_ends(mc_source *source, size_t offset, size_t count, bool *ends,
                         mc_context *context);
 
+/* Sets *abandoned if a reader that keeps going should give up on an unfinished item, because the
+ * line that would go on with it has not come for a second. */
+mc_status mc_item_abandoned(mc_source *source, size_t offset, bool *abandoned, mc_context *context);
+
+/* True if the batch that is being read has a gap. */
+bool mc_batch_has_gaps(const mc_source *source);
+
 /* True if an item that failed with this status is to leave a gap. */
 bool mc_batch_forgives(const mc_source *source, mc_status status);
 

@@ -30,7 +30,8 @@ void mc_put_columns(mc_encoder *encoder, const mc_columns *columns)
     mc_put_array(encoder, columns->positions, columns->count, sizeof *columns->positions);
     mc_put_names(encoder, &columns->headings);
     mc_put_size(encoder, columns->label);
-    mc_put_size(encoder, columns->from_zero);
+    /* One flag serves both, for the first is of sparse rows alone and the second of any other. */
+    mc_put_size(encoder, columns->from_zero || columns->label_is_text);
     mc_put_size(encoder, columns->listed);
 }
 
@@ -46,7 +47,7 @@ void mc_get_columns(mc_decoder *decoder, mc_columns *columns)
     mc_get_names(decoder, &columns->headings);
     mc_expect(decoder, columns->headings.count == 0 || columns->headings.count == width);
     columns->label = mc_get_size(decoder, width);
-    columns->from_zero = mc_get_size(decoder, 1) == 1;
+    columns->from_zero = columns->label_is_text = mc_get_size(decoder, 1) == 1;
     columns->listed = mc_get_size(decoder, 1) == 1;
 }
 
@@ -140,6 +141,13 @@ static bool is_read_unasked(const mc_layout *layout, size_t column, const mc_tab
            (options->with_label || !is_headed_label(layout, column));
 }
 
+/* Nobody expects an index, or labels that are words, among the numbers. */
+static bool goes_without_saying(const mc_layout *layout, size_t column)
+{
+    return (column == 0 && layout->has_index) ||
+           (is_headed_label(layout, column) && layout->content[column] == MC_HOLDS_TEXT);
+}
+
 /* Names the columns that are left out although the options did not say so. */
 static void note_left_out(const mc_layout *layout, const bool *undropped, const bool *kept,
                           const char *label_reason, mc_place place, const mc_context *context)
@@ -147,12 +155,10 @@ static void note_left_out(const mc_layout *layout, const bool *undropped, const 
     char list[MC_MESSAGE_SIZE] = "";
     size_t count = 0, size = 0;
     for (size_t i = 0; i < layout->width; i++) {
-        if (kept[i] || !undropped[i] || ++count > MOST_NAMED)
+        if (kept[i] || !undropped[i] || goes_without_saying(layout, i) || ++count > MOST_NAMED)
             continue;
         const char *heading = layout->headings.count > 0 ? layout->headings.text[i] : "";
-        const char *why = i == 0 && layout->has_index              ? "row names"
-                          : layout->content[i] != MC_HOLDS_NUMBERS ? "no numbers"
-                                                                   : label_reason;
+        const char *why = layout->content[i] != MC_HOLDS_NUMBERS ? "no numbers" : label_reason;
         const char *comma = count > 1 ? ", " : "";
         if (*heading == '\0')
             snprintf(list + size, sizeof list - size, "%s%zu (%s)", comma, i + 1, why);
@@ -225,5 +231,7 @@ mc_status mc_columns_choose(mc_columns *columns, const mc_layout *layout,
         return mc_fail_at(context, place, "there is no column of numbers to read");
     columns->file_width = width;
     columns->label = likely_label(layout, kept);
+    columns->label_is_text = layout->content != NULL && columns->label < width &&
+                             layout->content[columns->label] == MC_HOLDS_TEXT;
     return mc_names_add_all(&columns->headings, &layout->headings, context);
 }

@@ -1,29 +1,68 @@
 /* Finding a training table's columns among those of new rows. */
 #include "io/columns.h"
 
+#include "base/intern.h"
+
 #include <string.h>
 
-/* The search goes on from the last match, so it is short when the order is the same, and repeated
- * headings pair up in order. */
+/* The columns that have one heading. */
+typedef struct {
+    size_t first;  /* of the new table's that are not taken yet */
+    size_t left;   /* how many of those there are */
+    size_t wanted; /* how many of the training table's are yet to be matched */
+} namesakes;
+
+/* Numbers the headings, and chains each column to the next with the same. */
+static mc_status index_headings(const mc_names *headings, mc_interner *known, namesakes *groups,
+                                size_t *next, mc_context *context)
+{
+    for (size_t i = headings->count; i-- > 0;) {
+        uint32_t number;
+        MC_TRY(mc_intern(known, headings->text[i], strlen(headings->text[i]), &number, context));
+        next[i] = groups[number].first;
+        groups[number].first = i;
+        groups[number].left++;
+    }
+    return MC_OK;
+}
+
+static namesakes *group_of(const char *heading, const mc_interner *known, namesakes *groups)
+{
+    uint32_t number;
+    return mc_intern_find(known, heading, strlen(heading), &number) ? &groups[number] : NULL;
+}
+
+/* Repeated headings pair up in order. One that training left out takes a column only if there is
+ * one to spare. */
 static mc_status match_by_name(mc_columns *columns, const mc_layout *layout,
                                const mc_columns *training, mc_place place, mc_context *context)
 {
     const size_t width = layout->headings.count;
-    MC_AUTO bool *taken = mc_allocate(width, sizeof *taken, context);
-    if (taken == NULL)
+    MC_AUTO_INTERNER mc_interner known = {0};
+    MC_AUTO namesakes *groups = mc_allocate(width, sizeof *groups, context);
+    MC_AUTO size_t *next = mc_allocate(width, sizeof *next, context);
+    if (groups == NULL || next == NULL)
         return MC_NO_MEMORY;
-    for (size_t i = 0, at = 0; i < training->count; i++) {
+    MC_TRY(index_headings(&layout->headings, &known, groups, next, context));
+    for (size_t i = 0; i < training->count; i++) {
         const char *name = training->headings.text[training->positions[i]];
-        for (size_t tried = 0; taken[at] || strcmp(layout->headings.text[at], name) != 0; tried++) {
-            if (tried == width)
-                return mc_fail_at(context, place,
-                                  "there is no column '%s' among the %zu here, but it is one of "
-                                  "the %zu read from the training table",
-                                  mc_excerpt_of(mc_span_of(name)).text, width, training->count);
-            at = (at + 1) % width;
-        }
-        taken[at] = true;
-        columns->positions[i] = at;
+        namesakes *group = group_of(name, &known, groups);
+        if (group == NULL || ++group->wanted > group->left)
+            return mc_fail_at(context, place,
+                              "there is no column '%s' among the %zu here, but it is one of "
+                              "the %zu read from the training table",
+                              mc_excerpt_of(mc_span_of(name)).text, width, training->count);
+    }
+    for (size_t position = 0, i = 0; i < training->count; position++) {
+        namesakes *group = group_of(training->headings.text[position], &known, groups);
+        const bool read = position == training->positions[i];
+        if (group == NULL || (!read && group->left == group->wanted))
+            continue;
+        if (read)
+            columns->positions[i++] = group->first;
+        group->wanted -= read;
+        group->left--;
+        group->first = next[group->first];
     }
     return MC_OK;
 }
@@ -44,6 +83,24 @@ static bool match_after_names(mc_columns *columns, const mc_layout *layout)
         columns->positions[i] = i + 1;
     }
     return true;
+}
+
+/* Rows as wide as the training table's may have an id in front, in place of the label behind. That
+ * shows where the label was a word, or where the first column counts the rows. */
+static void doubt_positions(const mc_layout *layout, const mc_columns *training, mc_place place,
+                            const mc_context *context)
+{
+    const size_t label = training->label;
+    if (layout->content == NULL || label >= layout->width ||
+        layout->content[label] != MC_HOLDS_NUMBERS)
+        return;
+    if (training->label_is_text || (layout->counts_rows && training->positions[0] == 0))
+        mc_note(context,
+                "%s: columns are matched with the training table by position, and column %zu is "
+                "left out as it was there, but %s; give both tables a header",
+                place.file, label + 1,
+                training->label_is_text ? "there it had words, and here it has numbers"
+                                        : "column 1 looks like an id");
 }
 
 static mc_status match_by_position(mc_columns *columns, const mc_layout *layout,
@@ -68,6 +125,8 @@ static mc_status match_by_position(mc_columns *columns, const mc_layout *layout,
                                 : bare ? i
                                        : position - (position > training->label);
     }
+    if (whole)
+        doubt_positions(layout, training, place, context);
     columns->file_width = whole ? full : width;
     return MC_OK;
 }

@@ -8,6 +8,7 @@ typedef struct {
     size_t filled;      /* the most of any row */
     size_t numbers_end; /* just past the last column with numbers */
     bool named_rows;    /* the first column is text, quoted, or a count of the rows */
+    bool rising;        /* it rises by 1 from row to row, from any whole number */
 } profile;
 
 static void profile_clear(profile *body)
@@ -45,17 +46,19 @@ static mc_status take_profile(profile *body, const mc_sample *sample, size_t fir
     body->content = mc_allocate(width, sizeof *body->content, context);
     if (body->content == NULL)
         return MC_NO_MEMORY;
-    bool quoted = true, counting = sample->count > 2;
+    bool quoted = true, from_top = true;
+    body->rising = sample->count > 2;
     for (size_t row = first, previous = 0; row < sample->count; row++) {
         size_t number;
         MC_TRY(mc_records_seek(records, sample->rows[row].start, context));
         add_to_profile(body, records, width);
         quoted &= records->begins_quoted;
-        counting &= mc_span_to_size(records->fields[0], &number) &&
-                    (row == first ? number <= row + 1 : number == previous + 1);
+        body->rising &= mc_span_to_size(records->fields[0], &number) &&
+                        (row == first || number == previous + 1);
+        from_top &= row > first || number <= row + 1;
         previous = number;
     }
-    body->named_rows = quoted || counting || body->content[0] == MC_HOLDS_TEXT;
+    body->named_rows = quoted || (body->rising && from_top) || body->content[0] == MC_HOLDS_TEXT;
     return MC_OK;
 }
 
@@ -96,7 +99,8 @@ static bool names_numbers(const mc_records *records, const profile *body, size_t
 typedef struct {
     size_t row; /* of the header if there is one, else of the first data */
     bool present;
-    size_t shift; /* 1 if it has no field above the row names */
+    size_t shift;    /* 1 if it has no field above the row names */
+    bool over_names; /* the first column names the rows, whatever its heading */
 } header_place;
 
 static bool is_full_header(const mc_records *records, const mc_sample_row *row, const profile *body,
@@ -105,8 +109,11 @@ static bool is_full_header(const mc_records *records, const mc_sample_row *row, 
     const size_t needed = row->count == width ? body->numbers_end : body->filled;
     if (row->filled < needed || row->filled > width)
         return false;
-    return row->numbers == 0 ? names_numbers(records, body, width, 0)
-                             : is_numbered_header(records, body);
+    if (row->numbers > 0)
+        return is_numbered_header(records, body);
+    const bool over_index = body->named_rows && row->texts + 1 == width && row->texts > 0 &&
+                            records->fields[0].size == 0;
+    return over_index || names_numbers(records, body, width, 0);
 }
 
 /* True of a header with no field above the row names. */
@@ -158,6 +165,58 @@ static void pass_narrow_titles(header_place *place, const mc_sample *sample)
         *place = (header_place){.row = last, .present = true};
 }
 
+/* True if the top row's fields, from the given one on, are the first fields of the rows below. */
+static mc_status repeats_row_names(const mc_sample *sample, mc_records *records, size_t from,
+                                   bool *repeats, mc_context *context)
+{
+    enum { COMPARED = 8 };
+    const size_t names = sample->rows[0].filled - from, rows = sample->count - 1;
+    mc_excerpt top[COMPARED];
+    const size_t count = mc_min(COMPARED, mc_min(names, rows));
+    MC_TRY(mc_records_seek(records, sample->rows[0].start, context));
+    for (size_t i = 0; i < count; i++)
+        top[i] = mc_excerpt_of(records->fields[from + i]);
+    *repeats = count > 0 && (sample->whole ? rows == names : rows <= names);
+    for (size_t i = 0; i < count && *repeats; i++) {
+        MC_TRY(mc_records_next(records, context));
+        *repeats = strcmp(mc_excerpt_of(records->fields[0]).text, top[i].text) == 0;
+    }
+    return MC_OK;
+}
+
+/* True if the current row's fields, from the given one on, are whole numbers. */
+static bool has_whole_numbers(const mc_records *records, size_t from)
+{
+    size_t number;
+    while (from < records->filled && mc_span_to_size(records->fields[from], &number))
+        from++;
+    return from >= records->filled;
+}
+
+/* A header of numbers, such as the ids that pandas writes beside and above a matrix. It is told by
+ * the same names down the side, or in a matrix by an empty corner and fractions below. */
+static mc_status place_id_header(header_place *place, bool *found, const mc_sample *sample,
+                                 mc_records *records, bool is_matrix, mc_context *context)
+{
+    const mc_sample_row *top = &sample->rows[0];
+    if (sample->count < 2 || top->numbers == 0)
+        return MC_OK;
+    MC_TRY(mc_records_seek(records, top->start, context));
+    const size_t width = sample->rows[1].count, shift = top->count + 1 == width;
+    const bool cornered = top->count == width && !mc_cell_is_numeral(records->fields[0]);
+    const bool indexed =
+        cornered && mc_is_index_heading(records->fields[0]) && has_whole_numbers(records, 1);
+    if (shift == 1 || cornered)
+        MC_TRY(repeats_row_names(sample, records, 1 - shift, found, context));
+    if (!*found && indexed && is_matrix) {
+        MC_TRY(mc_records_seek(records, sample->rows[1].start, context));
+        *found = !has_whole_numbers(records, 1);
+    }
+    if (*found)
+        *place = (header_place){.present = true, .shift = shift, .over_names = true};
+    return MC_OK;
+}
+
 static mc_status place_header(header_place *place, const mc_sample *sample, mc_records *records,
                               mc_header header, mc_context *context)
 {
@@ -186,35 +245,65 @@ static mc_status place_header(header_place *place, const mc_sample *sample, mc_r
     return MC_OK;
 }
 
-static mc_status read_headings(mc_layout *layout, const mc_records *records, size_t shift,
+static mc_status read_headings(mc_layout *layout, const mc_records *records, header_place place,
                                mc_context *context)
 {
+    const size_t shift = place.shift;
     layout->width = mc_max(layout->width, records->filled + shift);
     for (size_t i = 0; i < layout->width; i++) {
         const mc_span heading = i < shift ? mc_span_of("") : mc_records_field(records, i - shift);
         MC_TRY(mc_names_add(&layout->headings, heading.data, heading.size, context));
     }
     layout->has_index =
-        layout->width > 1 && mc_is_index_heading(mc_span_of(layout->headings.text[0]));
+        layout->width > 1 &&
+        (place.over_names || mc_is_index_heading(mc_span_of(layout->headings.text[0])));
     return MC_OK;
 }
 
-static void note_numbered_row(const mc_records *records, const mc_context *context)
+/* The current row is read as data. It may have been meant as a header if it counts from 0, has a
+ * run of years, or has words and no number. */
+static void doubt_first_row(const mc_records *records, const mc_sample_row *row,
+                            const mc_context *context)
 {
-    size_t from;
+    enum { FIRST_YEAR = 1800, LAST_YEAR = 2100 };
+    size_t from = 0;
+    const char *look = NULL;
     if (records->filled > 2 && counts_up(records, 0, records->filled, &from) && from == 0)
+        look = "0, 1, 2 and so on";
+    else if (row->numbers > 1 &&
+             counts_up(records, row->filled - row->numbers, row->filled, &from) &&
+             from >= FIRST_YEAR && from <= LAST_YEAR)
+        look = "with its run of years";
+    else if (row->numbers == 0 && row->texts > 0 && row->texts < row->count)
+        look = "which has no number";
+    if (look != NULL)
         mc_note(context,
-                "%s: the first row, 0, 1, 2 and so on, is read as data; give --header if it names "
-                "the columns",
+                "%s: the first row, %s, is read as data; give --header if it names the columns",
+                mc_source_name(records->source), look);
+}
+
+static mc_status choose_header(header_place *place, const mc_sample *sample, mc_records *records,
+                               mc_header header, bool is_matrix, mc_context *context)
+{
+    bool has_ids = false;
+    MC_TRY(place_id_header(place, &has_ids, sample, records, is_matrix, context));
+    if (has_ids)
+        return MC_OK;
+    if (!sample->short_header)
+        return place_header(place, sample, records, header, context);
+    *place = (header_place){.present = true, .shift = 1};
+    if (sample->rows[0].texts == 0 && header == MC_HEADER_GUESS)
+        mc_note(context, "%s: the first row, which is one number short, is read as the header",
                 mc_source_name(records->source));
+    return MC_OK;
 }
 
 mc_status mc_layout_find(mc_layout *layout, const mc_sample *sample, mc_records *records,
-                         mc_header header, mc_context *context)
+                         mc_header header, bool is_matrix, mc_context *context)
 {
     header_place place = {0};
     if (header != MC_HEADER_ABSENT)
-        MC_TRY(place_header(&place, sample, records, header, context));
+        MC_TRY(choose_header(&place, sample, records, header, is_matrix, context));
     layout->first_row = place.row + place.present;
     if (layout->first_row == sample->count)
         return mc_fail_at(context, mc_source_place(records->source),
@@ -223,6 +312,7 @@ mc_status mc_layout_find(mc_layout *layout, const mc_sample *sample, mc_records 
     layout->padded_width = top->count + place.shift;
     MC_CLEANUP(profile_clear) profile body = {0};
     MC_TRY(take_profile(&body, sample, layout->first_row, layout->padded_width, records, context));
+    layout->counts_rows = body.rising;
     layout->content = MC_TAKE(body.content);
     layout->width = mc_max(body.filled, 1);
 
@@ -230,10 +320,10 @@ mc_status mc_layout_find(mc_layout *layout, const mc_sample *sample, mc_records 
     if (place.row > 0)
         mc_note(context, "%s: skipped %zu title line%s", mc_source_name(records->source), place.row,
                 mc_plural(place.row));
+    layout->body = place.present ? records->next : place.row > 0 ? top->start : sample->origin;
     if (place.present)
-        MC_TRY(read_headings(layout, records, place.shift, context));
-    else if (header == MC_HEADER_GUESS && sample->count > 1)
-        note_numbered_row(records, context);
-    records->next = sample->rows[layout->first_row].start;
+        return read_headings(layout, records, place, context);
+    if (header == MC_HEADER_GUESS && sample->count > 1)
+        doubt_first_row(records, top, context);
     return MC_OK;
 }

@@ -14,14 +14,16 @@ typedef struct {
     mc_content *content; /* of each of those */
     mc_names headings;   /* of width columns, or empty */
     bool has_index;      /* the first column is the unnamed one of R or pandas */
+    bool counts_rows;    /* the first column rises by 1 from row to row */
     size_t first_row;    /* of the data, in the sample */
+    mc_position body;    /* of the first line below the header and any titles */
 } mc_layout;
 
 void mc_layout_clear(mc_layout *layout);
 
-/* Fills a layout of all zeros from a sample that has rows, and leaves the cursor before the data.
- */
+/* Fills a layout of all zeros from a sample that has rows, and leaves the cursor anywhere. A
+ * matrix, unlike a table of data, has no gaps and is likely to have numbers for names. */
 mc_status mc_layout_find(mc_layout *layout, const mc_sample *sample, mc_records *records,
-                         mc_header header, mc_context *context);
+                         mc_header header, bool is_matrix, mc_context *context);
 
 #endif

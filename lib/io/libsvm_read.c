@@ -1,6 +1,8 @@
 /* Reading LIBSVM's sparse rows, "label index:value ...", as dense ones. */
+#include "io/batch.h"
 #include "io/columns.h"
 #include "io/rows.h"
+#include "io/skipped.h"
 #include "io/text.h"
 
 #include <math.h>
@@ -20,6 +22,7 @@ typedef struct {
     size_t count, room;
     size_t least_index, greatest_index;
     size_t serials; /* the rows that have their own number at index 0 */
+    mc_skipped skipped;
 } sparse_reader;
 
 static mc_status read_entry(sparse_reader *reader, const mc_table_input *input, size_t row,
@@ -49,9 +52,6 @@ static mc_status read_entry(sparse_reader *reader, const mc_table_input *input, 
         return mc_fail_at(context, place,
                           "index %zu follows %zu; the indices of a row must increase, so sort them",
                           found.index, last->index);
-    const mc_columns *known = input->training != NULL ? input->training : &input->columns;
-    if (found.index == 0 && known->count > 0 && !known->from_zero)
-        return mc_fail_at(context, place, "index 0, but the training rows count from 1");
     reader->serials += found.index == 0 && found.value == (double)(row + 1);
     reader->least_index = mc_min(reader->least_index, found.index);
     reader->greatest_index = mc_max(reader->greatest_index, found.index);
@@ -66,7 +66,8 @@ static mc_status read_row(sparse_reader *reader, const mc_table_input *input, si
     const mc_records *records = &reader->records;
     for (size_t i = 0; i < records->count; i++) {
         mc_span text = records->fields[i];
-        const char *comment = memchr(text.data, '#', text.size);
+        const bool literal = i == 0 && mc_source_obeys(records->source, MC_NO_COMMENTS);
+        const char *comment = literal ? NULL : memchr(text.data, '#', text.size);
         text.size = comment != NULL ? (size_t)(comment - text.data) : text.size;
         const bool label = i == 0 && memchr(text.data, ':', text.size) == NULL;
         if (!label && text.size > 0)
@@ -138,13 +139,24 @@ static mc_status spread(const sparse_reader *reader, const mc_columns *columns, 
     rows->columns = columns->count;
     if (width > columns->file_width && !columns->listed)
         rows->columns += width - columns->file_width;
+    /* Training rows that count from 0 need not have used index 0. It then comes last of all. */
+    const bool late_zero = reader->least_index == 0 && !columns->from_zero;
+    rows->columns += late_zero && !columns->listed;
     if (count == 0)
         return MC_OK;
+    if (late_zero)
+        mc_note(context,
+                "%s: index 0 is read as a feature that was 0 in every training row; if those count "
+                "from 1 and these from 0, number them alike",
+                rows->file);
     MC_TRY(mc_rows_reserve(rows, count, context));
     memset(rows->values, 0, count * rows->columns * sizeof *rows->values);
     for (size_t i = 0; i < reader->count; i++) {
         const entry *found = &reader->entries[i];
-        const size_t target = target_of(found->index - !columns->from_zero, columns);
+        const size_t last = columns->listed ? SIZE_MAX : rows->columns - 1;
+        const size_t target = late_zero && found->index == 0
+                                  ? last
+                                  : target_of(found->index - !columns->from_zero, columns);
         if (target != SIZE_MAX)
             rows->values[found->row * rows->columns + target] = found->value;
     }
@@ -154,25 +166,60 @@ static mc_status spread(const sparse_reader *reader, const mc_columns *columns, 
 
 static mc_status open_sparse(void *state, mc_table_input *input, mc_context *context)
 {
-    *(sparse_reader *)state = (sparse_reader){
-        .records = {.source = input->source, .separator = MC_SPACES, .literal_quotes = true},
-        .least_index = SIZE_MAX};
+    *(sparse_reader *)state =
+        (sparse_reader){.records = {.source = input->source,
+                                    .separator = MC_SPACES,
+                                    .literal_quotes = true,
+                                    .keep_empty = mc_source_obeys(input->source, MC_KEEP_EMPTY)},
+                        .skipped.blank_is_row = true};
     input->form = MC_LIBSVM;
     return mc_text_begin(input->source, context);
+}
+
+/* True if the current line, a comment, has an entry where a row would have its first. */
+static bool is_like_row(const mc_records *records)
+{
+    const mc_span second = mc_records_field(records, 1);
+    const size_t digits = mc_span_digits(second);
+    return digits > 0 && mc_span_begins(mc_span_after(second, digits), ":");
+}
+
+/* Adds the current row to the count, or leaves nothing of it if it is forgiven. */
+static mc_status take_row(sparse_reader *reader, const mc_table_input *input, size_t *count,
+                          mc_context *context)
+{
+    const size_t entries = reader->count, least = reader->least_index,
+                 greatest = reader->greatest_index;
+    mc_skip_no_more(&reader->skipped, &reader->records, context);
+    const mc_status status = read_row(reader, input, *count, context);
+    if (status == MC_OK)
+        return require_room(reader, input, ++*count, context);
+    reader->count = entries;
+    reader->least_index = least;
+    reader->greatest_index = greatest;
+    return mc_batch_forgive(input->source, *count, status, context);
 }
 
 static mc_status read_sparse(void *state, mc_table_input *input, mc_rows *rows, mc_context *context)
 {
     sparse_reader *reader = state;
+    mc_records *records = &reader->records;
     size_t count = 0;
     reader->count = reader->greatest_index = 0;
-    for (; count < rows->limit; count++) {
-        mc_records_release(&reader->records);
-        MC_TRY(mc_records_next(&reader->records, context));
-        if (reader->records.count == 0)
+    reader->least_index = SIZE_MAX;
+    for (mc_line_kind kind = MC_LINE_ROW; count < rows->limit && kind != MC_LINE_END;) {
+        bool ends;
+        MC_TRY(mc_batch_ends(input->source, 0, count, &ends, context));
+        if (ends)
             break;
-        MC_TRY(read_row(reader, input, count, context));
-        MC_TRY(require_room(reader, input, count + 1, context));
+        MC_TRY(mc_records_step(records, &kind, context));
+        if (kind == MC_LINE_ROW)
+            MC_TRY(take_row(reader, input, &count, context));
+        else if (kind == MC_LINE_EMPTY)
+            mc_skip_empty(&reader->skipped, records, context);
+        else if (kind == MC_LINE_COMMENT)
+            mc_skip_comment(&reader->skipped, records, is_like_row(records), context);
+        mc_records_release(records);
     }
     if (count > 0 && input->training == NULL && input->columns.count == 0)
         MC_TRY(choose_columns(reader, input, count, context));

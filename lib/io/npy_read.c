@@ -1,12 +1,14 @@
 /* Reading npy arrays, one after another, as bands of rows. */
 #include "base/array.h"
 #include "base/parallel.h"
+#include "io/batch.h"
 #include "io/columns.h"
 #include "io/npy_header.h"
 #include "io/rows.h"
 
 #include <stdint.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* A chunk is small enough to be checked while it is still in the cache. */
 enum { CHUNK_BYTES = 512 << 10, CHUNKS_IN_STEP = 16, PAGE_VALUES = 512 };
@@ -75,8 +77,9 @@ static mc_status fill(npy_reader *reader, const mc_table_input *input, double *v
     return MC_OK;
 }
 
-static mc_status check(const npy_reader *reader, const mc_table_input *input, const double *values,
-                       size_t count, mc_context *context)
+/* The values begin the given row of the input, from 0. */
+static mc_status check(size_t row, const mc_table_input *input, const double *values, size_t count,
+                       mc_context *context)
 {
     const mc_columns *columns = &input->columns;
     size_t i = input->options.negative_error != NULL ? 0 : mc_array_first_nonfinite(values, count);
@@ -84,7 +87,7 @@ static mc_status check(const npy_reader *reader, const mc_table_input *input, co
         i++;
     if (i == count)
         return MC_OK;
-    const mc_place place = {mc_source_name(input->source), reader->row + i / columns->count + 1,
+    const mc_place place = {mc_source_name(input->source), row + i / columns->count + 1,
                             columns->positions[i % columns->count] + 1};
     return mc_fail_binary_value(values[i], &input->options, place, context);
 }
@@ -135,9 +138,30 @@ static mc_status read_step(void *data, size_t step, size_t worker, mc_context *c
     for (size_t i = 0; i < room.size1; i += job->chunk_rows) {
         const size_t count = mc_min(job->chunk_rows, room.size1 - i);
         MC_TRY(fill(job->reader, job->input, mc_row(&room, i), count, context));
-        MC_TRY(check(job->reader, job->input, mc_row(&room, i), count * room.size2, context));
+        if (!mc_batch_forgives(job->input->source, MC_BAD_DATA))
+            MC_TRY(
+                check(job->reader->row, job->input, mc_row(&room, i), count * room.size2, context));
         job->reader->band_row += count;
         job->reader->row += count;
+    }
+    return MC_OK;
+}
+
+/* Adds the rows that have arrived. If bad ones are forgiven, they have not been checked yet. */
+static mc_status keep_arrived(const arrival *job, mc_rows *rows, mc_context *context)
+{
+    const mc_source *source = job->input->source;
+    const size_t count = job->room.size1, first = job->reader->row - count;
+    if (!mc_batch_forgives(source, MC_BAD_DATA)) {
+        rows->count += count;
+        return MC_OK;
+    }
+    for (size_t i = 0; i < count; i++) {
+        memmove(mc_rows_end(rows), mc_row(&job->room, i), rows->columns * sizeof(double));
+        const mc_status status =
+            check(first + i, job->input, mc_rows_end(rows), rows->columns, context);
+        MC_TRY(mc_batch_forgive(source, rows->count, status, context));
+        rows->count += status == MC_OK;
     }
     return MC_OK;
 }
@@ -150,16 +174,19 @@ static mc_status read_npy(void *state, mc_table_input *input, mc_rows *rows, mc_
     rows->columns = input->columns.count;
     for (bool ended = false; !ended && rows->count < rows->limit;) {
         const size_t left = reader->band.rows - reader->band_row;
-        if (left == 0) {
+        /* A band's header ends in a line feed, so a pause before it is like one before a line. */
+        if (left == 0 || mc_batch_has_gaps(input->source))
+            MC_TRY(mc_batch_ends(input->source, 0, rows->count, &ended, context));
+        if (left == 0 && !ended)
             MC_TRY(next_band(reader, input, &ended, context));
+        if (left == 0 || ended)
             continue;
-        }
         MC_TRY(mc_rows_reserve(rows, left, context));
         const size_t count = mc_min(left, rows->room - rows->count);
         const size_t steps = mc_parts(count, CHUNKS_IN_STEP * chunk_rows);
         arrival job = {reader, input, mc_view(mc_rows_end(rows), count, rows->columns), chunk_rows};
         MC_TRY(mc_parallel(&(mc_loop){task, steps, touch_step, read_step, &job}, context));
-        rows->count += count;
+        MC_TRY(keep_arrived(&job, rows, context));
     }
     return MC_OK;
 }

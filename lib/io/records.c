@@ -1,5 +1,6 @@
 #include "io/records.h"
 
+#include "io/batch.h"
 #include "io/text.h"
 
 #include <csv.h>
@@ -17,6 +18,9 @@ void mc_records_clear(mc_records *records)
 
 mc_status mc_records_line(mc_records *records, mc_span *line, mc_context *context)
 {
+    *line = (mc_span){0};
+    if (records->horizon > 0 && records->next.offset >= records->horizon)
+        return MC_OK;
     MC_TRY(mc_text_peek_line(records->source, &records->next.offset, line, context));
     records->next.lines += line->data != NULL;
     return MC_OK;
@@ -27,19 +31,28 @@ static bool is_blank(char byte)
     return byte == ' ' || byte == '\t';
 }
 
-bool mc_records_ignores(const mc_records *records, mc_span line)
+static bool is_comment(const mc_records *records, mc_span line, size_t indent)
 {
+    const bool hash = indent < line.size && line.data[indent] == '#';
+    if (!(hash || mc_span_begins(line, "```")) || records->literal_hashes)
+        return false;
+    return !hash || !(mc_source_obeys(records->source, MC_NO_COMMENTS) ||
+                      mc_begins_with_sheet_error(mc_span_after(line, indent)));
+}
+
+mc_line_kind mc_records_kind(const mc_records *records, mc_span line)
+{
+    if (line.data == NULL)
+        return MC_LINE_END;
     size_t first = 0;
     while (first < line.size && line.data[first] == ' ')
         first++;
-    if (first < line.size && line.data[first] == '#' && !records->literal_hashes)
-        return !mc_begins_with_sheet_error(mc_span_after(line, first));
-    if (mc_span_begins(line, "```") && !records->literal_hashes)
-        return true;
+    if (is_comment(records, line, first))
+        return MC_LINE_COMMENT;
     while (first < line.size &&
            (is_blank(line.data[first]) || line.data[first] == records->separator))
         first++;
-    return first == line.size;
+    return first < line.size || records->keep_empty ? MC_LINE_ROW : MC_LINE_EMPTY;
 }
 
 static mc_status add_field(mc_records *records, mc_span field, mc_context *context)
@@ -53,22 +66,36 @@ static mc_status add_field(mc_records *records, mc_span field, mc_context *conte
     return MC_OK;
 }
 
+static bool is_separator(const mc_records *records, mc_span line, size_t at)
+{
+    if (records->separator != MC_SPACES)
+        return line.data[at] == records->separator;
+    if (records->wide_gaps)
+        return line.data[at] == ' ' && at + 1 < line.size && line.data[at + 1] == ' ';
+    return is_blank(line.data[at]);
+}
+
 /* Splits a line at every separator, and tells whether some field opens with a quote. */
 static mc_status split_plain(mc_records *records, mc_span line, bool *quoted, mc_context *context)
 {
-    const bool spaces = records->separator == MC_SPACES;
     records->count = 0;
     *quoted = false;
     for (size_t start = 0, end = 0; start <= line.size; start = ++end) {
-        while (end < line.size &&
-               !(spaces ? is_blank(line.data[end]) : line.data[end] == records->separator))
+        while (end < line.size && !is_separator(records, line, end))
             end++;
         const mc_span field = mc_span_trim((mc_span){line.data + start, end - start});
         *quoted |= field.size > 0 && field.data[0] == '"';
-        if (field.size > 0 || !spaces)
-            MC_TRY(add_field(records, field, context));
+        if (field.size > 0 || records->separator != MC_SPACES)
+            MC_TRY(
+                add_field(records, records->wide_gaps ? mc_span_unquote(field) : field, context));
     }
     return MC_OK;
+}
+
+mc_status mc_records_split(mc_records *records, mc_span line, mc_context *context)
+{
+    bool quoted;
+    return split_plain(records, line, &quoted, context);
 }
 
 typedef struct {
@@ -107,6 +134,16 @@ static bool feed(struct csv_parser *parser, mc_span text, unquoting *state)
     return csv_parse(parser, text.data, text.size, take_field, take_end, state) == text.size;
 }
 
+/* The next line of a quoted field. */
+static mc_status continue_row(mc_records *records, mc_span *line, mc_context *context)
+{
+    bool abandoned = false;
+    if (records->horizon == 0)
+        MC_TRY(mc_item_abandoned(records->source, records->next.offset, &abandoned, context));
+    *line = (mc_span){0};
+    return abandoned ? MC_OK : mc_records_line(records, line, context);
+}
+
 /* Splits the row that begins with the line, unless its quotes do not pair up. */
 static mc_status split_quoted(mc_records *records, mc_span line, bool *paired, mc_context *context)
 {
@@ -118,7 +155,7 @@ static mc_status split_quoted(mc_records *records, mc_span line, bool *paired, m
     records->count = 0;
     while (line.data != NULL && feed(&parser, line, &state) &&
            feed(&parser, mc_span_of("\n"), &state) && !state.ended)
-        MC_TRY(mc_records_line(records, &line, context));
+        MC_TRY(continue_row(records, &line, context));
     MC_TRY(state.status);
     if (csv_error(&parser) == CSV_ENOMEM)
         return mc_fail(context, MC_NO_MEMORY, "out of memory");
@@ -136,7 +173,7 @@ static mc_status split(mc_records *records, mc_span line, mc_context *context)
     bool quoted, paired = false;
     MC_TRY(split_plain(records, line, &quoted, context));
     records->begins_quoted = quoted && mc_span_trim(line).data[0] == '"';
-    if (!quoted || records->literal_quotes)
+    if (!quoted || records->literal_quotes || records->wide_gaps)
         return MC_OK;
     MC_TRY(split_quoted(records, line, &paired, context));
     if (paired)
@@ -147,27 +184,36 @@ static mc_status split(mc_records *records, mc_span line, mc_context *context)
     return split_plain(records, line, &quoted, context);
 }
 
-mc_status mc_records_next(mc_records *records, mc_context *context)
+mc_status mc_records_step(mc_records *records, mc_line_kind *kind, mc_context *context)
 {
-    for (size_t ignored = 0; ignored <= MOST_IGNORED; ignored++) {
-        mc_span line;
-        records->start = records->next;
-        records->count = records->filled = 0;
-        MC_TRY(mc_records_line(records, &line, context));
-        if (line.data == NULL)
-            return MC_OK;
-        if (mc_records_ignores(records, line))
-            continue;
-        MC_TRY(split(records, line, context));
-        records->filled = records->count;
-        while (records->filled > 0 && records->fields[records->filled - 1].size == 0)
-            records->filled--;
-        /* A lone "" is how a one-column file shows a gap. */
-        if (records->filled > 0 || records->count == 1)
-            return MC_OK;
-    }
+    mc_span line;
+    records->start = records->next;
+    records->count = records->filled = 0;
+    MC_TRY(mc_records_line(records, &line, context));
+    *kind = mc_records_kind(records, line);
+    if (*kind == MC_LINE_END)
+        return MC_OK;
+    MC_TRY((*kind == MC_LINE_ROW ? split : mc_records_split)(records, line, context));
+    records->filled = records->count;
+    while (records->filled > 0 && records->fields[records->filled - 1].size == 0)
+        records->filled--;
+    /* A lone "" is how a one-column file shows a gap. */
+    if (*kind == MC_LINE_ROW && records->filled == 0 && records->count != 1 && !records->keep_empty)
+        *kind = MC_LINE_EMPTY;
+    records->ignored = *kind == MC_LINE_ROW ? 0 : records->ignored + 1;
+    if (records->ignored <= MOST_IGNORED)
+        return MC_OK;
     return mc_fail_at(context, mc_source_place(records->source),
                       "more than %d lines on end are blank or comments", MOST_IGNORED);
+}
+
+mc_status mc_records_next(mc_records *records, mc_context *context)
+{
+    mc_line_kind kind;
+    do
+        MC_TRY(mc_records_step(records, &kind, context));
+    while (kind != MC_LINE_ROW && kind != MC_LINE_END);
+    return MC_OK;
 }
 
 mc_status mc_records_seek(mc_records *records, mc_position position, mc_context *context)

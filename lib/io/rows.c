@@ -90,7 +90,7 @@ const char *mc_value_fault(double value, const mc_table_options *options)
 {
     if (isnan(value) && !options->allow_missing)
         return options->role == MC_DATA_TABLE
-                   ? "is a missing value; --missing mean or --missing zero fills such gaps in kgram"
+                   ? "is a missing value; --missing mean or --missing zero fills such gaps"
                    : "is a missing value";
     if (isinf(value))
         return "is infinite, or too large for a double";

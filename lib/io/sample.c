@@ -11,6 +11,18 @@ void mc_sample_clear(mc_sample *sample)
     *sample = (mc_sample){0};
 }
 
+void mc_sample_swap(mc_sample *sample, mc_sample *other)
+{
+    const mc_sample first = *sample;
+    *sample = *other;
+    *other = first;
+}
+
+bool mc_sample_is_full(size_t rows, size_t bytes)
+{
+    return rows >= LEAST_ROWS && (rows >= MOST_ROWS || bytes >= SAMPLE_BYTES);
+}
+
 static void weigh_opening(mc_sample_row *row, mc_span opening)
 {
     if (opening.size == 0)
@@ -69,13 +81,12 @@ static size_t commonest_width(const mc_sample *sample)
 mc_status mc_sample_take(mc_sample *sample, mc_records *records, mc_context *context)
 {
     const mc_position origin = records->next;
-    *sample = (mc_sample){.rows = sample->rows, .room = sample->room};
-    while (sample->count < LEAST_ROWS ||
-           (sample->count < MOST_ROWS &&
-            records->next.offset - sample->rows[0].start.offset < SAMPLE_BYTES)) {
+    *sample = (mc_sample){.rows = sample->rows, .room = sample->room, .origin = origin};
+    while (sample->count == 0 ||
+           !mc_sample_is_full(sample->count, records->next.offset - sample->rows[0].start.offset)) {
         MC_TRY(mc_records_next(records, context));
-        sample->whole = records->count == 0;
-        if (sample->whole)
+        sample->whole = records->count == 0 && records->horizon == 0;
+        if (records->count == 0)
             break;
         MC_TRY(add_row(sample, records, context));
     }
@@ -153,9 +164,7 @@ mc_status mc_choose_separator(mc_records *records, bool allow_spaces, mc_sample 
         records->separator = rivals[i];
         MC_TRY(mc_sample_take(&trial, records, context));
         if (fits_better(&trial, rivals[i], sample)) {
-            const mc_sample beaten = *sample;
-            *sample = trial;
-            trial = beaten;
+            mc_sample_swap(sample, &trial);
             best = rivals[i];
         }
     }

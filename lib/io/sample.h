@@ -17,16 +17,23 @@ typedef struct {
 typedef struct {
     mc_sample_row *rows;
     size_t count, room;
+    mc_position origin; /* where the cursor stood */
     size_t width;  /* the commonest count of fields, among rows with numbers if there are any */
     size_t digits; /* the bytes that lie in numbers, each with its separator */
     size_t stray_texts;  /* the text cells in rows with numbers */
     size_t split_rows;   /* the rows of more than one field */
     size_t numeric_rows; /* the rows with numbers */
     bool whole;          /* the input ends here */
+    bool short_header;   /* the first row plainly heads all columns but the first */
 } mc_sample;
 
 #define MC_AUTO_SAMPLE MC_CLEANUP(mc_sample_clear)
 void mc_sample_clear(mc_sample *sample);
+
+void mc_sample_swap(mc_sample *sample, mc_sample *other);
+
+/* True if a sample needs no more than so many rows, of so many bytes. */
+bool mc_sample_is_full(size_t rows, size_t bytes);
 
 /* Replaces the sample with the rows ahead of the cursor, which stays where it is. */
 mc_status mc_sample_take(mc_sample *sample, mc_records *records, mc_context *context);

@@ -15,6 +15,12 @@ mc_span mc_span_of(const char *text)
     return (mc_span){text, strlen(text)};
 }
 
+mc_span mc_span_unquote(mc_span text)
+{
+    const bool quoted = text.size > 1 && text.data[0] == '"' && text.data[text.size - 1] == '"';
+    return quoted ? (mc_span){text.data + 1, text.size - 2} : text;
+}
+
 bool mc_span_is(mc_span text, const char *word)
 {
     return text.size == strlen(word) && memcmp(text.data, word, text.size) == 0;

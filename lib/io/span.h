@@ -21,6 +21,9 @@ static inline mc_span mc_span_after(mc_span text, size_t count)
 /* Without the spaces, tabs and no-break spaces at either end. */
 mc_span mc_span_trim(mc_span text);
 
+/* Without the double quotes around it, if it has them. */
+mc_span mc_span_unquote(mc_span text);
+
 bool mc_span_is(mc_span text, const char *word);
 bool mc_span_is_in_any_case(mc_span text, const char *word);
 

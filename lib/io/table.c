@@ -1,4 +1,5 @@
 #include "base/names.h"
+#include "io/batch.h"
 #include "io/rows.h"
 
 #include <stdint.h>
@@ -64,7 +65,7 @@ mc_status mc_table_reader_next(mc_table_reader *reader, size_t limit, mc_table *
     mc_rows rows = {
         .role = input->options.role, .file = mc_source_name(input->source), .limit = limit};
     MC_TRY(reader->format->read(reader->state, input, &rows, context));
-    if (rows.count == 0 && !reader->begun)
+    if (rows.count == 0 && !reader->begun && !mc_batch_has_gaps(input->source))
         return mc_fail_at(context, mc_source_place(input->source), "the input is empty");
     reader->begun = true;
     batch->form = input->form;

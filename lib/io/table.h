@@ -29,12 +29,13 @@ typedef struct {
 /* Which columns of a file were read: all that is needed to read new rows in the same way. */
 typedef struct {
     size_t count;
-    size_t file_width; /* the columns of the file, with those left out */
-    size_t *positions; /* of each column read, from 0 */
-    mc_names headings; /* of all file_width columns; empty if there was no header */
-    size_t label;      /* the column left out as the likely label, or file_width if none */
-    bool from_zero;    /* sparse rows count their indices from 0 */
-    bool listed;       /* options->keep chose them, so wider sparse rows bring no more */
+    size_t file_width;  /* the columns of the file, with those left out */
+    size_t *positions;  /* of each column read, from 0 */
+    mc_names headings;  /* of all file_width columns; empty if there was no header */
+    size_t label;       /* the column left out as the likely label, or file_width if none */
+    bool label_is_text; /* it had no numbers */
+    bool from_zero;     /* sparse rows count their indices from 0 */
+    bool listed;        /* options->keep chose them, so wider sparse rows bring no more */
 } mc_columns;
 
 void mc_columns_clear(mc_columns *columns);

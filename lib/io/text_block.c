@@ -2,6 +2,7 @@
 #include "io/text_table.h"
 
 #include "base/parallel.h"
+#include "io/batch.h"
 #include "io/number.h"
 
 #include <math.h>
@@ -13,6 +14,7 @@ enum { BLOCK_BYTES = 2 << 20, STEP_BYTES = 64 << 10, BLOCK_LINES = 1 << 15 };
 typedef struct {
     mc_position start;
     size_t size, name_size;
+    size_t ending; /* the length of its line end */
     bool parsed;
 } block_line;
 
@@ -57,6 +59,11 @@ static const char *scan_text(char separator, bool watched, const char *at, const
                                                                                            : stop;
 }
 
+static const char *scan_spaced_name(const char *at, const char *end)
+{
+    return *at != '"' ? memmem(at, (size_t)(end - at), "  ", 2) : NULL;
+}
+
 static bool parse_line(const mc_text_table *table, const char *text, block_line *line, double *row)
 {
     const char separator = table->records.separator;
@@ -67,8 +74,12 @@ static bool parse_line(const mc_text_table *table, const char *text, block_line 
         at = skip_spaces(at, end);
         if (at == end)
             return false;
-        at = target < MC_FIELD_WATCHED ? scan_value(table, at, end, &row[target])
-                                       : scan_text(separator, target == MC_FIELD_WATCHED, at, end);
+        if (target < MC_FIELD_WATCHED)
+            at = scan_value(table, at, end, &row[target]);
+        else if (table->records.wide_gaps)
+            at = scan_spaced_name(at, end);
+        else
+            at = scan_text(separator, target == MC_FIELD_WATCHED, at, end);
         if (at == NULL)
             return false;
         if (field == 0)
@@ -108,29 +119,36 @@ static void note_open_end(const mc_text_table *table, const mc_context *context)
                 mc_source_name(source));
 }
 
-static mc_status find_lines(text_block *block, mc_records *records, size_t most, bool *ended,
-                            mc_context *context)
+static mc_status find_lines(text_block *block, mc_records *records, const mc_rows *rows,
+                            bool *ended, mc_context *context)
 {
+    const size_t most =
+        mc_min((rows->room > rows->count ? rows->room : rows->limit) - rows->count, BLOCK_LINES);
+    const bool in_batch = mc_source_batch(records->source) != NULL;
     while (block->count < most && records->next.offset < BLOCK_BYTES) {
         const mc_position start = records->next;
-        mc_span line;
-        MC_TRY(mc_records_line(records, &line, context));
+        mc_span line = {0};
+        if (in_batch)
+            MC_TRY(mc_batch_ends(records->source, start.offset, rows->count + block->count, ended,
+                                 context));
+        if (!*ended)
+            MC_TRY(mc_records_line(records, &line, context));
         *ended = line.data == NULL;
         if (*ended)
             break;
-        if (mc_records_ignores(records, line))
+        if (mc_records_kind(records, line) != MC_LINE_ROW)
             continue;
-        if (records->next.offset == start.offset + line.size)
+        const size_t ending = records->next.offset - start.offset - line.size;
+        if (ending == 0)
             note_open_end(block->table, context);
         MC_TRY(mc_reserve(&block->lines, &block->room, block->count + 1, sizeof *block->lines,
                           context));
-        block->lines[block->count++] = (block_line){.start = start, .size = line.size};
+        block->lines[block->count++] = (block_line){start, line.size, .ending = ending};
     }
     return MC_OK;
 }
 
-static mc_status keep_row(const mc_text_table *table, mc_rows *rows, mc_span name,
-                          mc_context *context)
+static mc_status keep_row(mc_text_table *table, mc_rows *rows, mc_span name, mc_context *context)
 {
     rows->count++;
     if (!table->names_rows)
@@ -139,36 +157,76 @@ static mc_status keep_row(const mc_text_table *table, mc_rows *rows, mc_span nam
     return mc_names_add(&rows->names, name.data, name.size, context);
 }
 
-/* Goes through the lines in order. A quoted row may take several, so later rows move up. */
-static mc_status gather(mc_text_table *table, const text_block *block, mc_rows *rows,
-                        mc_context *context)
+/* Goes the careful way over every line that begins before the offset. */
+static mc_status read_up_to(mc_text_table *table, size_t offset, mc_rows *rows, mc_context *context)
 {
     mc_records *records = &table->records;
-    const mc_position end = records->next;
-    records->next = (mc_position){0};
+    while (records->next.offset < offset) {
+        mc_line_kind kind;
+        MC_TRY(mc_records_step(records, &kind, context));
+        if (kind == MC_LINE_EMPTY)
+            mc_skip_empty(&table->skipped, records, context);
+        if (kind == MC_LINE_COMMENT)
+            mc_skip_comment(&table->skipped, records, mc_text_is_like_row(table), context);
+        if (kind != MC_LINE_ROW)
+            continue;
+        mc_skip_no_more(&table->skipped, records, context);
+        const mc_status status = mc_text_row(table, mc_rows_end(rows), context);
+        MC_TRY(status == MC_OK ? keep_row(table, rows, mc_records_field(records, 0), context)
+                               : mc_batch_forgive(records->source, rows->count, status, context));
+    }
+    return MC_OK;
+}
+
+static mc_status take_parsed(mc_text_table *table, const block_line *line, const double *values,
+                             mc_rows *rows, mc_context *context)
+{
+    mc_records *records = &table->records;
+    mc_span text;
+    MC_TRY(mc_source_peek(records->source, 0, &text, context));
+    text = (mc_span){text.data + line->start.offset, line->size};
+    records->next =
+        (mc_position){line->start.offset + line->size + line->ending, line->start.lines + 1};
+    mc_skip_no_more(&table->skipped, records, context);
+    /* In a wider table, a stray CR makes a ragged row. */
+    if (table->input->columns.file_width == 1)
+        mc_watch_line_end(&table->line_ends, records->source, text, line->ending,
+                          records->next.lines, context);
+    if (values != mc_rows_end(rows))
+        memcpy(mc_rows_end(rows), values, rows->columns * sizeof *values);
+    return keep_row(table, rows, (mc_span){text.data, line->name_size}, context);
+}
+
+/* Goes through the lines in order. A quoted row may take several, so later rows move up. */
+static mc_status gather(mc_text_table *table, const text_block *block, mc_position start,
+                        mc_rows *rows, mc_context *context)
+{
+    mc_records *records = &table->records;
+    const size_t end = records->next.offset;
+    records->next = start;
     for (size_t i = 0; i < block->count; i++) {
         const block_line *line = &block->lines[i];
-        const double *parsed = block->values + i * rows->columns;
-        if (line->start.offset < records->next.offset)
+        if (!line->parsed)
             continue;
-        if (line->parsed) {
-            mc_span text;
-            MC_TRY(mc_source_peek(records->source, 0, &text, context));
-            if (parsed != mc_rows_end(rows))
-                memcpy(mc_rows_end(rows), parsed, rows->columns * sizeof *parsed);
-            MC_TRY(keep_row(table, rows, (mc_span){text.data + line->start.offset, line->name_size},
-                            context));
-            continue;
-        }
-        MC_TRY(mc_records_seek(records, line->start, context));
-        if (records->count == 0)
-            break;
-        MC_TRY(mc_text_row(table, mc_rows_end(rows), context));
-        MC_TRY(keep_row(table, rows, records->fields[0], context));
+        MC_TRY(read_up_to(table, line->start.offset, rows, context));
+        if (records->next.offset == line->start.offset)
+            MC_TRY(take_parsed(table, line, block->values + i * rows->columns, rows, context));
     }
-    if (records->next.offset < end.offset)
-        records->next = end;
-    return MC_OK;
+    return read_up_to(table, end, rows, context);
+}
+
+static mc_status parse_block(text_block *block, mc_rows *rows, mc_context *context)
+{
+    const mc_records *records = &block->table->records;
+    mc_span text;
+    MC_TRY(mc_rows_reserve(rows, block->count, context));
+    MC_TRY(mc_source_peek(records->source, 0, &text, context));
+    block->text = text.data;
+    block->values = mc_rows_end(rows);
+    block->step_lines = mc_parts(block->count, mc_parts(records->next.offset, STEP_BYTES));
+    const mc_loop loop = {
+        .steps = mc_parts(block->count, block->step_lines), .run = parse_step, .data = block};
+    return mc_parallel(&loop, context);
 }
 
 mc_status mc_text_block(mc_text_table *table, mc_rows *rows, bool *ended, mc_context *context)
@@ -176,18 +234,11 @@ mc_status mc_text_block(mc_text_table *table, mc_rows *rows, bool *ended, mc_con
     mc_records *records = &table->records;
     MC_CLEANUP(block_clear) text_block block = {.table = table};
     mc_records_release(records);
-    const size_t most = (rows->room > rows->count ? rows->room : rows->limit) - rows->count;
-    MC_TRY(find_lines(&block, records, mc_min(most, BLOCK_LINES), ended, context));
-    if (block.count == 0)
-        return MC_OK;
-    mc_span text;
-    MC_TRY(mc_rows_reserve(rows, block.count, context));
-    MC_TRY(mc_source_peek(records->source, 0, &text, context));
-    block.text = text.data;
-    block.values = mc_rows_end(rows);
-    block.step_lines = mc_parts(block.count, mc_parts(records->next.offset, STEP_BYTES));
-    const mc_loop loop = {
-        .steps = mc_parts(block.count, block.step_lines), .run = parse_step, .data = &block};
-    MC_TRY(mc_parallel(&loop, context));
-    return gather(table, &block, rows, context);
+    const mc_position start = records->next;
+    MC_TRY(find_lines(&block, records, rows, ended, context));
+    if (block.count > 0)
+        MC_TRY(parse_block(&block, rows, context));
+    MC_TRY(gather(table, &block, start, rows, context));
+    mc_records_release(records);
+    return MC_OK;
 }

@@ -1,6 +1,9 @@
 #include "io/text_table.h"
 
-#include "io/text.h"
+#include "io/aligned.h"
+#include "io/batch.h"
+#include "io/comment_header.h"
+#include "io/horizon.h"
 #include "io/text_doubts.h"
 
 #include <stdlib.h>
@@ -56,44 +59,154 @@ static mc_status assign_targets(mc_text_table *table, mc_context *context)
     return MC_OK;
 }
 
-static mc_status open_text(void *state, mc_table_input *input, mc_context *context)
+/* True if a list of columns has a name in it. */
+static bool lists_names(const char *list)
 {
-    mc_text_table *table = state;
+    return list != NULL && list[strspn(list, "0123456789,- ")] != '\0';
+}
+
+static bool has_name(const mc_names *names, const char *name)
+{
+    for (size_t i = 0; i < names->count; i++)
+        if (strcmp(names->text[i], name) == 0)
+            return true;
+    return false;
+}
+
+/* A comment that may be prose is a header only if something asks for columns by name. */
+static mc_status take_comment_header(mc_text_table *table, const mc_sample *sample,
+                                     mc_context *context)
+{
+    const mc_table_options *options = &table->input->options;
+    const mc_columns *training = table->input->training;
+    MC_AUTO_NAMES mc_names headings = {0};
+    bool taken;
+    MC_TRY(mc_read_comment_header(&table->records, sample, table->layout.width, &headings, &taken,
+                                  context));
+    if (training != NULL)
+        taken = training->headings.count > 0 &&
+                has_name(&headings, training->headings.text[training->positions[0]]);
+    if (taken || lists_names(options->keep) || lists_names(options->drop))
+        table->layout.headings = mc_names_take(&headings);
+    return MC_OK;
+}
+
+static mc_status find_layout(mc_text_table *table, mc_sample *sample, mc_context *context)
+{
+    mc_records *records = &table->records;
+    mc_table_input *input = table->input;
+    const bool is_matrix = input->options.role != MC_DATA_TABLE;
+    mc_header header = input->options.header;
+    MC_TRY(mc_find_horizon(records, input->training, &header, context));
+    MC_TRY(mc_choose_separator(records, true, sample, context));
+    if (sample->count == 0)
+        return mc_fail_at(context, mc_source_place(input->source), "the input is empty");
+    mc_span text;
+    MC_TRY(mc_source_peek(input->source, 0, &text, context));
+    table->foreign = mc_find_foreign_format(text);
+    if (table->foreign != NULL && table->foreign->misleads)
+        return mc_fail_at(context, mc_source_place(input->source), "%s", table->foreign->complaint);
+    if (header != MC_HEADER_ABSENT)
+        MC_TRY(mc_try_aligned(records, sample, context));
+    input->form = records->separator == '\t' ? MC_TSV : MC_CSV;
+    MC_TRY(mc_doubt_sparse(records, sample, context));
+    MC_TRY(mc_layout_find(&table->layout, sample, records, header, is_matrix, context));
+    if (table->layout.headings.count == 0 && header == MC_HEADER_GUESS &&
+        (!is_matrix || input->options.may_be_data))
+        MC_TRY(take_comment_header(table, sample, context));
+    return mc_doubt_separator(table, sample, context);
+}
+
+/* Tells all about the table from its first rows, and leaves the cursor below the header. */
+static mc_status settle(mc_text_table *table, mc_context *context)
+{
+    mc_table_input *input = table->input;
     mc_records *records = &table->records;
     mc_layout *layout = &table->layout;
-    const mc_place place = mc_source_place(input->source);
-    table->input = input;
-    records->source = input->source;
     MC_AUTO_SAMPLE mc_sample sample = {0};
-    MC_TRY(mc_text_begin(input->source, context));
-    MC_TRY(mc_choose_separator(records, true, &sample, context));
-    if (sample.count == 0)
-        return mc_fail_at(context, place, "the input is empty");
-    input->form = records->separator == '\t' ? MC_TSV : MC_CSV;
-    MC_TRY(mc_doubt_sparse(records, &sample, context));
-    MC_TRY(mc_layout_find(layout, &sample, records, input->options.header, context));
-    MC_TRY(mc_doubt_separator(table, &sample, context));
+    MC_TRY(find_layout(table, &sample, context));
     if (input->training == NULL)
         MC_TRY(count_amounts_as_numbers(table, &sample, context));
     /* A column that begins with a long gap may have numbers further down. */
     for (size_t i = 0; i < layout->width && !sample.whole && input->options.allow_missing; i++)
         if (layout->content[i] == MC_HOLDS_NOTHING)
             layout->content[i] = MC_HOLDS_NUMBERS;
-    MC_TRY(mc_columns_choose(&input->columns, layout, &input->options, input->training, place,
-                             context));
+    MC_TRY(mc_columns_choose(&input->columns, layout, &input->options, input->training,
+                             mc_source_place(input->source), context));
     table->decimal_mark = records->separator == ',' || records->separator == MC_SPACES ? '.' : 0;
     MC_TRY(mc_doubt_numbers(table, &sample, context));
-    records->next = sample.rows[layout->first_row].start;
-    table->first_line = records->next.lines + 1;
+    table->first_line = sample.rows[layout->first_row].start.lines + 1;
+    table->skipped = (mc_skipped){input->columns.file_width == 1, input->options.allow_missing};
+    records->next = layout->body;
+    records->horizon = 0;
+    records->keep_empty = mc_source_obeys(input->source, MC_KEEP_EMPTY);
     return assign_targets(table, context);
+}
+
+/* Rows that do not fit have a better explanation if the text is of another format. */
+static mc_status explain(const mc_text_table *table, mc_status status, mc_context *context)
+{
+    if (status != MC_BAD_DATA || table->foreign == NULL)
+        return status;
+    return mc_fail_at(context, mc_source_place(table->input->source), "%s",
+                      table->foreign->complaint);
+}
+
+/* A first row that cannot be matched with the training table leaves a gap, like any later one, and
+ * the layout is then told from the rows after it. A header that cannot be matched is an error. */
+static mc_status forgive_first_row(mc_text_table *table, mc_status status, mc_context *context)
+{
+    mc_records *records = &table->records;
+    if (!mc_batch_forgives(records->source, status) || table->layout.headings.count > 0 ||
+        table->layout.content == NULL || table->foreign != NULL)
+        return status;
+    MC_TRY(mc_records_seek(records, table->layout.body, context));
+    mc_fail(context, status, "%s (line %zu)", context->message, records->start.lines + 1);
+    MC_TRY(mc_batch_forgive(records->source, 0, status, context));
+    mc_records_release(records);
+    records->wide_gaps = false;
+    mc_layout_clear(&table->layout);
+    mc_columns_clear(&table->input->columns);
+    return MC_OK;
+}
+
+/* Under --keep-going a failure here may be a gap, so it waits for the first batch. */
+static mc_status open_text(void *state, mc_table_input *input, mc_context *context)
+{
+    mc_text_table *table = state;
+    table->input = input;
+    table->records.source = input->source;
+    MC_TRY(mc_text_begin(input->source, context));
+    if (mc_batch_forgives(input->source, MC_BAD_DATA))
+        return MC_OK;
+    return explain(table, settle(table, context), context);
+}
+
+static mc_status read_rows(mc_text_table *table, mc_rows *rows, mc_context *context)
+{
+    mc_source *source = table->input->source;
+    bool ended = false;
+    while (table->targets == NULL) {
+        mc_span rest;
+        MC_TRY(mc_batch_ends(source, 0, 0, &ended, context));
+        MC_TRY(mc_source_peek(source, !ended, &rest, context));
+        if (ended || rest.size == 0)
+            return MC_OK;
+        MC_TRY(forgive_first_row(table, settle(table, context), context));
+    }
+    rows->columns = table->input->columns.count;
+    while (!ended && rows->count < rows->limit) {
+        MC_TRY(mc_text_block(table, rows, &ended, context));
+        /* The lines before a pause may prove to be empty, and an empty batch would mean the end. */
+        ended &= rows->count > 0 || mc_batch_has_gaps(source) || mc_source_has_ended(source);
+    }
+    return MC_OK;
 }
 
 static mc_status read_text(void *state, mc_table_input *input, mc_rows *rows, mc_context *context)
 {
-    rows->columns = input->columns.count;
-    for (bool ended = false; !ended && rows->count < rows->limit;)
-        MC_TRY(mc_text_block(state, rows, &ended, context));
-    return MC_OK;
+    (void)input;
+    return explain(state, read_rows(state, rows, context), context);
 }
 
 static void clear_text(void *state)

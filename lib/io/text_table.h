@@ -4,7 +4,10 @@
 #define MERCER_IO_TEXT_TABLE_H
 
 #include "io/columns.h"
+#include "io/foreign.h"
 #include "io/rows.h"
+#include "io/skipped.h"
+#include "io/text.h"
 
 #include <stdint.h>
 
@@ -14,19 +17,25 @@
 #define MC_FIELD_WATCHED (SIZE_MAX - 1)
 
 typedef struct {
-    const mc_table_input *input;
+    mc_table_input *input;
     mc_records records;
     mc_layout layout;
-    size_t *targets;   /* of each field */
+    size_t *targets;   /* of each field; NULL until the layout is settled */
     bool names_rows;   /* the first field is the row's name */
     size_t first_line; /* of the data */
     char decimal_mark; /* 0 until a number has shown it */
+    mc_skipped skipped;
+    mc_line_ends line_ends;
+    const mc_foreign_format *foreign; /* what the text seems to be instead, or NULL */
 } mc_text_table;
 
 /* Reads the cursor's current row. */
 mc_status mc_text_row(mc_text_table *table, double *row, mc_context *context);
 
-/* Adds the rows of the next stretch of text, and tells whether the input has ended. */
+/* True if the cursor's current line, a comment, could be a row. */
+bool mc_text_is_like_row(const mc_text_table *table);
+
+/* Adds the rows of the next stretch of text, and tells whether the input or its batch has ended. */
 mc_status mc_text_block(mc_text_table *table, mc_rows *rows, bool *ended, mc_context *context);
 
 #endif
