@@ -1,7 +1,7 @@
 /* kcausal: the causal graph of the columns of a table, as far as tests of independence show it. */
 #include "base/names.h"
 #include "cli/cli.h"
-#include "io/quote.h"
+#include "io/show.h"
 #include "method/causal_kernels.h"
 #include "method/causal_write.h"
 
@@ -42,6 +42,10 @@ static mc_status run(cli_session *session)
     if (markov && depth != SIZE_MAX)
         return mc_fail(context, MC_BAD_USAGE,
                        "--markov conditions on all the other variables; leave out --depth");
+    char separator = ' ';
+    MC_TRY(cli_choose_separator(session, "a graph", &separator));
+    if (dot && separator != ' ')
+        return mc_fail(context, MC_BAD_USAGE, "--dot writes neither CSV nor TSV; leave one out");
     MC_AUTO_SOURCE mc_source *source = cli_open(session, cli_argument(session, 0));
     if (source == NULL)
         return context->status;
@@ -58,7 +62,7 @@ static mc_status run(cli_session *session)
     MC_TRY(markov ? mc_markov_search(&test, &graph, context)
                   : mc_causal_search(&test, depth, &graph, context));
     return dot ? mc_causal_write_dot(session->output, &graph, &names, context)
-               : mc_causal_write_lines(session->output, &graph, &names, context);
+               : mc_causal_write_lines(session->output, &graph, &names, separator, context);
 }
 
 int main(int argc, char **argv)

@@ -70,7 +70,12 @@ static mc_status learn_sum(cli_session *session)
         cli_read_labels(session, mc_kernel_rows(operands.kernels[0]));
     MC_AUTO_KERNEL mc_kernel *sum =
         labels != NULL ? mc_kernel_align(operands.kernels, operands.count, labels, context) : NULL;
-    return sum != NULL ? cli_write_kernel(session, sum) : context->status;
+    if (sum == NULL)
+        return context->status;
+    if (session->style.form != MC_LAZY)
+        mc_note(context, "the weights have seen the labels, which a matrix does not record, so any "
+                         "score or test on these items will flatter it");
+    return cli_write_kernel(session, sum);
 }
 
 static mc_status evaluate(cli_session *session)
@@ -95,6 +100,7 @@ static mc_status evaluate(cli_session *session)
                          mc_expression_has(&expression, &mc_outer_type, i), &form);
         if (operands.kernels[i] == NULL)
             return context->status;
+        MC_TRY(cli_remember_kernel(session, operands.kernels[i]));
         if (i == 0 || form == MC_LAZY)
             cli_follow_form(session, form);
     }

@@ -38,15 +38,33 @@ static mc_status check_usage(const cli_session *session)
     return MC_OK;
 }
 
-static size_t choose_permutations(const mc_kernel *kernel, const mc_context *context)
+static size_t choose_permutations(const mc_kernel *kernel)
 {
-    if (permutations != SIZE_MAX)
-        return permutations;
-    if (mc_kernel_rows(kernel) <= MOST_ITEMS_PERMUTED)
-        return USUAL_PERMUTATIONS;
-    mc_note(context, "above %d items the p-value is a gamma approximation; see --permutations",
-            MOST_ITEMS_PERMUTED);
-    return 0;
+    if (permutations == SIZE_MAX)
+        permutations = mc_kernel_rows(kernel) <= MOST_ITEMS_PERMUTED ? USUAL_PERMUTATIONS : 0;
+    return permutations;
+}
+
+static void note_test(const cli_session *session, bool by_default)
+{
+    const mc_context *context = session->context;
+    const char *test = session->labels != NULL ? "MMD between the groups" : "HSIC";
+    if (given_path != NULL)
+        mc_note(context, "the test is the kernel conditional independence test, KCI");
+    else if (permutations > 0)
+        mc_note(context, "the test is %s, with %zu permutations", test, permutations);
+    else if (by_default)
+        mc_note(context,
+                "the test is %s, with the gamma approximation, as above %d items; see "
+                "--permutations",
+                test, MOST_ITEMS_PERMUTED);
+    else
+        mc_note(context, "the test is %s, with the gamma approximation", test);
+    for (size_t i = 0; i < session->kernel_count; i++)
+        if (mc_kernel_has_seen_labels(session->kernels[i]))
+            mc_note(context,
+                    "kcompose --align learnt a kernel's weights from labels, so the p-value "
+                    "is too small if the other kernel depends on those");
 }
 
 static mc_status test_groups(cli_session *session, mc_kernel *kernel, mc_test_result *result)
@@ -55,7 +73,7 @@ static mc_status test_groups(cli_session *session, mc_kernel *kernel, mc_test_re
     MC_AUTO_LABELS mc_labels *groups = cli_read_labels(session, mc_kernel_rows(kernel));
     if (groups == NULL)
         return context->status;
-    return mc_test_groups(kernel, groups, choose_permutations(kernel, context), result, context);
+    return mc_test_groups(kernel, groups, choose_permutations(kernel), result, context);
 }
 
 static mc_status test_pair(cli_session *session, mc_kernel *x, mc_test_result *result)
@@ -65,7 +83,7 @@ static mc_status test_pair(cli_session *session, mc_kernel *x, mc_test_result *r
     if (y == NULL)
         return context->status;
     if (given_path == NULL)
-        return mc_test_independence(x, y, choose_permutations(x, context), result, context);
+        return mc_test_independence(x, y, choose_permutations(x), result, context);
     MC_AUTO_KERNEL mc_kernel *given = cli_read_kernel(session, given_path, NULL);
     return given != NULL ? mc_test_conditional(x, y, given, result, context) : context->status;
 }
@@ -73,12 +91,15 @@ static mc_status test_pair(cli_session *session, mc_kernel *x, mc_test_result *r
 static mc_status run(cli_session *session)
 {
     MC_TRY(check_usage(session));
+    MC_TRY(cli_choose_separator(session, "the report", &(char){0}));
+    const bool by_default = permutations == SIZE_MAX;
     MC_AUTO_KERNEL mc_kernel *kernel = cli_read_kernel(session, cli_argument(session, 0), NULL);
     if (kernel == NULL)
         return session->context->status;
     mc_test_result result = {0};
     MC_TRY(session->labels != NULL ? test_groups(session, kernel, &result)
                                    : test_pair(session, kernel, &result));
+    note_test(session, by_default);
     MC_TRY(cli_report_number(session, "statistic", result.statistic));
     return cli_report_number(session, "p_value", result.p_value);
 }

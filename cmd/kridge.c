@@ -44,6 +44,8 @@ static mc_status run(cli_session *session)
     if (labels == NULL)
         return context->status;
     MC_TRY(mc_ridge_choose_task(labels, &settings, context));
+    if (cli_folds() > 0)
+        mc_ridge_note_centering(kernel, &settings, context);
     const mc_learner learner = mc_ridge_learner(&settings);
     if (!leave_one_out)
         return cli_learn(session, kernel, labels, &learner, &lambdas, MC_ANSWERS);

@@ -46,20 +46,25 @@ bool cli_parse_whole(const char *text, size_t length, size_t *whole);
 mc_status cli_reject(const cli_option *option, const char *text, const char *wanted,
                      mc_context *context);
 
+typedef struct cli_tool cli_tool;
+
 typedef struct {
     mc_context *context;
     char *const *arguments; /* those that are not options */
     size_t argument_count;
+    const cli_tool *tool;
     mc_sink *output;
-    const char *output_path; /* -o, or NULL */
-    mc_style style;          /* the form and digits asked for, or the default */
-    bool form_chosen;        /* by an option, or by the ending of -o */
-    mc_dialect dialect;      /* of the tool's inputs */
-    const char *labels;      /* -y, or NULL */
-    size_t rank;             /* --rank, or 0 */
-    mc_sink *model;          /* -m, or NULL */
-    bool model_waits;        /* it is written, and is committed with the output */
-    bool past_headings;      /* the output goes on from rows that have theirs */
+    const char *output_path;          /* -o, or NULL */
+    mc_style style;                   /* the form and digits asked for, or the default */
+    bool form_chosen;                 /* by an option, or by the ending of -o */
+    mc_dialect dialect;               /* of the tool's inputs */
+    const char *labels;               /* -y, or NULL */
+    size_t rank;                      /* --rank, or 0 */
+    mc_sink *model;                   /* -m, or NULL */
+    bool model_waits;                 /* it is written, and is committed with the output */
+    bool past_headings;               /* the output goes on from rows that have theirs */
+    mc_kernel *kernels[CLI_MAX_LIST]; /* references to those that have been read */
+    size_t kernel_count;
     bool standard_input_used;
     int exit_status; /* after success */
 } cli_session;
@@ -71,7 +76,7 @@ typedef enum {
     CLI_DRAWS = 8          /* its output is a picture, in none of the forms */
 } cli_trait;
 
-typedef struct {
+struct cli_tool {
     const char *name;
     const char *arguments; /* as the usage line shows them */
     const char *summary;
@@ -81,7 +86,7 @@ typedef struct {
     size_t least_arguments, most_arguments;
     bool (*is_argument)(const char *text); /* for one that begins with a minus; may be NULL */
     mc_status (*run)(cli_session *session);
-} cli_tool;
+};
 
 /* Parses the command line, runs the tool, commits its output and returns the exit status. */
 int cli_main(const cli_tool *tool, int argc, char **argv);
@@ -99,7 +104,12 @@ mc_source *cli_open_extra(cli_session *session, const char *path);
  * is not NULL it receives the form found. */
 mc_kernel *cli_read_kernel(cli_session *session, const char *path, mc_form *form);
 
-/* Reads the labels that -y names, which is then required. */
+/* Keeps a kernel that has been read, to compare its items with those of the other kernels and of
+ * the labels. cli_read_kernel does this itself. */
+mc_status cli_remember_kernel(cli_session *session, mc_kernel *kernel);
+
+/* Reads the labels that -y names, which is then required, and notes how they may be in a kernel or
+ * in another order than its items. */
 mc_labels *cli_read_labels(cli_session *session, size_t count);
 
 /* Reads them only if the form of the output needs them. The caller frees them. */
@@ -118,7 +128,11 @@ mc_status cli_write_kernel_rows(cli_session *session, mc_kernel *kernel, mc_inde
  * the model is committed at once, so that a reader who leaves early does not cost it. */
 mc_status cli_save_model(cli_session *session, const mc_model *model);
 
-/* One line of a report: the key, a tab and the value. */
+/* For a result that is words, which the error calls what: fails if a form was chosen that holds
+ * only numbers. If CSV or TSV was, it sets the separator. */
+mc_status cli_choose_separator(const cli_session *session, const char *what, char *separator);
+
+/* One line of a report: the key, a tab unless CSV was chosen, and the value. */
 mc_status cli_report_text(cli_session *session, const char *key, const char *value);
 mc_status cli_report_number(cli_session *session, const char *key, double value);
 

@@ -2,6 +2,7 @@
 
 #include "io/number.h"
 #include "io/quote.h"
+#include "io/show.h"
 #include "method/predict.h"
 
 #include <math.h>
@@ -85,12 +86,16 @@ static mc_status write_labels(cli_session *session, const mc_names *classes,
     const mc_form form = session->style.form;
     if (form == MC_NPY)
         return write_labels_as_numbers(session, classes, answers);
+    MC_AUTO_NAMES mc_names shown = {0};
+    if (form == MC_TABLE) {
+        MC_TRY(mc_show_names(&shown, classes, session->context));
+        classes = &shown;
+    }
     for (size_t i = 0; i < answers->size1; i++) {
         const char *label = classes->text[(size_t)mc_row(answers, i)[0]];
-        MC_TRY(form == MC_TABLE
-                   ? mc_sink_print(session->output, session->context, "%s", mc_show(label).text)
-                   : mc_write_cell(session->output, label, form == MC_TSV ? '\t' : ',',
-                                   session->context));
+        MC_TRY(form == MC_TABLE ? mc_sink_print(session->output, session->context, "%s", label)
+                                : mc_write_cell(session->output, label, form == MC_TSV ? '\t' : ',',
+                                                session->context));
         MC_TRY(mc_sink_write(session->output, "\n", 1, session->context));
     }
     return MC_OK;

@@ -141,11 +141,11 @@ int cli_main(const cli_tool *tool, int argc, char **argv)
     cli_reserve_standard_streams();
     mc_context context;
     mc_context_init(&context);
-    cli_terminal terminal = CLI_TERMINAL(tool->name);
+    cli_terminal terminal = CLI_TERMINAL(tool);
     cli_common common = {0};
     int first = argc;
     mc_status status = cli_parse(tool, argc, argv, &common, &first, &context);
-    cli_session session = {&context, argv + first, (size_t)(argc - first)};
+    cli_session session = {&context, argv + first, (size_t)(argc - first), tool};
     if (!common.quiet)
         cli_listen(&terminal, &context);
 
@@ -156,6 +156,8 @@ int cli_main(const cli_tool *tool, int argc, char **argv)
     if (status == MC_OK)
         status = commit_outputs(&session);
     cli_forget_session();
+    for (size_t i = 0; i < session.kernel_count; i++)
+        mc_kernel_release(session.kernels[i]);
     mc_sink_close(session.output);
     mc_sink_close(session.model);
 

@@ -214,6 +214,17 @@ mc_status cli_parse(const cli_tool *tool, int argc, char **argv, cli_common *com
     return status;
 }
 
+bool cli_has_option(const cli_tool *tool, mc_span word)
+{
+    option_list list = {0};
+    list_options(tool, &(cli_common){0}, &list);
+    for (const cli_option *option = list.rows; option < list.rows + list.count; option++)
+        if (word.size == 2 ? word.data[1] == option->letter
+                           : mc_span_is(mc_span_after(word, 2), option->name))
+            return true;
+    return false;
+}
+
 static mc_status describe(const cli_option *option, mc_sink *sink, mc_context *context)
 {
     const char letter[] = {'-', option->letter, ',', '\0'};

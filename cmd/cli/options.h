@@ -18,6 +18,9 @@ typedef struct {
 mc_status cli_parse(const cli_tool *tool, int argc, char **argv, cli_common *common,
                     int *first_argument, mc_context *context);
 
+/* True if the word, such as -o or --output, is an option of the tool. */
+bool cli_has_option(const cli_tool *tool, mc_span word);
+
 mc_status cli_help(const cli_tool *tool, mc_sink *sink, mc_context *context);
 
 /* For shells that complete: a line for each spelling of each option, and what it takes. */

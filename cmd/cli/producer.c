@@ -89,8 +89,10 @@ static mc_status write_by_item(cli_session *session, const mc_kernel *kernel,
 mc_status cli_produce(cli_session *session, mc_formula_table formulas, cli_item_reader read)
 {
     mc_context *context = session->context;
-    if (given.list)
+    if (given.list) {
+        MC_TRY(cli_choose_separator(session, "the list", &(char){0}));
         return mc_formula_list(formulas, session->output, context);
+    }
     MC_TRY(check_options(session));
     MC_AUTO_KERNEL mc_kernel *kernel = make_kernel(session, read);
     if (kernel == NULL)

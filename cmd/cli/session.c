@@ -4,7 +4,6 @@
 
 #include <math.h>
 #include <string.h>
-#include <unistd.h>
 
 const char *cli_argument(const cli_session *session, size_t place)
 {
@@ -41,29 +40,11 @@ mc_kernel *cli_read_kernel(cli_session *session, const char *path, mc_form *form
     MC_AUTO_SOURCE mc_source *source = cli_open(session, path);
     MC_AUTO_KERNEL mc_kernel *kernel =
         source != NULL ? mc_kernel_read(source, form, session->context) : NULL;
-    if (kernel == NULL || session->rank == 0)
+    if (kernel == NULL || cli_remember_kernel(session, kernel) != MC_OK)
+        return NULL;
+    if (session->rank == 0)
         return MC_TAKE(kernel);
     return mc_kernel_sample_centers(kernel, session->rank, session->context);
-}
-
-mc_labels *cli_read_labels(cli_session *session, size_t count)
-{
-    const char *given = session->labels;
-    if (given == NULL) {
-        mc_fail(session->context, MC_BAD_USAGE, "labels are needed; give -y FILE[:COLUMN]");
-        return NULL;
-    }
-    /* A file whose own name has a colon is taken whole. */
-    const char *colon = access(given, F_OK) != 0 ? strrchr(given, ':') : NULL;
-    MC_AUTO char *path = mc_duplicate(given, strlen(given) + 1, 1, session->context);
-    if (path == NULL)
-        return NULL;
-    if (colon != NULL)
-        path[colon - given] = '\0';
-    MC_AUTO_SOURCE mc_source *source = cli_open_extra(session, path);
-    if (source == NULL)
-        return NULL;
-    return mc_labels_read(source, colon != NULL ? colon + 1 : NULL, count, session->context);
 }
 
 void cli_follow_form(cli_session *session, mc_form form)
@@ -122,9 +103,23 @@ mc_status cli_save_model(cli_session *session, const mc_model *model)
     return mc_sink_flush(session->model, session->context);
 }
 
+mc_status cli_choose_separator(const cli_session *session, const char *what, char *separator)
+{
+    const mc_form form = session->style.form;
+    if (!session->form_chosen || form == MC_TABLE)
+        return MC_OK;
+    if (form != MC_CSV && form != MC_TSV)
+        return mc_fail(session->context, MC_BAD_USAGE,
+                       "%s is text, and has no npy, libsvm or lazy form; write CSV or TSV", what);
+    *separator = form == MC_CSV ? ',' : '\t';
+    return MC_OK;
+}
+
 mc_status cli_report_text(cli_session *session, const char *key, const char *value)
 {
-    return mc_sink_print(session->output, session->context, "%s\t%s\n", key, value);
+    char separator = '\t';
+    MC_TRY(cli_choose_separator(session, "the report", &separator));
+    return mc_sink_print(session->output, session->context, "%s%c%s\n", key, separator, value);
 }
 
 mc_status cli_report_number(cli_session *session, const char *key, double value)

@@ -1,5 +1,7 @@
 #include "terminal.h"
 
+#include "advice.h"
+
 #include <poll.h>
 #include <stdio.h>
 #include <string.h>
@@ -30,9 +32,11 @@ static void erase(cli_terminal *terminal)
 
 void cli_say(cli_terminal *terminal, const char *kind, const char *text)
 {
+    char fitted[MC_MESSAGE_SIZE];
+    cli_fit_advice(terminal->tool, text, fitted);
     pthread_mutex_lock(&terminal->lock);
     erase(terminal);
-    fprintf(stderr, "%s: %s%s\n", terminal->tool, kind, text);
+    fprintf(stderr, "%s: %s%s\n", terminal->tool->name, kind, fitted);
     pthread_mutex_unlock(&terminal->lock);
 }
 
@@ -84,9 +88,9 @@ static bool is_being_fed(void)
 
 static void draw(cli_terminal *terminal, double now, double worked)
 {
-    cli_line line = cli_progress_line(&terminal->progress, terminal->tool, now, line_width());
+    cli_line line = cli_progress_line(&terminal->progress, terminal->tool->name, now, line_width());
     if (line.text[0] == '\0' && !is_being_fed())
-        line = cli_working_line(terminal->tool, worked, line_width());
+        line = cli_working_line(terminal->tool->name, worked, line_width());
     if (line.text[0] == '\0' || in_background())
         return;
     fprintf(stderr, "\r%s\033[K", line.text);

@@ -2,7 +2,7 @@
 #ifndef MERCER_CLI_TERMINAL_H
 #define MERCER_CLI_TERMINAL_H
 
-#include "mercer/context.h"
+#include "cli.h"
 #include "progress.h"
 
 #include <pthread.h>
@@ -11,7 +11,7 @@
 enum { CLI_REMEMBERED_NOTES = 8 };
 
 typedef struct {
-    const char *tool;
+    const cli_tool *tool;
     pthread_t ticker;     /* draws the bar, even while the work is inside one long call */
     pthread_mutex_t lock; /* guards the rest, and standard error */
     pthread_cond_t stop;
@@ -21,9 +21,9 @@ typedef struct {
     size_t note_count;
 } cli_terminal;
 
-#define CLI_TERMINAL(name)                                                                  \
-    {                                                                                       \
-        .tool = (name), .lock = PTHREAD_MUTEX_INITIALIZER, .stop = PTHREAD_COND_INITIALIZER \
+#define CLI_TERMINAL(owner)                                                                  \
+    {                                                                                        \
+        .tool = (owner), .lock = PTHREAD_MUTEX_INITIALIZER, .stop = PTHREAD_COND_INITIALIZER \
     }
 
 /* Has the context's notes and progress shown. The terminal must outlive that use, and
@@ -33,7 +33,7 @@ void cli_listen(cli_terminal *terminal, mc_context *context);
 /* Erases the bar, and draws no more. */
 void cli_end_progress(cli_terminal *terminal);
 
-/* Writes "tool: " and the two texts on a line. */
+/* Writes "tool: " and the two texts on a line, without advice that the tool cannot follow. */
 void cli_say(cli_terminal *terminal, const char *kind, const char *text);
 
 #endif

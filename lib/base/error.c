@@ -4,14 +4,21 @@
 #include <stdio.h>
 #include <string.h>
 
+size_t mc_control_length(const char *text)
+{
+    const unsigned char *bytes = (const unsigned char *)text;
+    if (bytes[0] == 0xc2 && bytes[1] >= 0x80 && bytes[1] < 0xa0)
+        return 2;
+    return (bytes[0] > 0 && bytes[0] < ' ') || bytes[0] == 0x7f;
+}
+
 /* Messages quote users' text, which must neither break the line nor steer a terminal. */
 MC_PRINTF(2, 0)
 static void format_line(char line[MC_MESSAGE_SIZE], const char *format, va_list arguments)
 {
     vsnprintf(line, MC_MESSAGE_SIZE, format, arguments);
     for (char *c = line; *c != '\0'; c++)
-        if ((unsigned char)*c < ' ' || *c == '\x7f')
-            *c = ' ';
+        memset(c, ' ', mc_control_length(c));
 }
 
 mc_status mc_fail(mc_context *context, mc_status status, const char *format, ...)

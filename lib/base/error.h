@@ -33,6 +33,9 @@ void mc_note(const mc_context *context, const char *format, ...) MC_PRINTF(2, 3)
 /* Reports that done parts of total are finished. A task ends when the two are equal. */
 void mc_progress(const mc_context *context, const char *task, double done, double total);
 
+/* The length in UTF-8 of the control code that the text begins with, or 0 if there is none. */
+size_t mc_control_length(const char *text);
+
 /* The ending of a plural noun. */
 static inline const char *mc_plural(size_t count)
 {

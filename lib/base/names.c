@@ -1,5 +1,7 @@
 #include "base/names.h"
 
+#include "base/intern.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -48,5 +50,31 @@ mc_status mc_names_add_all(mc_names *names, const mc_names *others, mc_context *
 {
     for (size_t i = 0; i < others->count; i++)
         MC_TRY(append(names, strdup(others->text[i]), context));
+    return MC_OK;
+}
+
+mc_status mc_note_name_order(const mc_names *names, const char *where, const mc_names *others,
+                             const char *elsewhere, mc_context *context)
+{
+    if (names->count != others->count)
+        return MC_OK;
+    size_t first = 0, shared = 0;
+    while (first < names->count && strcmp(names->text[first], others->text[first]) == 0)
+        first++;
+    if (first == names->count)
+        return MC_OK;
+    MC_AUTO_INTERNER mc_interner known = {0};
+    uint32_t number;
+    for (size_t i = 0; i < names->count; i++)
+        MC_TRY(mc_intern(&known, names->text[i], strlen(names->text[i]), &number, context));
+    for (size_t i = 0; i < others->count; i++)
+        shared += mc_intern_find(&known, others->text[i], strlen(others->text[i]), &number);
+    /* A column in which a few words recur is a category, and names nothing. */
+    if (2 * known.count > names->count && 2 * shared > names->count)
+        mc_note(
+            context,
+            "item %zu is '%.60s' in %s but '%.60s' in %s, and items are paired by position; put "
+            "them in the same order",
+            first + 1, names->text[first], where, others->text[first], elsewhere);
     return MC_OK;
 }

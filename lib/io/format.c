@@ -3,16 +3,41 @@
 #include "io/magic.h"
 #include "io/number.h"
 #include "io/quote.h"
+#include "io/show.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { TABLE_DIGITS = 4, GAP = 2 };
+#define NO_BREAK_SPACE "\xc2\xa0"
+
+enum { TABLE_DIGITS = 4, GAP = 2, NAME_SIZE = 2 * sizeof(mc_shown) };
 
 static const mc_names *unless_empty(const mc_names *names)
 {
     return names != NULL && names->count > 0 ? names : NULL;
+}
+
+/* The names as a table shows them, such that it can be read back: two spaces part its columns, and
+ * a line that begins with # or ``` is a comment. */
+static mc_status show_names(mc_names *shown, const mc_names *names, mc_context *context)
+{
+    MC_AUTO_NAMES mc_names plain = {0};
+    if (names != NULL)
+        MC_TRY(mc_show_names(&plain, names, context));
+    for (size_t i = 0; i < plain.count; i++) {
+        const mc_span name = mc_span_trim(mc_span_of(plain.text[i]));
+        const bool quoted =
+            name.size == 0 || mc_span_begins(name, "#") || mc_span_begins(name, "```");
+        char text[NAME_SIZE], *end = stpcpy(text, quoted ? "\"" : "");
+        for (const char *at = plain.text[i]; *at != '\0'; at++) {
+            const bool second_space = *at == ' ' && end > text && end[-1] == ' ';
+            end = second_space ? stpcpy(end, NO_BREAK_SPACE) : mempcpy(end, at, 1);
+        }
+        stpcpy(end, quoted ? "\"" : "");
+        MC_TRY(mc_names_add_text(shown, text, context));
+    }
+    return MC_OK;
 }
 
 static mc_status init_table(mc_format *format, mc_context *context)
@@ -23,10 +48,16 @@ static mc_status init_table(mc_format *format, mc_context *context)
     format->widths = mc_allocate(format->columns, sizeof *format->widths, context);
     if (format->widths == NULL)
         return MC_NO_MEMORY;
+    MC_TRY(show_names(&format->column_names, style->column_names, context));
+    MC_TRY(show_names(&format->row_names, style->row_names, context));
     for (size_t j = 0; style->column_names != NULL && j < format->columns; j++)
-        format->widths[j] = mc_show(style->column_names->text[j]).width;
-    for (size_t i = 0; style->row_names != NULL && i < style->row_names->count; i++)
-        format->name_width = mc_max(format->name_width, mc_show(style->row_names->text[i]).width);
+        format->widths[j] = mc_text_width(format->column_names.text[j]);
+    for (size_t i = 0; i < format->row_names.count; i++)
+        format->name_width = mc_max(format->name_width, mc_text_width(format->row_names.text[i]));
+    /* A name is padded to the widest, and so is each number to its heading. */
+    format->row_size += NAME_SIZE + format->name_width;
+    for (size_t j = 0; j < format->columns; j++)
+        format->row_size += format->widths[j];
     return MC_OK;
 }
 
@@ -38,7 +69,7 @@ mc_status mc_format_init(mc_format *format, const mc_style *style, size_t column
     format->style.column_names = unless_empty(style->column_names);
     const size_t cell_size =
         (style->form == MC_CSV || style->form == MC_TSV ? 1 : 2) * (size_t)MC_NUMBER_SIZE;
-    format->row_size = 2 * sizeof(mc_shown) + columns * cell_size;
+    format->row_size = (columns + 2) * cell_size;
     if (style->form == MC_LAZY)
         return mc_fail(context, MC_BAD_USAGE, "only a whole kernel has a lazy form");
     if (style->form == MC_LIBSVM && style->labels == NULL)
@@ -51,6 +82,8 @@ mc_status mc_format_init(mc_format *format, const mc_style *style, size_t column
 void mc_format_clear(mc_format *format)
 {
     free(MC_TAKE(format->widths));
+    mc_names_clear(&format->row_names);
+    mc_names_clear(&format->column_names);
 }
 
 void mc_format_measure(mc_format *format, const gsl_matrix *rows)
@@ -87,9 +120,9 @@ static mc_status table_head(const mc_format *format, mc_sink *sink, mc_context *
 {
     MC_TRY(mc_sink_print(sink, context, "%*s", (int)format->name_width, ""));
     for (size_t j = 0; j < format->columns; j++) {
-        const mc_shown name = mc_show(format->style.column_names->text[j]);
-        MC_TRY(mc_sink_print(sink, context, "%*s%s", (int)padding(format, j, name.width), "",
-                             name.text));
+        const char *name = format->column_names.text[j];
+        MC_TRY(mc_sink_print(sink, context, "%*s%s", (int)padding(format, j, mc_text_width(name)),
+                             "", name));
     }
     return mc_sink_write(sink, "\n", 1, context);
 }
@@ -124,8 +157,8 @@ static char *put_spaces(char *text, size_t count)
 static char *table_row(const mc_format *format, size_t row, const double *values, char *text)
 {
     if (format->style.row_names != NULL) {
-        const mc_shown name = mc_show(format->style.row_names->text[row]);
-        text = put_spaces(stpcpy(text, name.text), format->name_width - name.width);
+        const char *name = format->row_names.text[row];
+        text = put_spaces(stpcpy(text, name), format->name_width - mc_text_width(name));
     }
     for (size_t j = 0; j < format->columns; j++) {
         const mc_number_text number = mc_format_number(values[j], format->style.digits);

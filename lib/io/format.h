@@ -7,9 +7,10 @@
 typedef struct {
     mc_style style;
     size_t columns;
-    size_t *widths;    /* of a table's columns */
-    size_t name_width; /* of a table's row names, if it has them */
-    size_t row_size;   /* the most bytes that a row takes as text */
+    mc_names row_names, column_names; /* as a table shows them; empty in other forms */
+    size_t *widths;                   /* of a table's columns */
+    size_t name_width;                /* of a table's row names, if it has them */
+    size_t row_size;                  /* the most bytes that a row takes as text */
 } mc_format;
 
 #define MC_AUTO_FORMAT MC_CLEANUP(mc_format_clear)

@@ -2,12 +2,17 @@
 #ifndef MERCER_IO_LABEL_COLUMN_H
 #define MERCER_IO_LABEL_COLUMN_H
 
-#include "base/names.h"
 #include "io/cell.h"
+#include "io/labels.h"
 #include "io/source.h"
 
+/* What the count of rows has made of the top one, where nothing in the file confirms it. */
+typedef enum { MC_TOP_CERTAIN, MC_TOP_TAKEN_AS_LABEL, MC_TOP_TAKEN_AS_HEADER } mc_top_row;
+
 typedef struct {
-    const char *file; /* borrowed */
+    const char *file;        /* borrowed */
+    mc_label_origin *origin; /* borrowed */
+    mc_top_row top;
     mc_names cells;
     size_t *lines;  /* of each cell; NULL if they are simply numbered */
     size_t field;   /* from 0 */
@@ -21,7 +26,7 @@ mc_place mc_label_place(const mc_label_column *column, size_t item);
 /* Between commas, a label such as "1,5" is a word. */
 bool mc_label_is_number(const mc_label_column *column, mc_cell cell);
 
-/* Fills a column that has only its file with exactly count cells. The name is as for
+/* Fills a column that has only its file and origin with exactly count cells. The name is as for
  * mc_labels_read. */
 mc_status mc_label_column_read(mc_label_column *column, mc_source *source, const char *name,
                                size_t count, mc_context *context);

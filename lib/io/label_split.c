@@ -12,6 +12,17 @@ typedef struct {
     size_t decimals, comma_free; /* those that are one number with a comma, and that have none */
 } census;
 
+/* True of a row of LIBSVM's multilabel form, such as "1,3 2:0.5". */
+static bool has_several_labels(mc_span line)
+{
+    size_t labels = 0;
+    for (; mc_span_digits(line) > 0 && (labels == 0 || line.data[-1] == ','); labels++)
+        line = mc_span_after(line, mc_min(mc_span_digits(line) + 1, line.size));
+    const size_t index = mc_span_digits(line);
+    return labels > 1 && line.data[-1] == ' ' && index > 0 &&
+           mc_span_begins(mc_span_after(line, index), ":");
+}
+
 static mc_status count_lines(mc_records *records, size_t count, census *found, mc_context *context)
 {
     for (size_t number = 1;; number++) {
@@ -25,6 +36,10 @@ static mc_status count_lines(mc_records *records, size_t count, census *found, m
                               mc_plural(count));
         if (line.size == 0)
             continue;
+        if (has_several_labels(line))
+            return mc_fail_at(context, (mc_place){mc_source_name(records->source), number},
+                              "the row has several labels, as in LIBSVM's multilabel form, but an "
+                              "item takes one; make a file of labels for each class");
         found->lines = number;
         found->tabbed += memchr(line.data, '\t', line.size) != NULL && mc_span_trim(line).size > 0;
         found->commented += mc_span_begins(line, "# ");
@@ -96,6 +111,6 @@ mc_status mc_choose_label_split(mc_records *records, const char *name, size_t co
     if (more || table)
         return MC_OK;
     records->separator = MC_UNSPLIT;
-    records->literal_hashes = line_each && found.commented == 0;
+    records->literal_hashes |= line_each && found.commented == 0;
     return mc_sample_take(sample, records, context);
 }

@@ -1,3 +1,5 @@
+#include "io/labels.h"
+
 #include "io/columns.h"
 #include "io/label_doubts.h"
 #include "io/number.h"
@@ -28,6 +30,11 @@ static mc_status read_array(mc_label_column *column, mc_source *source, const ch
     if (name != NULL)
         MC_TRY(mc_find_column(mc_span_of(name), &table.columns.headings, values->size2,
                               &column->field, mc_source_place(source), context));
+    else if (values->size2 > 1)
+        mc_note(context, "%s: the labels are the last of %zu columns; FILE:N chooses another",
+                column->file, values->size2);
+    column->origin->field = column->field;
+    column->origin->among_numbers = values->size2 > 1;
     for (size_t i = 0; i < count; i++) {
         const mc_number_text number = mc_format_number(mc_row(values, i)[column->field], 0);
         MC_TRY(mc_names_add_text(&column->cells, number.text, context));
@@ -105,9 +112,9 @@ static mc_status find_classes(mc_labels *labels, const mc_names *cells, mc_conte
 }
 
 static mc_status read_labels(mc_labels *labels, mc_source *source, const char *name,
-                             mc_context *context)
+                             mc_label_origin *origin, mc_context *context)
 {
-    MC_CLEANUP(mc_label_column_clear) mc_label_column column = {.file = mc_source_name(source)};
+    MC_CLEANUP(mc_label_column_clear) mc_label_column column = {mc_source_name(source), origin};
     mc_form form;
     MC_TRY(mc_source_form(source, &form, context));
     MC_TRY(form == MC_NPY ? read_array(&column, source, name, labels->count, context)
@@ -117,14 +124,21 @@ static mc_status read_labels(mc_labels *labels, mc_source *source, const char *n
     return mc_doubt_labels(labels, &column, context);
 }
 
-mc_labels *mc_labels_read(mc_source *source, const char *column, size_t count, mc_context *context)
+mc_labels *mc_labels_read_with_origin(mc_source *source, const char *column, size_t count,
+                                      mc_label_origin *origin, mc_context *context)
 {
     mc_labels *labels = mc_allocate(1, sizeof *labels, context);
     if (labels == NULL)
         return NULL;
     labels->count = count;
-    if (read_labels(labels, source, column, context) == MC_OK)
+    if (read_labels(labels, source, column, origin, context) == MC_OK)
         return labels;
     mc_labels_free(labels);
     return NULL;
+}
+
+mc_labels *mc_labels_read(mc_source *source, const char *column, size_t count, mc_context *context)
+{
+    MC_CLEANUP(mc_label_origin_clear) mc_label_origin origin = {0};
+    return mc_labels_read_with_origin(source, column, count, &origin, context);
 }

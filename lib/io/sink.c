@@ -16,6 +16,7 @@ enum { GATHERED = 1 << 14, MOST_LINKS = 40 };
 
 struct mc_sink {
     int descriptor;
+    bool is_terminal;
     char name[PATH_MAX];
     char target[PATH_MAX];     /* the file that a commit replaces; empty if written in place */
     char draft[PATH_MAX + 64]; /* the name beside the target that the new file has meanwhile */
@@ -110,6 +111,7 @@ mc_sink *mc_sink_open(const char *path, mc_context *context)
         mc_sink_close(sink);
         return NULL;
     }
+    sink->is_terminal = isatty(sink->descriptor);
     return sink;
 }
 
@@ -190,7 +192,7 @@ bool mc_sink_is_pipe(const mc_sink *sink)
 
 bool mc_sink_is_terminal(const mc_sink *sink)
 {
-    return isatty(sink->descriptor);
+    return sink->is_terminal;
 }
 
 void mc_sink_abandon(const mc_sink *sink)

@@ -1,5 +1,6 @@
 #include "kernel/bind.h"
 
+#include "base/names.h"
 #include "io/batch.h"
 #include "kernel/nodes.h"
 
@@ -184,6 +185,16 @@ static mc_status read_batch(mc_binder *binder, input *each, size_t limit, size_t
     return *taken == limit ? mc_input_pauses(each->source, 0, &reading->paused, context) : MC_OK;
 }
 
+/* Inputs that share a file cannot disagree. */
+static mc_status compare_names(const mc_binder *binder, mc_context *context)
+{
+    const input *first = &binder->inputs[0];
+    for (const input *each = first + 1; each < first + binder->count && each->twin == NULL; each++)
+        MC_TRY(mc_note_name_order(&first->batch->names, mc_source_name(first->source),
+                                  &each->batch->names, mc_source_name(each->source), context));
+    return MC_OK;
+}
+
 mc_status mc_binder_next(mc_binder *binder, size_t limit, mc_new_items *batch, mc_context *context)
 {
     *batch = (mc_new_items){0};
@@ -206,6 +217,8 @@ mc_status mc_binder_next(mc_binder *binder, size_t limit, mc_new_items *batch, m
                            mc_min(i, binder->leader) + 1, mc_max(i, binder->leader) + 1,
                            binder->done + mc_min(items, taken));
     }
+    if (binder->done == 0)
+        MC_TRY(compare_names(binder, context));
     binder->done += items;
     batch->paused = leader->reading.paused;
     if (items == batch->gaps.count)

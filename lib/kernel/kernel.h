@@ -79,6 +79,13 @@ bool mc_kernel_has_seen_labels(const mc_kernel *kernel);
  * of a training kernel; or 0 if there is none. */
 size_t mc_kernel_find_column(const mc_kernel *kernel, const double *values);
 
+/* True if some part of the kernel is a stored matrix, whose inputs cannot be examined. */
+bool mc_kernel_has_matrix(const mc_kernel *kernel);
+
+/* True if some part of a training kernel has its origin at the items' mean, so that each item is
+ * minus the sum of the others. */
+bool mc_kernel_has_centering(const mc_kernel *kernel);
+
 /* A view of some items of a training kernel, for folds and parts; it cannot be saved. */
 mc_kernel *mc_kernel_select(mc_kernel *kernel, mc_index items, mc_context *context);
 

@@ -1,4 +1,5 @@
-/* The two ways in which labels can find their way into a lazy kernel. */
+/* The ways in which a kernel can know what a score is meant to test it on. */
+#include "base/array.h"
 #include "kernel/nodes.h"
 
 bool mc_kernel_has_seen_labels(const mc_kernel *kernel)
@@ -16,4 +17,35 @@ size_t mc_kernel_find_column(const mc_kernel *kernel, const double *values)
     for (size_t i = 0; i < kernel->type->arity && column == 0; i++)
         column = mc_kernel_find_column(kernel->operands[i], values);
     return column;
+}
+
+bool mc_kernel_has_matrix(const mc_kernel *kernel)
+{
+    bool found = kernel->type == &mc_stored_type;
+    for (size_t i = 0; i < kernel->type->arity && !found; i++)
+        found = mc_kernel_has_matrix(kernel->operands[i]);
+    return found;
+}
+
+static bool has_zero_mean(const gsl_matrix *matrix)
+{
+    double sum = 0, trace = 0;
+    for (size_t i = 0; i < matrix->size1; i++) {
+        sum += mc_array_sum(mc_row(matrix, i), matrix->size2);
+        trace += mc_row(matrix, i)[i];
+    }
+    return mc_sum_is_cancelled(sum, trace);
+}
+
+bool mc_kernel_has_centering(const mc_kernel *kernel)
+{
+    const mc_kernel_type *type = kernel->type;
+    if (mc_kernel_stored(kernel) != NULL)
+        return has_zero_mean(mc_kernel_stored(kernel));
+    bool found =
+        type == &mc_center_type || (type->is_centered != NULL && type->is_centered(kernel));
+    /* Distances do not depend on the origin. */
+    for (size_t i = 0; i < type->arity && !found && type != &mc_feature_gaussian_type; i++)
+        found = mc_kernel_has_centering(kernel->operands[i]);
+    return found;
 }

@@ -109,7 +109,7 @@ static mc_kernel *read_square(mc_source *source, mc_form *form, bool *lazy_form,
         return MC_TAKE(lazy);
     mc_fail_at(context, place,
                "the kernel is new-by-training, %zu x %zu, but a square training kernel is needed; "
-               "make it without -r",
+               "make it as kgram does without -r",
                lazy->rows, lazy->columns);
     return NULL;
 }
@@ -144,6 +144,6 @@ mc_status mc_check_new_width(size_t columns, const mc_kernel *training, const mc
         return MC_OK;
     return mc_fail_at(context, mc_source_place(source),
                       "%zu columns expected, one for each training item, but there are %zu; make "
-                      "the new-by-training matrix with -r TRAINING_ITEMS",
+                      "the new-by-training matrix as kgram -r TRAINING_ITEMS does",
                       training->rows, columns);
 }

@@ -1,5 +1,6 @@
 /* The new items of a stored matrix are rows of kernel values, one for each training item. */
 #include "base/array.h"
+#include "base/names.h"
 #include "kernel/read.h"
 #include "kernel/row_reader.h"
 #include "kernel/stored.h"
@@ -36,6 +37,9 @@ static mc_status open_either(reading *self, mc_context *context)
     if (self->lazy == NULL)
         return context->status;
     MC_TRY(mc_check_new_width(self->lazy->columns, self->training, self->source, context));
+    MC_TRY(mc_note_name_order(&self->training->names, "training",
+                              mc_kernel_names(mc_kernel_training(self->lazy)), "the reference",
+                              context));
     return mc_kernel_prepare(self->lazy, context);
 }
 
@@ -51,6 +55,17 @@ static void *open_rows(mc_kernel *training, mc_source *source, mc_context *conte
     return NULL;
 }
 
+/* A matrix with a header says which training item each of its columns is for. */
+static mc_status compare_headings(const reading *self, mc_context *context)
+{
+    const mc_columns *columns = mc_table_reader_columns(self->matrix->table);
+    const mc_names *all = &columns->headings;
+    if (all->count == 0 || self->done > 0)
+        return MC_OK;
+    const mc_names headings = {all->text + all->count - columns->count, columns->count};
+    return mc_note_name_order(&self->training->names, "training", &headings, "the header", context);
+}
+
 static mc_kernel *read_rows(const reading *self, size_t limit, mc_context *context)
 {
     if (self->lazy != NULL)
@@ -61,6 +76,8 @@ static mc_kernel *read_rows(const reading *self, size_t limit, mc_context *conte
     MC_AUTO_KERNEL mc_kernel *leaf = mc_row_reader_next(self->matrix, limit, &values, context);
     if (leaf == NULL || (leaf->rows > 0 && mc_check_new_width(values->size2, self->training,
                                                               self->source, context) != MC_OK))
+        return NULL;
+    if (compare_headings(self, context) != MC_OK)
         return NULL;
     ((mc_stored *)leaf->state)->values = MC_TAKE(values);
     return MC_TAKE(leaf);

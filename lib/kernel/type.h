@@ -59,6 +59,9 @@ typedef struct {
     /* For a leaf on columns of numbers: see mc_kernel_find_column. */
     size_t (*find_column)(const mc_kernel *kernel, const double *values);
 
+    /* For a leaf of dot products: see mc_kernel_has_centering. */
+    bool (*is_centered)(const mc_kernel *kernel);
+
     /* When load runs, every field of the kernel but its state is set, and its operands and its
      * training kernel are loaded. It reports failure through the decoder. */
     void (*save)(const mc_kernel *kernel, mc_encoder *encoder);
@@ -108,6 +111,14 @@ mc_kernel *mc_node_bound(const mc_kernel_type *type, mc_kernel *first, mc_kernel
 
 /* Fails if a value, which belongs to the given row, is not finite. */
 mc_status mc_check_entry(const mc_kernel *kernel, double value, size_t row, mc_context *context);
+
+/* Takes the squared length of a sum of vectors, and the sum of their squared lengths. For
+ * independent vectors the first is on average at least the second, and only centring makes it far
+ * less. */
+static inline bool mc_sum_is_cancelled(double squared_sum, double sum_of_squares)
+{
+    return sum_of_squares > 0 && squared_sum < 0.01 * sum_of_squares;
+}
 
 /* "line 7" if it is known where a row's item stood, else "item 7". */
 typedef struct {

@@ -2,6 +2,7 @@
 
 #include "base/names.h"
 #include "io/quote.h"
+#include "io/show.h"
 
 #include <string.h>
 
@@ -34,10 +35,10 @@ static void order_by_name(const mc_names *names, size_t *order)
 }
 
 typedef mc_status edge_writer(mc_sink *sink, const char *from, const char *to, bool directed,
-                              mc_context *context);
+                              char separator, mc_context *context);
 
 static mc_status write_edges(mc_sink *sink, const mc_causal_graph *graph, const mc_names *names,
-                             edge_writer *write_edge, mc_context *context)
+                             edge_writer *write_edge, char separator, mc_context *context)
 {
     size_t order[MC_MOST_VARIABLES] = {0};
     order_by_name(names, order);
@@ -47,29 +48,36 @@ static mc_status write_edges(mc_sink *sink, const mc_causal_graph *graph, const 
                 const size_t a = order[i], b = order[j];
                 const bool directed = !mc_among(a, graph->arcs[b]);
                 if (mc_among(b, graph->arcs[a]) && directed == (pass == 1) && (directed || i < j))
-                    MC_TRY(write_edge(sink, names->text[a], names->text[b], directed, context));
+                    MC_TRY(write_edge(sink, names->text[a], names->text[b], directed, separator,
+                                      context));
             }
     return MC_OK;
 }
 
-static mc_status write_line(mc_sink *sink, const char *from, const char *to, bool directed,
-                            mc_context *context)
+static mc_status write_name(mc_sink *sink, const char *name, char separator, mc_context *context)
 {
-    MC_TRY(mc_write_cell(sink, from, ' ', context));
-    MC_TRY(mc_sink_print(sink, context, directed ? " -> " : " -- "));
-    MC_TRY(mc_write_cell(sink, to, ' ', context));
+    return separator == ' ' ? mc_write_word(sink, name, context)
+                            : mc_write_cell(sink, name, separator, context);
+}
+
+static mc_status write_line(mc_sink *sink, const char *from, const char *to, bool directed,
+                            char separator, mc_context *context)
+{
+    MC_TRY(write_name(sink, from, separator, context));
+    MC_TRY(mc_sink_print(sink, context, "%c%s%c", separator, directed ? "->" : "--", separator));
+    MC_TRY(write_name(sink, to, separator, context));
     return mc_sink_print(sink, context, "\n");
 }
 
 mc_status mc_causal_write_lines(mc_sink *sink, const mc_causal_graph *graph, const mc_names *names,
-                                mc_context *context)
+                                char separator, mc_context *context)
 {
-    return write_edges(sink, graph, names, write_line, context);
+    return write_edges(sink, graph, names, write_line, separator, context);
 }
 
 /* Graphviz reads escapes and HTML's entities even between quotes, and replaces a name that begins
  * with %. A control character shows as \x0a, spelt so that no other name comes out the same. */
-static mc_status write_dot_byte(mc_sink *sink, unsigned char byte, bool is_first,
+static mc_status write_dot_byte(mc_sink *sink, unsigned char byte, bool is_first, bool is_control,
                                 mc_context *context)
 {
     if (byte == '"' || byte == '\\')
@@ -78,7 +86,7 @@ static mc_status write_dot_byte(mc_sink *sink, unsigned char byte, bool is_first
         return mc_sink_print(sink, context, "&amp;");
     if (byte == '%' && is_first)
         return mc_sink_print(sink, context, "&#37;");
-    if (byte < ' ')
+    if (is_control)
         return mc_sink_print(sink, context, "\\\\&#120;%02x", byte);
     return mc_sink_write(sink, &byte, 1, context);
 }
@@ -87,14 +95,17 @@ static mc_status write_dot_name(mc_sink *sink, const char *before, const char *n
                                 const char *after, mc_context *context)
 {
     MC_TRY(mc_sink_print(sink, context, "%s\"", before));
-    for (size_t i = 0; name[i] != '\0'; i++)
-        MC_TRY(write_dot_byte(sink, (unsigned char)name[i], i == 0, context));
+    for (size_t i = 0, control_end = 0; name[i] != '\0'; i++) {
+        control_end = mc_max(control_end, i + mc_control_length(name + i));
+        MC_TRY(write_dot_byte(sink, (unsigned char)name[i], i == 0, i < control_end, context));
+    }
     return mc_sink_print(sink, context, "\"%s", after);
 }
 
 static mc_status write_dot_edge(mc_sink *sink, const char *from, const char *to, bool directed,
-                                mc_context *context)
+                                char separator, mc_context *context)
 {
+    (void)separator;
     MC_TRY(write_dot_name(sink, "    ", from, "", context));
     return write_dot_name(sink, " -> ", to, directed ? ";\n" : " [dir=none];\n", context);
 }
@@ -107,6 +118,6 @@ mc_status mc_causal_write_dot(mc_sink *sink, const mc_causal_graph *graph, const
     MC_TRY(mc_sink_print(sink, context, "digraph {\n"));
     for (size_t i = 0; i < graph->count; i++)
         MC_TRY(write_dot_name(sink, "    ", names->text[order[i]], ";\n", context));
-    MC_TRY(write_edges(sink, graph, names, write_dot_edge, context));
+    MC_TRY(write_edges(sink, graph, names, write_dot_edge, ' ', context));
     return mc_sink_print(sink, context, "}\n");
 }

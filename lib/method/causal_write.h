@@ -9,9 +9,10 @@
  * Two of one name are refused. */
 mc_status mc_name_variables(const mc_columns *columns, mc_names *names, mc_context *context);
 
-/* A line "a -> b" or "a -- b" for each edge. */
+/* A line "a -> b" or "a -- b" for each edge. With a comma or a tab as the separator, in place of
+ * the space, the three are cells. */
 mc_status mc_causal_write_lines(mc_sink *sink, const mc_causal_graph *graph, const mc_names *names,
-                                mc_context *context);
+                                char separator, mc_context *context);
 
 /* Graphviz's language. */
 mc_status mc_causal_write_dot(mc_sink *sink, const mc_causal_graph *graph, const mc_names *names,

@@ -21,6 +21,10 @@ mc_status mc_test_groups(mc_kernel *kernel, const mc_labels *groups, size_t perm
 {
     const size_t count = groups->classes.count;
     MC_TRY(mc_require_testable(mc_kernel_rows(kernel), groups->count, context));
+    if (mc_kernel_has_seen_labels(kernel))
+        return mc_fail(context, MC_BAD_DATA,
+                       "kcompose --align learnt this kernel's weights from the labels, so the test "
+                       "would find groups even in noise; test each of the kernels in the sum");
     if (count < 2 || count > MC_MOST_TESTED_GROUPS || count == groups->count)
         return mc_fail(context, MC_BAD_DATA,
                        "the labels put %zu items in %zu group%s; give 2 to %d groups, fewer than "

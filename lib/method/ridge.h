@@ -98,4 +98,9 @@ mc_status mc_ridge_score_low_rank(mc_kernel *kernel, const mc_labels *labels,
 /* ridge_variance.c: whether a saved model could not compute the kernel's matrix again. */
 bool mc_ridge_loses_matrix(const mc_kernel *kernel);
 
+/* For validation: notes it if centring gives away the items held out, as it does to a fit that has
+ * no intercept to undo it. */
+void mc_ridge_note_centering(const mc_kernel *kernel, const mc_ridge_options *options,
+                             const mc_context *context);
+
 #endif

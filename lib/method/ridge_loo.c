@@ -82,6 +82,16 @@ static mc_status score_ridge(mc_kernel *kernel, const mc_labels *labels,
     return MC_OK;
 }
 
+void mc_ridge_note_centering(const mc_kernel *kernel, const mc_ridge_options *options,
+                             const mc_context *context)
+{
+    if (options->no_intercept && mc_kernel_has_centering(kernel))
+        mc_note(
+            context,
+            "the kernel or its data is centred on all the items, so it has seen those left out, "
+            "and without an intercept that can flatter the score; leave out --no-intercept");
+}
+
 mc_status mc_ridge_leave_one_out(mc_kernel *kernel, const mc_labels *labels,
                                  const mc_ridge_options *options, const double *lambdas,
                                  size_t count, double *scores, mc_context *context)
@@ -90,6 +100,7 @@ mc_status mc_ridge_leave_one_out(mc_kernel *kernel, const mc_labels *labels,
     if (labels->count < 2)
         return mc_fail(context, MC_BAD_DATA, "leaving one item out takes at least 2 items");
     MC_TRY(mc_require_unaligned(kernel, context));
+    mc_ridge_note_centering(kernel, options, context);
     if (!options->smooth)
         return (options->rank > 0 ? mc_ridge_score_low_rank : score_ridge)(
             kernel, labels, options, lambdas, count, scores, context);

@@ -2,6 +2,7 @@
 #include "method/validate.h"
 
 #include "io/number.h"
+#include "io/quote.h"
 #include "method/predict.h"
 
 #include <math.h>
@@ -77,13 +78,40 @@ mc_labels *mc_labels_select(const mc_labels *labels, mc_index items, mc_context 
     return MC_TAKE(chosen);
 }
 
+/* Models of the first release keep the quotes and apostrophes that labels are now read without. */
+static mc_span bare_label(const char *text)
+{
+    return mc_unguard_formula(mc_span_unquote(mc_span_of(text)));
+}
+
 /* Labels from another file may spell a number differently, as 1 for +1. */
 static bool is_same_label(const char *a, const char *b)
 {
-    double first;
-    double second;
-    return strcmp(a, b) == 0 || (mc_number_parse(a, strlen(a), &first) &&
-                                 mc_number_parse(b, strlen(b), &second) && first == second);
+    if (strcmp(a, b) == 0)
+        return true;
+    const mc_span first = bare_label(a), second = bare_label(b);
+    double values[2];
+    if (first.size == second.size && memcmp(first.data, second.data, first.size) == 0)
+        return true;
+    return mc_number_parse(first.data, first.size, &values[0]) &&
+           mc_number_parse(second.data, second.size, &values[1]) && values[0] == values[1];
+}
+
+/* The classes are sorted on both sides, so each search goes on from the last. */
+static void note_unknown_label(const mc_names *known, const mc_names *found,
+                               const mc_context *context)
+{
+    for (size_t i = 0, at = 0; i < found->count; i++)
+        for (size_t tried = 1; !is_same_label(found->text[i], known->text[at]); tried++) {
+            if (tried == known->count) {
+                mc_note(context,
+                        "the label '%.60s' is none of the model's classes, such as '%.60s', so its "
+                        "items count as wrong",
+                        found->text[i], known->text[0]);
+                return;
+            }
+            at = (at + 1) % known->count;
+        }
 }
 
 static double accuracy(const mc_model *model, const gsl_matrix *answers, const mc_labels *labels)
@@ -99,6 +127,7 @@ mc_status mc_score_answers(const mc_model *model, const gsl_matrix *answers,
                            const mc_labels *labels, double *score, mc_context *context)
 {
     if (model->classes.count > 0) {
+        note_unknown_label(&model->classes, &labels->classes, context);
         *score = accuracy(model, answers, labels);
         return MC_OK;
     }

@@ -2,7 +2,7 @@
 #ifndef MERCER_PLOT_AXIS_H
 #define MERCER_PLOT_AXIS_H
 
-#include "io/quote.h"
+#include "io/show.h"
 
 typedef struct {
     double low, high;

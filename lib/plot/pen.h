@@ -2,7 +2,7 @@
 #ifndef MERCER_PLOT_PEN_H
 #define MERCER_PLOT_PEN_H
 
-#include "io/quote.h"
+#include "io/show.h"
 
 #include <stdint.h>
 

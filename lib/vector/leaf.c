@@ -135,6 +135,24 @@ static size_t find_column(const mc_kernel *kernel, const double *values)
     return 0;
 }
 
+static bool is_centered(const mc_kernel *kernel)
+{
+    const mc_vector_leaf *leaf = kernel->state;
+    if (leaf->kind->measure != MC_PRODUCTS)
+        return false;
+    double squared_sum = 0, squares = 0;
+    for (size_t j = 0; j < leaf->rows->size2; j++) {
+        double sum = 0;
+        for (size_t i = 0; i < kernel->rows; i++) {
+            const double value = mc_row(leaf->rows, i)[j];
+            sum += value;
+            squares += value * value;
+        }
+        squared_sum += sum * sum;
+    }
+    return mc_sum_is_cancelled(squared_sum, squares);
+}
+
 static void clear(void *state)
 {
     mc_vector_leaf *leaf = state;
@@ -159,6 +177,7 @@ const mc_kernel_type mc_vector_type = {
     .pick = mc_vector_pick,
     .needs_all_items = needs_all_items,
     .find_column = find_column,
+    .is_centered = is_centered,
     .save = mc_vector_save,
     .load = mc_vector_load,
     .clear = clear,

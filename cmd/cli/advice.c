@@ -1,0 +1,79 @@
+#include "advice.h"
+
+#include "options.h"
+
+#include <ctype.h>
+#include <string.h>
+
+static const char AFTER_CAUSE[] = "; ", ALTERNATIVE[] = ", or ";
+
+static bool is_command(mc_span word)
+{
+    static const char *const commands[] = {"iconv",    "kcausal", "kcca",  "kcenter",  "kcheck",
+                                           "kcompose", "kfda",    "kgram", "kgraph",   "kindep",
+                                           "kmatrix",  "kpca",    "kplot", "kpredict", "kridge",
+                                           "kstring",  "ksvm",    "ktree", "ulimit"};
+    for (size_t i = 0; i < MC_COUNT(commands); i++)
+        if (mc_span_is(word, commands[i]))
+            return true;
+    return false;
+}
+
+static bool is_option(mc_span word)
+{
+    if (mc_span_begins(word, "--"))
+        return word.size > 2 && isalpha((unsigned char)word.data[2]);
+    return word.size == 2 && word.data[0] == '-' && isalpha((unsigned char)word.data[1]);
+}
+
+/* Takes a word, or a quotation of the user's text, or else one character. */
+static mc_span take_token(const char **text)
+{
+    const char *start = *text, *end = start;
+    while (isalnum((unsigned char)*end) || *end == '-' || (*end == '\'' && end > start))
+        end++;
+    const char *closing = *start == '\'' ? strchr(start + 1, '\'') : NULL;
+    *text = end > start ? end : closing != NULL ? closing + 1 : start + 1;
+    return (mc_span){start, (size_t)(*text - start)};
+}
+
+static bool begins(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+/* Moves to the end of a piece, and tells whether it can be followed. *other_command holds from the
+ * name of one to the next semicolon. */
+static bool pass_piece(const cli_tool *tool, const char **text, bool is_cause, bool *other_command)
+{
+    bool fits = true;
+    while (**text != '\0' && !begins(*text, AFTER_CAUSE) &&
+           (is_cause || !begins(*text, ALTERNATIVE))) {
+        const mc_span token = take_token(text);
+        *other_command |= is_command(token);
+        fits &= is_cause || *other_command || !is_option(token) || cli_has_option(tool, token);
+    }
+    return fits;
+}
+
+void cli_fit_advice(const cli_tool *tool, const char *message, char fitted[MC_MESSAGE_SIZE])
+{
+    char *end = fitted;
+    const char *joint = "";
+    bool other_command = false, has_advice = false;
+    for (const char *text = message; *text != '\0';) {
+        const char *piece = text;
+        if (pass_piece(tool, &text, piece == message, &other_command)) {
+            end = mempcpy(stpcpy(end, joint), piece, (size_t)(text - piece));
+            has_advice = true;
+        }
+        if (*text == '\0')
+            break;
+        const bool alternative = begins(text, ALTERNATIVE);
+        text += strlen(alternative ? ALTERNATIVE : AFTER_CAUSE);
+        other_command &= alternative;
+        has_advice &= alternative;
+        joint = has_advice ? ALTERNATIVE : AFTER_CAUSE;
+    }
+    *end = '\0';
+}
