@@ -3,6 +3,7 @@
 #define MERCER_PLOT_PEN_H
 
 #include "io/show.h"
+#include "io/sink.h"
 
 #include <stdint.h>
 

@@ -49,7 +49,61 @@ fails() {
     shift 2
     "$@" >.stdout 2>.stderr || status=$?
     cat .stderr
-    [[ $status -eq $wanted && $(grep -cv ': note: ' .stderr) -eq 1 && $(tail -n 1 .stderr) == *"$text"* ]]
+    [[ $status -eq $wanted && $(grep -cv ': note: ' .stderr) -eq 1 && $(tail -n 1 .stderr) == *"$text"* ]] &&
+        { [[ $status -eq 2 ]] || advice_fits <.stderr; }
+}
+
+# noted PATTERN COMMAND... expects success and a note that matches, and passes the output on.
+noted() {
+    local pattern=$1 notes
+    shift
+    notes=$(mktemp -p .)
+    "$@" 2>"$notes" || { cat "$notes" >&2 && return 1; }
+    cat "$notes" >&2
+    has ": note: .*$pattern" <"$notes" && advice_fits <"$notes"
+}
+
+# silent COMMAND... expects success and nothing on standard error, and passes the output on.
+silent() {
+    local notes
+    notes=$(mktemp -p .)
+    "$@" 2>"$notes" || echo failed >>"$notes"
+    cat "$notes" >&2
+    [[ ! -s $notes ]]
+}
+
+# advice_fits fails if a message on standard input names an option that its tool lacks. After the name
+# of another tool, up to the next semicolon, an option may be that tool's. Quotations do not count.
+advice_fits() {
+    LC_ALL=C awk '
+        function has(tool, option,   line, command) {
+            if (!(tool in asked)) {
+                asked[tool]
+                command = tool " --options"
+                while ((command | getline line) > 0) known[tool, substr(line, 1, index(line, "\t") - 1)]
+                close(command)
+            }
+            return (tool, option) in known
+        }
+        BEGIN { tools = "^k(causal|cca|center|check|compose|fda|gram|graph|indep|matrix|pca|plot|predict|ridge|string|svm|tree)$" }
+        {
+            own = other = substr($1, 1, length($1) - 1)
+            if (own !~ tools) next
+            text = $0
+            gsub(/ \047[^\047]*\047/, "", text)
+            gsub(/;/, " ; ", text)
+            count = split(text, words, /[ ,:()]+/)
+            for (i = 2; i <= count; i++) {
+                word = words[i]
+                if (word == ";") other = own
+                else if (word ~ tools || word == "iconv" || word == "ulimit") other = word
+                else if (word ~ /^(-[a-zA-Z]|--[a-z][-a-z]*)$/ && other ~ tools && !has(own, word) && !has(other, word)) {
+                    print own " lacks " word ": " $0 >"/dev/stderr"
+                    failed = 1
+                }
+            }
+        }
+        END { exit failed }'
 }
 
 # has PATTERN fails unless a line of standard input matches. Unlike grep -q it reads to the end, so

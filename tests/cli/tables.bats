@@ -47,3 +47,35 @@ load common
     rows '1;2;3' | fails 1 '2 rows of labels below the header, but there are 3 items' \
         kgram -O libsvm -y labels
 }
+
+@test "a matrix may have numbers for names" {
+    for matrix in ',101,102;101,1,0.3;102,0.3,1' 'id,7,3;7,1,0.3;3,0.3,1' ',7,3;7,1,0.3;3,0.3,1' \
+        '"7" "3";"7" 1 0.3;"3" 0.3 1'; do
+        rows "$matrix" | silent kcompose K -O csv | is '1,0.3;0.3,1'
+    done
+    rows ',101,102;205,0.5,0.25' | kmatrix convert | is '0.5,0.25'
+    rows ',0.3;0.3,1' | fails 1 '--header' kpca
+    rows '2023,2024;1,0;0,1' | kpca --header -n 1 -e | about '1,1,1'
+}
+
+@test "another format is refused by its name" {
+    rows '% Weka;@RELATION r;@attribute x numeric;@attribute y {a,b};@data;1,a;2,b' | fails 1 ARFF kgram
+    rows '%%MatrixMarket matrix coordinate real general;2 2 1;1 1 5' | fails 1 'Matrix Market' kgram
+    rows '%%MatrixMarket matrix array real general;1 1;5' | fails 1 'Matrix Market' kpca
+    rows '  3;A  0 1 2;B  1 0 1;C  2 1 0' | fails 1 PHYLIP kpca
+    rows '3;A;B 1;C 2 1' | fails 1 PHYLIP kcheck
+    rows '2 4;A  ACGT;B  ACGA' | fails 1 PHYLIP kgram
+}
+
+@test "several labels on a sparse row are refused as such" {
+    rows '1 1:1;2 1:2;1,3 2:1' >sparse
+    kgram -z --from libsvm sparse | fails 1 'sparse:3: the row has several labels' ksvm -y sparse
+}
+
+@test "index 0 may appear in new sparse rows alone" {
+    rows '1 1:1 2:2' >train
+    rows '1 0:2 1:3 4:1' >new
+    noted 'index 0' kgram --from libsvm -r train new | is 3
+    kgram --from libsvm -r train --diagonal new | is 14
+    kgram --from libsvm -r train --diagonal -f 1 new | is 9
+}
