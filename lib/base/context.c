@@ -32,5 +32,6 @@ void mc_context_set_threads(mc_context *context, size_t threads)
     const size_t most = mc_min(mc_largest_team(), mc_threads_within_ulimits(environ));
     context->threads = mc_max(mc_min(threads, mc_min(most, MC_MAX_THREADS)), 1);
     fit_budget(context);
-    mc_set_blas_threads(context->threads);
+    if (mc_blas_is_claimed())
+        mc_set_blas_threads(context->threads);
 }

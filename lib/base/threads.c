@@ -41,6 +41,11 @@ void mc_claim_blas(void)
     blas_is_claimed = true;
 }
 
+bool mc_blas_is_claimed(void)
+{
+    return blas_is_claimed;
+}
+
 static bool blas_follows_openmp(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;

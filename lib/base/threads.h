@@ -13,9 +13,11 @@ size_t mc_largest_team(void);
  * it changes this thread's OpenMP settings: the number of threads, and dynamic adjustment. */
 void mc_set_blas_threads(size_t threads);
 
-/* Declares that only one thread of this process calls BLAS outside our parallel loops. BLAS is then
- * told each change of its count, which lets the loops reuse the buffers of its idle threads. */
+/* Declares that the process is a tool, in which one thread calls BLAS outside the parallel loops.
+ * The context's count then holds without a scope. BLAS is told each change of it, which lets the
+ * loops reuse the buffers of its idle threads. */
 void mc_claim_blas(void);
+bool mc_blas_is_claimed(void);
 
 /* The settings that a scope puts back as it ends. */
 typedef struct {
@@ -23,7 +25,8 @@ typedef struct {
     bool serial;
 } mc_blas_scope;
 
-/* The same as mc_set_blas_threads, until the end of the enclosing block. */
+/* The same as mc_set_blas_threads, until the end of the enclosing block. Every public function
+ * that reaches BLAS begins with it. */
 #define MC_BLAS_THREADS(threads)                                                         \
     __attribute__((cleanup(mc_blas_scope_end), unused)) const mc_blas_scope blas_scope = \
         mc_blas_scope_begin(threads)

@@ -1,6 +1,7 @@
 /* Kernels between the nodes of one graph, as functions of its Laplacian L = D - W (Smola and
  * Kondor, 2003). Each is computed whole, and is a stored matrix from then on. */
 #include "base/array.h"
+#include "base/threads.h"
 #include "graph/edge_list.h"
 #include "graph/graphs.h"
 #include "kernel/stored.h"
@@ -106,6 +107,7 @@ const mc_formula *const mc_node_formulas[] = {&diffusion.formula, &regularized.f
 
 mc_kernel *mc_graph_read_nodes(mc_source *edges, const mc_choice *kernel, mc_context *context)
 {
+    MC_BLAS_THREADS(context->threads);
     double parameters[MC_MAX_PARAMETERS];
     const node_kind *kind =
         (const node_kind *)mc_formula_choose(mc_node_formulas, kernel, parameters, context);

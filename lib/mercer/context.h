@@ -36,7 +36,7 @@ typedef struct {
  * It also turns off GSL's error handler, which would abort. A context owns nothing. */
 void mc_context_init(mc_context *context);
 
-/* Sets the number of threads. BLAS has one such setting for the whole process, which follows. */
+/* Sets the number of threads, in BLAS too. The caller's own OpenMP and BLAS settings stay. */
 void mc_context_set_threads(mc_context *context, size_t threads);
 
 #endif

@@ -3,6 +3,7 @@
 #include "method/cca.h"
 
 #include "base/array.h"
+#include "base/threads.h"
 #include "linalg/sign.h"
 #include "linalg/singular.h"
 
@@ -66,6 +67,7 @@ static mc_status foresee_memory(mc_kernel *const views[2], size_t pairs, mc_cont
 mc_status mc_cca_default_lambdas(mc_kernel *const views[2], mc_cca_options *options,
                                  mc_context *context)
 {
+    MC_BLAS_THREADS(context->threads);
     MC_TRY(mc_cca_check(views, 1, context));
     MC_TRY(options->rank > 0
                ? mc_cca_require_rank(mc_kernel_rows(views[0]), 1, options->rank, context)
@@ -188,6 +190,7 @@ static mc_status fit(mc_cca *cca, mc_kernel *const views[2], const mc_cca_option
 
 mc_cca *mc_cca_fit(mc_kernel *const views[2], const mc_cca_options *options, mc_context *context)
 {
+    MC_BLAS_THREADS(context->threads);
     mc_kernel *const plain[2] = {mc_kernel_uncentered(views[0]), mc_kernel_uncentered(views[1])};
     mc_cca *cca = mc_allocate(1, sizeof *cca, context);
     if (cca != NULL && fit(cca, plain, options, context) != MC_OK)

@@ -1,5 +1,6 @@
 /* Held-out correlation. Each fold's variates have mean 0 and variance 1 on its training items, and
  * a pair changes sign as one, so the sums of products of all folds can be pooled. */
+#include "base/threads.h"
 #include "method/cca.h"
 #include "method/validate.h"
 
@@ -100,6 +101,7 @@ static double mean_correlation(const sums *totals, size_t pairs)
 mc_status mc_cca_validate(mc_kernel *const views[2], const mc_cca_options *choices, size_t count,
                           size_t folds, double *scores, mc_context *context)
 {
+    MC_BLAS_THREADS(context->threads);
     if (count == 0)
         return MC_OK;
     validating job = {.choices = choices, .count = count};

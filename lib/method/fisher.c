@@ -3,6 +3,7 @@
 #include "method/fisher.h"
 
 #include "base/array.h"
+#include "base/threads.h"
 #include "linalg/sign.h"
 #include "linalg/singular.h"
 #include "method/methods.h"
@@ -39,6 +40,7 @@ static mc_status foresee_memory(mc_kernel *kernel, size_t classes, size_t models
 mc_status mc_fisher_default_lambda(mc_kernel *kernel, mc_fisher_options *options,
                                    mc_context *context)
 {
+    MC_BLAS_THREADS(context->threads);
     double trace = 0;
     MC_TRY(options->rank > 0
                ? mc_fisher_require_rank(mc_kernel_rows(kernel), 2, options->rank, context)
@@ -158,6 +160,7 @@ mc_learner mc_fisher_learner(const mc_fisher_options *options)
 mc_model *mc_fisher_fit(mc_kernel *kernel, const mc_labels *labels,
                         const mc_fisher_options *options, mc_context *context)
 {
+    MC_BLAS_THREADS(context->threads);
     mc_model *model = NULL;
     if (mc_check_labels(kernel, labels, true, context) == MC_OK)
         fit_each(options, kernel, labels, &options->lambda, 1, &model, context);

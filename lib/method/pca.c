@@ -3,6 +3,7 @@
 #include "mercer/pca.h"
 
 #include "base/names.h"
+#include "base/threads.h"
 #include "linalg/sign.h"
 #include "method/embedding.h"
 #include "method/methods.h"
@@ -216,6 +217,7 @@ static mc_status fit(mc_pca *pca, mc_kernel *kernel, const mc_pca_options *optio
 
 mc_pca *mc_pca_fit(mc_kernel *kernel, const mc_pca_options *options, mc_context *context)
 {
+    MC_BLAS_THREADS(context->threads);
     mc_pca *pca = mc_allocate(1, sizeof *pca, context);
     if (pca != NULL && fit(pca, kernel, options, context) != MC_OK)
         mc_pca_free(MC_TAKE(pca));

@@ -1,5 +1,6 @@
 #include "method/predict.h"
 
+#include "base/threads.h"
 #include "kernel/bands.h"
 
 #include <string.h>
@@ -174,6 +175,7 @@ static mc_status collect(void *data, const mc_new_items *batch, mc_context *cont
 gsl_matrix *mc_model_apply(const mc_model *model, mc_result result, mc_source *const *sources,
                            size_t count, mc_context *context)
 {
+    MC_BLAS_THREADS(context->threads);
     MC_AUTO_GROWING mc_growing_matrix all = {0};
     mc_model ready = *model; /* it borrows all but what is prepared here */
     if (mc_model_prepare(&ready, result, context) != MC_OK)

@@ -3,6 +3,7 @@
 
 #include "base/array.h"
 #include "base/names.h"
+#include "base/threads.h"
 #include "linalg/cholesky.h"
 #include "method/methods.h"
 #include "method/smooth.h"
@@ -160,6 +161,7 @@ mc_learner mc_ridge_learner(const mc_ridge_options *options)
 mc_model *mc_ridge_fit(mc_kernel *kernel, const mc_labels *labels, const mc_ridge_options *options,
                        double lambda, mc_context *context)
 {
+    MC_BLAS_THREADS(context->threads);
     MC_AUTO_MODEL mc_model *model = NULL;
     if (mc_check_labels(kernel, labels, options->classify, context) != MC_OK ||
         mc_ridge_learner(options).fit(options, kernel, labels, &lambda, 1, &model, context) !=

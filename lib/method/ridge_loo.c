@@ -1,6 +1,7 @@
 /* Exact leave-one-out. With G the inverse of the system, and alpha = G y, the fit without item i
  * misses it by alpha[i] / G[i][i]. With an intercept the same holds for the G that acts only on
  * vectors that sum to 0. One eigendecomposition gives G for every lambda. */
+#include "base/threads.h"
 #include "linalg/symmetric.h"
 #include "method/ridge.h"
 #include "method/smooth.h"
@@ -96,6 +97,7 @@ mc_status mc_ridge_leave_one_out(mc_kernel *kernel, const mc_labels *labels,
                                  const mc_ridge_options *options, const double *lambdas,
                                  size_t count, double *scores, mc_context *context)
 {
+    MC_BLAS_THREADS(context->threads);
     MC_TRY(mc_check_labels(kernel, labels, options->classify, context));
     if (labels->count < 2)
         return mc_fail(context, MC_BAD_DATA, "leaving one item out takes at least 2 items");

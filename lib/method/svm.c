@@ -1,4 +1,5 @@
 /* Support vector machines: the checks before training, and the ways in. */
+#include "base/threads.h"
 #include "method/predict.h"
 #include "method/svm_train.h"
 
@@ -128,6 +129,7 @@ static mc_model *fit_one(mc_kernel *kernel, const mc_labels *labels, const mc_sv
 mc_model *mc_svm_fit(mc_kernel *kernel, const mc_labels *labels, const mc_svm_options *options,
                      mc_context *context)
 {
+    MC_BLAS_THREADS(context->threads);
     return fit_one(kernel, labels, options, NULL, context);
 }
 

@@ -1,5 +1,6 @@
 /* x'Bz, for a positive semi-definite matrix B. */
 #include "base/array.h"
+#include "base/threads.h"
 #include "kernel/features.h"
 #include "kernel/symmetry.h"
 #include "linalg/symmetric.h"
@@ -8,6 +9,7 @@
 /* Sets *root to a matrix whose rows are sqrt(eigenvalue) times each eigenvector of B. */
 static mc_status find_root(const gsl_matrix *matrix, gsl_matrix **root, mc_context *context)
 {
+    MC_BLAS_THREADS(context->threads);
     const size_t size = matrix->size1;
     MC_AUTO double *values = mc_allocate(size, sizeof *values, context);
     *root = mc_matrix_copy(matrix, context);

@@ -3,7 +3,7 @@
 
 #include "base/memory.h"
 #include "base/parallel.h"
-#include "linalg/cholesky.h"
+#include "mercer/pca.h"
 
 #include <dlfcn.h>
 #include <gsl/gsl_blas.h>
@@ -68,7 +68,8 @@ START_TEST(blas_has_one_thread_in_a_loop_and_its_own_after)
     if (claimed)
         mc_claim_blas();
     mc_context_set_threads(context, 2);
-    const int before = (int)fmin((double)context->threads, omp_get_num_procs());
+    const int before =
+        claimed ? (int)fmin((double)context->threads, omp_get_num_procs()) : omp_get_max_threads();
     thread_counts seen;
     assert_ok(mc_parallel(&(mc_loop){NULL, STEPS, count_threads, .data = &seen}, context));
     for (size_t step = 0; step < STEPS; step++) {
@@ -80,11 +81,12 @@ START_TEST(blas_has_one_thread_in_a_loop_and_its_own_after)
 }
 END_TEST
 
-START_TEST(a_loop_and_a_scope_leave_openmp_as_they_found_it)
+START_TEST(a_context_a_loop_and_a_scope_leave_openmp_as_they_found_it)
 {
-    mc_context_set_threads(context, 2);
     omp_set_num_threads(7);
     omp_set_dynamic(true);
+    mc_context_init(context);
+    mc_context_set_threads(context, 2);
     thread_counts seen;
     {
         MC_BLAS_THREADS(2);
@@ -97,21 +99,22 @@ START_TEST(a_loop_and_a_scope_leave_openmp_as_they_found_it)
 }
 END_TEST
 
-/* The matrix of min(i, j), counting from 1, has a Cholesky factor of ones. */
-static bool factors_rightly(void)
+/* The matrix of min(i, j), counting from 1, has the leading eigenvalue 1 / (2 sin(pi / 2n))^2 once
+ * it is centred. The fit must leave OpenMP's settings alone, too. */
+static bool fits_rightly(mc_context own)
 {
-    mc_context own;
-    mc_context_init(&own);
-    mc_context_set_threads(&own, 16);
     MC_AUTO_MATRIX gsl_matrix *matrix = mc_matrix_new(ORDER, ORDER, &own);
     for (size_t i = 0; i < ORDER; i++)
         for (size_t j = 0; j < ORDER; j++)
             mc_row(matrix, i)[j] = (double)mc_min(i, j) + 1;
-    bool right = mc_cholesky(matrix, 0);
-    for (size_t i = 0; i < ORDER; i++)
-        for (size_t j = 0; j <= i; j++)
-            right = right && fabs(mc_row(matrix, i)[j] - 1) < 1e-12;
-    return right;
+    MC_AUTO_KERNEL mc_kernel *kernel = mc_kernel_of_matrix(matrix, &own);
+    const int threads = omp_get_max_threads(), dynamic = omp_get_dynamic();
+    mc_pca *pca = mc_pca_fit(kernel, &(mc_pca_options){.components = ORDER / 2}, &own);
+    const gsl_vector_view first = gsl_matrix_column(pca->scores, 0);
+    const double length = gsl_blas_dnrm2(&first.vector);
+    mc_pca_free(pca);
+    return fabs(length * 2 * sin(M_PI / (2 * ORDER)) - 1) < 1e-9 &&
+           omp_get_max_threads() == threads && omp_get_dynamic() == dynamic;
 }
 
 /* A host allows no teams, or lets OpenMP shrink them, or calls from a team of its own. */
@@ -120,11 +123,13 @@ START_TEST(blas_counts_on_no_thread_that_the_host_withholds)
     static const struct {
         int levels, dynamic, team;
     } hosts[] = {{0, false, 1}, {1, true, 1}, {0, false, 3}, {1, false, 3}, {2, true, 3}};
+    mc_context_set_threads(context, 4);
+    omp_set_num_threads(16);
     omp_set_max_active_levels(hosts[_i].levels);
     omp_set_dynamic(hosts[_i].dynamic);
     bool right = true;
 #pragma omp parallel num_threads(hosts[_i].team) reduction(&& : right)
-    right = factors_rightly();
+    right = fits_rightly(*context);
     ck_assert(right);
 }
 END_TEST
@@ -134,6 +139,6 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, routine_comes_from_openblas, 0, (int)MC_COUNT(routines));
     tcase_add_test(tests, gsl_multiplies_through_it);
     tcase_add_loop_test(tests, blas_has_one_thread_in_a_loop_and_its_own_after, 0, 2);
-    tcase_add_test(tests, a_loop_and_a_scope_leave_openmp_as_they_found_it);
+    tcase_add_test(tests, a_context_a_loop_and_a_scope_leave_openmp_as_they_found_it);
     tcase_add_loop_test(tests, blas_counts_on_no_thread_that_the_host_withholds, 0, 5);
 }
