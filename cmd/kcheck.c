@@ -109,6 +109,8 @@ static mc_status run(cli_session *session)
     if (witness && repair != NO_REPAIR)
         return mc_fail(context, MC_BAD_USAGE,
                        "--witness and --repair both take the output; give one");
+    if (!witness && repair == NO_REPAIR)
+        MC_TRY(cli_choose_separator(session, "the report", &(char){0}));
     mc_source *source = cli_open(session, cli_argument(session, 0));
     if (source == NULL)
         return context->status;
@@ -117,6 +119,7 @@ static mc_status run(cli_session *session)
     mc_source_close(source);
     if (kernel == NULL)
         return context->status;
+    MC_TRY(cli_remember_kernel(session, kernel));
     if (!symmetric)
         mc_note(context,
                 "the matrix is not symmetric, so its eigenvalues are taken from (K + K')/2");

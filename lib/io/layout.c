@@ -184,13 +184,14 @@ static mc_status repeats_row_names(const mc_sample *sample, mc_records *records,
     return MC_OK;
 }
 
-/* True if the current row's fields, from the given one on, are whole numbers. */
-static bool has_whole_numbers(const mc_records *records, size_t from)
+/* True if one of the current row's fields is a number, but not one that could be an id. */
+static bool has_fraction(const mc_records *records)
 {
     size_t number;
-    while (from < records->filled && mc_span_to_size(records->fields[from], &number))
-        from++;
-    return from >= records->filled;
+    for (size_t i = 0; i < records->filled; i++)
+        if (mc_cell_is_numeral(records->fields[i]) && !mc_span_to_size(records->fields[i], &number))
+            return true;
+    return false;
 }
 
 /* A header of numbers, such as the ids that pandas writes beside and above a matrix. It is told by
@@ -203,14 +204,18 @@ static mc_status place_id_header(header_place *place, bool *found, const mc_samp
         return MC_OK;
     MC_TRY(mc_records_seek(records, top->start, context));
     const size_t width = sample->rows[1].count, shift = top->count + 1 == width;
-    const bool cornered = top->count == width && !mc_cell_is_numeral(records->fields[0]);
-    const bool indexed =
-        cornered && mc_is_index_heading(records->fields[0]) && has_whole_numbers(records, 1);
+    const mc_cell_kind corner = mc_cell_read(records->fields[0]).kind;
+    const bool cornered =
+        top->count == width && (corner == MC_CELL_EMPTY || corner == MC_CELL_TEXT);
+    const bool indexed = cornered && mc_is_index_heading(records->fields[0]);
+    /* The first row and column of any symmetric matrix are alike too. */
+    if (cornered && has_fraction(records))
+        return MC_OK;
     if (shift == 1 || cornered)
         MC_TRY(repeats_row_names(sample, records, 1 - shift, found, context));
     if (!*found && indexed && is_matrix) {
         MC_TRY(mc_records_seek(records, sample->rows[1].start, context));
-        *found = !has_whole_numbers(records, 1);
+        *found = has_fraction(records);
     }
     if (*found)
         *place = (header_place){.present = true, .shift = shift, .over_names = true};

@@ -126,9 +126,6 @@ static mc_status open_readers(mc_binder *binder, mc_source *const *sources, size
     for (size_t i = 0; i < binder->count; i++) {
         input *each = &binder->inputs[i];
         MC_TRY(open_reader(each, i < count ? sources[i] : each->twin, binder->options, context));
-        if (mc_source_is_pipe(each->source) &&
-            !mc_source_is_pipe(binder->inputs[binder->leader].source))
-            binder->leader = i;
     }
     return MC_OK;
 }
@@ -195,12 +192,24 @@ static mc_status compare_names(const mc_binder *binder, mc_context *context)
     return MC_OK;
 }
 
+/* The first input that may yet pause. Its twins have whatever it has. */
+static size_t choose_leader(const mc_binder *binder)
+{
+    for (size_t i = 0; i < binder->count; i++) {
+        const mc_source *source = binder->inputs[i].source;
+        if (!mc_source_has_ended(source) && mc_source_is_pipe(source))
+            return i;
+    }
+    return 0;
+}
+
 mc_status mc_binder_next(mc_binder *binder, size_t limit, mc_new_items *batch, mc_context *context)
 {
     *batch = (mc_new_items){0};
     /* An item that one input lacks could not be taken out of another's batch. */
     if (binder->options.keep_going && binder->count > 1)
         limit = 1;
+    binder->leader = choose_leader(binder);
     input *leader = &binder->inputs[binder->leader];
     size_t items = 0;
     MC_TRY(read_batch(binder, leader, limit, &items, context));

@@ -4,7 +4,7 @@ load common
 
 # The answer of the model for a row x,y is nearly x.
 train() {
-    rows 'x,y,target;1,9,1;9,1,9;4,4,4;2,7,2' >train
+    rows 'x,y,target;1,9,1.000000001;9,1,9;4,4,4;2,7,2' >train
     kgram -q -z train | kridge -y train -l 1e-9 -m model >/dev/null
 }
 
@@ -67,7 +67,7 @@ finish() {
     ask 5,15 5
     ask 2,6 2
     finish 0
-    rows '1 1:1;3 1:3' >sparse
+    rows '1.000000001 1:1;3 1:3' >sparse
     kgram -z --from libsvm sparse | kridge -y sparse -l 1e-9 -m model >/dev/null
     serve model
     ask '0 1:7' 7
@@ -113,10 +113,10 @@ finish() {
     { rows '1,2;x,1' | kpredict --keep-going pca || true; } | sed 's/[^,]//g' | is ',;,'
     kcompose K1+K2 <(kgram -z -f x train) <(kgram -z -f y train) | kridge -y train -l 1e-9 -m both >/dev/null
     { rows 'x,y;1,2;x,1;3,y;z,z;5,5' | kpredict --digits 4 --keep-going both || true; } | is '1;;;;5'
-    rows '1 1:1;3 1:3' >sparse
+    rows '1.000000001 1:1;3 1:3' >sparse
     kgram -z --from libsvm sparse | kridge -y sparse -l 1e-9 -m model >/dev/null
     { rows '0 1:2 9:x;0 1:4' | kpredict --digits 4 --keep-going model || true; } | is ';4'
-    rows '1;3' | kgram -z -k chi2 | kridge -y <(rows '1;3') -l 1e-9 -m model >/dev/null
+    rows '1;3' | kgram -z -k chi2 | kridge -y <(rows '1.000000001;3') -l 1e-9 -m model >/dev/null
     { rows '1;-2;3' | kmatrix convert -b | kpredict --digits 4 --keep-going model || true; } | is '1;;3'
 }
 

@@ -5,7 +5,7 @@ load common
 
 # A model whose answer for a row x,y is nearly x.
 train_on_x() {
-    rows 'x,y,target;1,9,1;9,1,9;4,4,4;2,7,2' >train
+    rows 'x,y,target;1,9,1.000000001;9,1,9;4,4,4;2,7,2' >train
     kgram -q -z "$@" train | kridge -y train -l 1e-9 -m model >/dev/null
 }
 
