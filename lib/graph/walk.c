@@ -97,8 +97,7 @@ static mc_status check_work(mc_kernel *kernel, mc_context *context)
             return mc_fail(context, MC_BAD_DATA,
                            "the walks of %s take %.3g steps of work, over the limit of %g; %s",
                            mc_describe_item(kernel, item).text, work, most_work,
-                           isnan(given) ? "use kgraph -k wl"
-                                        : "lower kgraph -p, or use kgraph -k wl");
+                           isnan(given) ? "use kgraph -k wl" : "in kgraph, lower -p, or use -k wl");
         total += work;
         largest = mc_max(largest, graph.size);
     }

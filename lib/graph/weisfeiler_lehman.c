@@ -124,7 +124,7 @@ static mc_status check_work(const mc_kernel *kernel, mc_context *context)
     const double work = (steps_of(kernel) + 1) * (double)(nodes + graphs->edge_starts[nodes]);
     if (nodes > 0 && steps_of(kernel) > MOST_ROUNDS)
         return mc_fail(context, MC_BAD_DATA,
-                       "the wl kernel has a limit of %d rounds; lower kgraph -p", MOST_ROUNDS);
+                       "the wl kernel has a limit of %d rounds; in kgraph, lower -p", MOST_ROUNDS);
     if (work <= MAX_WORK)
         return MC_OK;
     return mc_fail(context, MC_BAD_DATA,

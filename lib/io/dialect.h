@@ -7,7 +7,7 @@
 /* These are bits of a saved number, so their values never change. */
 typedef enum {
     MC_NO_COMMENTS = 1, /* a line that begins with # is an item */
-    MC_KEEP_EMPTY = 2,  /* a row of a table that has no values is an item */
+    MC_KEEP_EMPTY = 2,  /* an empty line, or a row without values, is an item */
     MC_KEEP_CR = 4,     /* a carriage return ends a line only before a line feed */
     MC_ALL_LINE_RULES = 7
 } mc_line_rule;

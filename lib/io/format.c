@@ -19,16 +19,17 @@ static const mc_names *unless_empty(const mc_names *names)
 }
 
 /* The names as a table shows them, such that it can be read back: two spaces part its columns, and
- * a line that begins with # or ``` is a comment. */
-static mc_status show_names(mc_names *shown, const mc_names *names, mc_context *context)
+ * a line that begins with # or ``` is a comment. An empty name would make its row one short. */
+static mc_status show_names(mc_names *shown, const mc_names *names, bool marks_empty,
+                            mc_context *context)
 {
     MC_AUTO_NAMES mc_names plain = {0};
     if (names != NULL)
         MC_TRY(mc_show_names(&plain, names, context));
     for (size_t i = 0; i < plain.count; i++) {
         const mc_span name = mc_span_trim(mc_span_of(plain.text[i]));
-        const bool quoted =
-            name.size == 0 || mc_span_begins(name, "#") || mc_span_begins(name, "```");
+        const bool quoted = (name.size == 0 && marks_empty) || mc_span_begins(name, "#") ||
+                            mc_span_begins(name, "```");
         char text[NAME_SIZE], *end = stpcpy(text, quoted ? "\"" : "");
         for (const char *at = plain.text[i]; *at != '\0'; at++) {
             const bool second_space = *at == ' ' && end > text && end[-1] == ' ';
@@ -48,8 +49,11 @@ static mc_status init_table(mc_format *format, mc_context *context)
     format->widths = mc_allocate(format->columns, sizeof *format->widths, context);
     if (format->widths == NULL)
         return MC_NO_MEMORY;
-    MC_TRY(show_names(&format->column_names, style->column_names, context));
-    MC_TRY(show_names(&format->row_names, style->row_names, context));
+    MC_TRY(show_names(&format->row_names, style->row_names, true, context));
+    bool has_empty = false;
+    for (size_t i = 0; i < format->row_names.count; i++)
+        has_empty |= style->row_names->text[i][0] == '\0';
+    MC_TRY(show_names(&format->column_names, style->column_names, has_empty, context));
     for (size_t j = 0; style->column_names != NULL && j < format->columns; j++)
         format->widths[j] = mc_text_width(format->column_names.text[j]);
     for (size_t i = 0; i < format->row_names.count; i++)

@@ -3,7 +3,7 @@
 #include <string.h>
 #include <utf8proc.h>
 
-static mc_status read_line(mc_lines *lines, mc_passage *line, mc_context *context)
+mc_status mc_lines_next_whole(mc_lines *lines, mc_passage *line, mc_context *context)
 {
     size_t next = 0;
     MC_TRY(mc_text_peek_line(lines->source, &next, &line->text, context));
@@ -23,7 +23,7 @@ mc_status mc_lines_open(mc_lines *lines, mc_source *source, size_t field, bool h
     mc_passage skipped;
     if (mc_source_header(source, header ? MC_HEADER_PRESENT : MC_HEADER_ABSENT) == MC_HEADER_ABSENT)
         return MC_OK;
-    return read_line(lines, &skipped, context);
+    return mc_lines_next_whole(lines, &skipped, context);
 }
 
 static mc_status narrow_to_field(mc_passage *line, size_t field, mc_context *context)
@@ -45,31 +45,14 @@ static mc_status narrow_to_field(mc_passage *line, size_t field, mc_context *con
     return MC_OK;
 }
 
-static mc_status next_item(mc_lines *lines, const size_t *batch_count, mc_passage *item,
-                           mc_context *context)
+mc_status mc_lines_next(mc_lines *lines, mc_passage *item, mc_context *context)
 {
     do {
-        bool ends = false;
-        *item = (mc_passage){.place = {mc_source_name(lines->source), lines->count + 1, 1}};
-        if (batch_count != NULL)
-            MC_TRY(mc_batch_ends(lines->source, 0, *batch_count, &ends, context));
-        if (!ends)
-            MC_TRY(read_line(lines, item, context));
+        MC_TRY(mc_lines_next_whole(lines, item, context));
         if (item->text.data == NULL)
             return MC_OK;
     } while (lines->field > 1 && mc_span_trim(item->text).size == 0);
     return lines->field > 0 ? narrow_to_field(item, lines->field, context) : MC_OK;
-}
-
-mc_status mc_lines_next(mc_lines *lines, mc_passage *item, mc_context *context)
-{
-    return next_item(lines, NULL, item, context);
-}
-
-mc_status mc_lines_next_in_batch(mc_lines *lines, size_t count, mc_passage *item,
-                                 mc_context *context)
-{
-    return next_item(lines, &count, item, context);
 }
 
 mc_place mc_place_within(mc_passage passage, size_t offset)

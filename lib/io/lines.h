@@ -28,10 +28,8 @@ mc_status mc_lines_open(mc_lines *lines, mc_source *source, size_t field, bool h
  * and tabs is skipped; any other line that lacks the field is an error. */
 mc_status mc_lines_next(mc_lines *lines, mc_passage *item, mc_context *context);
 
-/* The same between the items of a batch that has count of them: text.data is also NULL, with
- * nothing used up, if mc_batch_ends says so. */
-mc_status mc_lines_next_in_batch(mc_lines *lines, size_t count, mc_passage *item,
-                                 mc_context *context);
+/* Reads the next line as it is, whatever the field. */
+mc_status mc_lines_next_whole(mc_lines *lines, mc_passage *line, mc_context *context);
 
 /* The place of the byte at an offset, in a passage of any number of lines. It takes a pass over the
  * text, so it is for messages. */

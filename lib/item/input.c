@@ -50,10 +50,7 @@ static mc_status take_blank(mc_item_input *input, mc_passage *blank, mc_context 
     MC_TRY(mc_text_peek_line(lines->source, &offset, &line, context));
     if (line.data == NULL || mc_span_trim(line).size > 0)
         return MC_OK;
-    lines->field = 0;
-    const mc_status status = mc_lines_next(lines, blank, context);
-    lines->field = input->layout.field;
-    return status;
+    return mc_lines_next_whole(lines, blank, context);
 }
 
 static mc_status read_item(mc_item_input *input, mc_passage *item, mc_context *context)
