@@ -2,6 +2,7 @@
 #include "base/array.h"
 #include "base/threads.h"
 #include "kernel/features.h"
+#include "kernel/rounding.h"
 #include "kernel/symmetry.h"
 #include "linalg/symmetric.h"
 #include "vector/kinds.h"
@@ -16,7 +17,13 @@ static mc_status find_root(const gsl_matrix *matrix, gsl_matrix **root, mc_conte
     if (values == NULL || *root == NULL)
         return MC_NO_MEMORY;
     MC_TRY(mc_symmetric_eigen(*root, values, true, context));
-    if (values[size - 1] < -1e-10 * mc_array_largest(values, size))
+    MC_AUTO_KERNEL mc_kernel *stored = mc_kernel_of_matrix(matrix, context);
+    if (stored == NULL)
+        return context->status;
+    mc_rounding rounding;
+    MC_TRY(mc_kernel_prepare(stored, context));
+    MC_TRY(mc_kernel_rounding(stored, &rounding, context));
+    if (values[size - 1] < -fmax(1e-10 * mc_array_largest(values, size), rounding.eigenvalue))
         return mc_fail(context, MC_BAD_DATA,
                        "the matrix of -B is not positive semi-definite: it has the eigenvalue %g",
                        values[size - 1]);

@@ -112,6 +112,20 @@ setup() {
     head -n 6 x | kgram | npy '<f4' 6 6 | kmatrix det 2>&1 | has 'cannot be told from 0'
 }
 
+@test "the matrix of a bilinear kernel may be short" {
+    head -n 8 x | kgram >B
+    npy '<f4' 8 8 <B >short
+    head -n 5 exact | cut -d, -f1-8 >items
+    kgram -k bilinear -B short items | near <(kgram -k bilinear -B B items) 1e-4
+}
+
+@test "leaving one out needs a lambda if the least eigenvalue is rounding" {
+    for last in 5 6 7 8 9 10; do
+        head -n "$last" x | tail -n 4 | kgram | npy '<f4' 4 4 |
+            fails 1 'is singular' kridge --no-intercept --loo -l 0 -y <(rows '0.1;0.7;0.2;0.4')
+    done
+}
+
 @test "an item at the centre may be normalised" {
     awk -F, '{ print; a += $1; b += $2; c += $3 }
         END { printf "%.17g,%.17g,%.17g\n", a / NR, b / NR, c / NR }' x >with-mean
