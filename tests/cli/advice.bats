@@ -21,7 +21,8 @@ load common
     local i=0 tool
     for input in '1,2;3,NA' '1,x;3,4' '0,1,2;1,2,3' '1 1:2;2 2:3' '>a;ACGT' $'a\tb' $'AC\xff' '1,2;2,-9' \
         'x,label;1,0;2,1' '@r;AC;+;II' '1,2,3;4,5,6' '"a b"'; do
-        rows "$input" >input.$((i++))
+        i=$((i + 1))
+        rows "$input" >"input.$i"
     done
     rows '1;2' | kgram -z -r <(rows '1;2') >input.bound
     for tool in kgram kstring ktree kgraph kcenter 'kcompose normalize(K)' kpca 'kfda -y y' 'ksvm -y y' \

@@ -36,7 +36,7 @@ finish() {
 
 @test "each line is answered before the next is sent" {
     train
-    for separator in , ';' $'\t' ' '; do
+    for separator in ',' ';' $'\t' ' '; do
         serve model
         ask "3${separator}4" 3
         ask $'\n# a pause\n'"5${separator}1"$'\r' 5

@@ -53,9 +53,9 @@ effect() {
     for names in 'Mazda RX4;Fiat 128;Valiant' '4401;77;5' 'Item 1;Item 2;Item 3' '"a, b";"c, d";"e, f"' \
         '"#1";"two  gaps";""' '1.5;NA;"say ""hi"""'; do
         paste -d , <(echo && rows "$names") <(rows 'x,y;1,2;3,-1;0,5') >t
-        kgram -O table t >table
-        silent kcompose K -O csv table | cmp - <(kgram t)
-        kcompose K -O table table | cmp - table
+        kgram -O table t >shown
+        silent kcompose K -O csv shown | cmp - <(kgram t)
+        kcompose K -O table shown | cmp - shown
         kgram -z t | kpca -O table | kmatrix convert -O csv | cmp - <(kgram -z t | kpca --digits 4)
     done
     rows 'sepal length,sepal width;1,2' | kgram --features -O table | kgram | is 5
