@@ -3,7 +3,7 @@
 #include "kernel/bands.h"
 #include "linalg/symmetric.h"
 #include "method/independence_null.h"
-#include "method/pivot.h"
+#include "method/pivot_audit.h"
 
 #include <gsl/gsl_blas.h>
 #include <math.h>
@@ -99,7 +99,9 @@ static mc_status pivot_centered(mc_kernel *kernel, double share_left, size_t mos
     const mc_pivot_options options = {mc_min(most_rows, mc_factor_room(size, context)),
                                       share_left * trace, means};
     MC_TRY(mc_pivot(kernel, items, &options, pivoted, context));
-    if (pivoted->indefinite && !(misfit(pivoted) < FEW_DIGITS * pivoted->trace))
+    double excess = 0;
+    MC_TRY(mc_pivot_audit(kernel, items, means, pivoted, &excess, context));
+    if (excess > 0 || (pivoted->indefinite && !(misfit(pivoted) < FEW_DIGITS * pivoted->trace)))
         return mc_fail(context, MC_BAD_DATA,
                        "a kernel is indefinite, so it has no factor; save it with all its digits, "
                        "or see kcheck --repair");

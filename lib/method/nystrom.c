@@ -4,8 +4,10 @@
 #include "base/array.h"
 #include "base/random.h"
 #include "linalg/rows.h"
+#include "method/nystrom_audit.h"
 #include "method/nystrom_extend.h"
 #include "method/nystrom_missed.h"
+#include "method/pivot_audit.h"
 
 #include <gsl/gsl_blas.h>
 #include <math.h>
@@ -35,44 +37,11 @@ static mc_status count_candidates(size_t items, size_t rank, size_t *count, mc_c
     return MC_OK;
 }
 
-static mc_status factor_sample(mc_kernel *kernel, mc_index sample, size_t rank, mc_pivoted *pivoted,
-                               mc_context *context)
-{
-    mc_pivoted_clear(pivoted);
-    MC_TRY(mc_kernel_prepare(kernel, context));
-    return mc_pivot(kernel, sample, &(mc_pivot_options){rank}, pivoted, context);
-}
-
-static bool is_usable(const mc_pivoted *pivoted)
-{
-    return !pivoted->indefinite && pivoted->factor->size1 > 0;
-}
-
 static mc_status refuse(bool indefinite, mc_context *context)
 {
     return mc_fail(context, MC_BAD_DATA, "the kernel is %s, so --rank cannot approximate it",
                    indefinite ? "not positive semi-definite"
                               : "null, or not positive semi-definite");
-}
-
-/* A conditionally positive kernel is positive once the origin is moved to any of its items. */
-static mc_status find_pivots(mc_nystrom *nystrom, mc_index sample, size_t rank, mc_pivoted *pivoted,
-                             mc_context *context)
-{
-    MC_TRY(factor_sample(nystrom->kernel, sample, rank, pivoted, context));
-    if (!is_usable(pivoted) && nystrom->centered) {
-        MC_AUTO_KERNEL mc_kernel *plain = nystrom->kernel;
-        const mc_index anchors = mc_kernel_anchors(plain);
-        nystrom->kernel = mc_kernel_center_on(
-            plain, mc_slice(anchors.count > 0 ? anchors : sample, 0, 1), context);
-        if (nystrom->kernel == NULL)
-            return context->status;
-        MC_TRY(factor_sample(nystrom->kernel, sample, rank, pivoted, context));
-    }
-    if (!pivoted->indefinite)
-        return MC_OK;
-    MC_TRY(mc_rounding_doubt(nystrom->kernel, pivoted->depth / pivoted->growth, context));
-    return refuse(true, context);
 }
 
 /* A row of L^-1 is a pivot's weights on the landmarks over the root of its residual. So its squared
@@ -95,6 +64,8 @@ static mc_status keep_landmarks(mc_nystrom *nystrom, mc_index sample, mc_pivoted
     nystrom->rounding = pivoted->rounding;
     nystrom->growth = pivoted->growth;
     nystrom->support_count = count + anchors.count;
+    free(nystrom->support);
+    gsl_matrix_free(nystrom->inverse);
     nystrom->support = mc_allocate(nystrom->rank + anchors.count, sizeof(size_t), context);
     nystrom->inverse = mc_matrix_new(count, count, context);
     MC_AUTO_MATRIX gsl_matrix *upper = mc_matrix_new(count, count, context);
@@ -113,11 +84,62 @@ static mc_status keep_landmarks(mc_nystrom *nystrom, mc_index sample, mc_pivoted
     pivoted->factor->size1 = count_sound(nystrom->inverse, &nystrom->rounding);
     if (pivoted->factor->size1 < count)
         MC_TRY(mc_nystrom_resize(nystrom, pivoted->factor->size1, context));
-    if (anchors.count > 1 && anchors.count < nystrom->items)
+    return MC_OK;
+}
+
+/* Chooses landmarks afresh. If it finds the kernel indefinite it stops, and sets *depth to about
+ * how far an entry is off; otherwise to 0. */
+static mc_status find_landmarks(mc_nystrom *nystrom, mc_index sample, double *depth,
+                                mc_context *context)
+{
+    MC_AUTO_PIVOTED mc_pivoted pivoted = {0};
+    MC_TRY(mc_kernel_prepare(nystrom->kernel, context));
+    MC_TRY(
+        mc_pivot(nystrom->kernel, sample, &(mc_pivot_options){nystrom->rank}, &pivoted, context));
+    double excess = pivoted.depth;
+    if (!pivoted.indefinite) {
+        MC_TRY(keep_landmarks(nystrom, sample, &pivoted, context));
+        MC_TRY(mc_pivot_audit(nystrom->kernel, sample, NULL, &pivoted, &excess, context));
+    }
+    *depth = excess / pivoted.growth;
+    if (*depth > 0)
+        return MC_OK;
+    MC_AUTO_MATRIX gsl_matrix *diagonal = mc_kernel_self_values(nystrom->kernel, context);
+    if (diagonal == NULL)
+        return context->status;
+    nystrom->trace = mc_array_sum(diagonal->data, nystrom->items);
+    if (!isfinite(nystrom->trace))
+        return mc_fail(context, MC_BAD_DATA,
+                       "the kernel's trace overflows a double; scale or normalise the kernel");
+    if (sample.count == nystrom->items)
+        return MC_OK;
+    MC_TRY(mc_nystrom_add_missed(nystrom, &pivoted, diagonal->data, depth, context));
+    if (*depth == 0 && nystrom->dimensions > 0)
+        MC_TRY(mc_nystrom_audit(nystrom, mc_array_largest(diagonal->data, nystrom->items), depth,
+                                context));
+    return MC_OK;
+}
+
+/* A conditionally positive kernel is positive once the origin is moved to any of its items. */
+static mc_status move_origin(mc_nystrom *nystrom, mc_index sample, mc_context *context)
+{
+    MC_AUTO_KERNEL mc_kernel *plain = nystrom->kernel;
+    const mc_index anchors = mc_kernel_anchors(plain);
+    nystrom->kernel =
+        mc_kernel_center_on(plain, mc_slice(anchors.count > 0 ? anchors : sample, 0, 1), context);
+    return nystrom->kernel != NULL ? MC_OK : context->status;
+}
+
+static void note_limits(const mc_nystrom *nystrom, const mc_context *context)
+{
+    const size_t anchors = nystrom->support_count - nystrom->dimensions;
+    if (anchors > 1 && anchors < nystrom->items)
         mc_note(context,
                 "under --rank, centring inside the kernel is on the mean of %zu sampled items",
-                anchors.count);
-    return MC_OK;
+                anchors);
+    if (nystrom->dimensions < nystrom->rank && nystrom->rounding.cause != NULL)
+        mc_rounding_note(&nystrom->rounding, "what lies within its rounding gets no landmark",
+                         context);
 }
 
 mc_status mc_nystrom_init(mc_nystrom *nystrom, mc_kernel *kernel, size_t rank, bool centered,
@@ -134,21 +156,17 @@ mc_status mc_nystrom_init(mc_nystrom *nystrom, mc_kernel *kernel, size_t rank, b
         mc_kernel_sample_centers(centered ? mc_kernel_uncentered(kernel) : kernel, rank, context);
     if (sample == NULL || nystrom->kernel == NULL)
         return context->status;
-    MC_AUTO_PIVOTED mc_pivoted pivoted = {0};
-    MC_TRY(find_pivots(nystrom, mc_list(sample, count), rank, &pivoted, context));
-    MC_TRY(keep_landmarks(nystrom, mc_list(sample, count), &pivoted, context));
-    MC_AUTO_MATRIX gsl_matrix *diagonal = mc_kernel_self_values(nystrom->kernel, context);
-    if (diagonal == NULL)
-        return context->status;
-    nystrom->trace = mc_array_sum(diagonal->data, nystrom->items);
-    if (!isfinite(nystrom->trace))
-        return mc_fail(context, MC_BAD_DATA,
-                       "the kernel's trace overflows a double; scale or normalise the kernel");
-    if (count < nystrom->items)
-        MC_TRY(mc_nystrom_add_missed(nystrom, &pivoted, diagonal->data, context));
-    if (nystrom->dimensions < rank && nystrom->rounding.cause != NULL)
-        mc_rounding_note(&nystrom->rounding, "what lies within its rounding gets no landmark",
-                         context);
+    double depth = 0;
+    MC_TRY(find_landmarks(nystrom, mc_list(sample, count), &depth, context));
+    if (centered && (depth > 0 || nystrom->dimensions == 0)) {
+        MC_TRY(move_origin(nystrom, mc_list(sample, count), context));
+        MC_TRY(find_landmarks(nystrom, mc_list(sample, count), &depth, context));
+    }
+    if (depth > 0) {
+        MC_TRY(mc_rounding_doubt(nystrom->kernel, depth, context));
+        return refuse(true, context);
+    }
+    note_limits(nystrom, context);
     return nystrom->dimensions > 0 ? MC_OK : refuse(false, context);
 }
 
@@ -172,6 +190,12 @@ mc_status mc_nystrom_fill(const mc_nystrom *nystrom, mc_index items, gsl_matrix 
     gsl_blas_dtrmm(CblasRight, CblasLower, CblasTrans, CblasNonUnit, 1, nystrom->inverse,
                    coordinates);
     return MC_OK;
+}
+
+mc_status mc_nystrom_check_squares(const mc_nystrom *nystrom, double squares, mc_context *context)
+{
+    return squares <= nystrom->trace + mc_nystrom_trace_slack(nystrom) ? MC_OK
+                                                                       : refuse(true, context);
 }
 
 double mc_nystrom_report(const mc_nystrom *nystrom, double squares, double of_mean,

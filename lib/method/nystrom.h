@@ -46,6 +46,15 @@ static inline double mc_nystrom_trace_error(const mc_nystrom *nystrom)
     return nystrom->growth * nystrom->rounding.entry * (double)nystrom->items;
 }
 
+/* How far that sum may exceed the trace before the kernel counts as indefinite. */
+static inline double mc_nystrom_trace_slack(const mc_nystrom *nystrom)
+{
+    return 1e-3 * fabs(nystrom->trace) + mc_nystrom_trace_error(nystrom);
+}
+
+/* Fails if the sum of the squares of all coordinates exceeds the trace by more. */
+mc_status mc_nystrom_check_squares(const mc_nystrom *nystrom, double squares, mc_context *context);
+
 /* How many rows of coordinates to ask for at a time. */
 size_t mc_nystrom_band(const mc_nystrom *nystrom);
 

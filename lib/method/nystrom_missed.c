@@ -86,6 +86,7 @@ typedef struct {
 typedef struct {
     outlier *list;
     size_t count;
+    double deficit; /* the size of the sum of the negative residuals */
 } outliers;
 
 static void outliers_clear(outliers *found)
@@ -101,7 +102,8 @@ static int by_falling_residual(const void *first, const void *second)
     return mc_compare_sizes(&a->item, &b->item);
 }
 
-/* Keeps those whose residual against the first few landmarks is above the least. */
+/* Keeps those whose residual against the first few landmarks is above the least. Clearly
+ * negative ones are kept too while more landmarks are to come, which show them in full. */
 static mc_status screen(const mc_nystrom *nystrom, size_t landmarks, double least, outliers *found,
                         mc_context *context)
 {
@@ -124,8 +126,11 @@ static mc_status screen(const mc_nystrom *nystrom, size_t landmarks, double leas
             outlier one = found->list[first + i];
             one.residual =
                 one.square - cblas_ddot((int)landmarks, mc_row(&band, i), 1, mc_row(&band, i), 1);
-            if (mc_residual_counts(nystrom, one.residual, one.square, least))
+            const double size = landmarks < nystrom->dimensions ? fabs(one.residual) : one.residual;
+            if (mc_residual_counts(nystrom, size, one.square, least))
                 found->list[kept++] = one;
+            else
+                found->deficit += fmax(-one.residual, 0);
         }
         mc_progress(context, "seeking missed items", (double)(first + band.size1),
                     (double)found->count);
@@ -142,8 +147,10 @@ static mc_status find_outliers(const mc_nystrom *nystrom, const double *squares,
     if (found->list == NULL)
         return MC_NO_MEMORY;
     for (size_t i = 0; i < nystrom->items; i++)
-        if (squares[i] > least)
+        if (squares[i] > least || nystrom->dimensions > 0)
             found->list[found->count++] = (outlier){i, squares[i], squares[i]};
+        else
+            found->deficit += fmax(-squares[i], 0);
     if (screening > 0)
         MC_TRY(screen(nystrom, screening, least, found, context));
     if (screening < nystrom->dimensions)
@@ -161,7 +168,7 @@ static bool few_hold_much(const outliers *found, const forecast *expected)
 }
 
 mc_status mc_nystrom_add_missed(mc_nystrom *nystrom, mc_pivoted *sample, const double *squares,
-                                mc_context *context)
+                                double *depth, mc_context *context)
 {
     MC_AUTO double *gains = mc_allocate(nystrom->dimensions, sizeof *gains, context);
     if (gains == NULL)
@@ -172,6 +179,10 @@ mc_status mc_nystrom_add_missed(mc_nystrom *nystrom, mc_pivoted *sample, const d
     mc_pivoted_clear(sample);
     MC_CLEANUP(outliers_clear) outliers found = {0};
     MC_TRY(find_outliers(nystrom, squares, expected.least, screening, &found, context));
+    if (found.deficit > mc_nystrom_trace_slack(nystrom)) {
+        *depth = found.deficit;
+        return MC_OK;
+    }
     size_t items[MC_OFFERED_ITEMS];
     for (size_t first = 0; first < found.count; first += MC_OFFERED_ITEMS) {
         const mc_index batch = mc_list(items, mc_min(MC_OFFERED_ITEMS, found.count - first));

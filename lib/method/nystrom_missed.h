@@ -9,8 +9,10 @@
 #include "method/pivot.h"
 
 /* Improves the landmarks, perhaps none, that are the pivots of a sample. It takes every item's
- * k(x,x), and frees the sample's factor, which may fill the budget, before it allocates. */
+ * k(x,x), and frees the sample's factor, which may fill the budget, before it allocates. If
+ * negative residuals show the kernel to be indefinite, it stops and sets *depth to their sum's
+ * size. */
 mc_status mc_nystrom_add_missed(mc_nystrom *nystrom, mc_pivoted *sample, const double *squares,
-                                mc_context *context);
+                                double *depth, mc_context *context);
 
 #endif

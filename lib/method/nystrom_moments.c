@@ -99,9 +99,7 @@ static mc_status take_stock(const mc_nystrom *nystrom, mc_moments *moments, mc_c
         squares += mc_row(moments->scatter, i)[i];
     const gsl_matrix mean = mc_view(moments->mean, 1, nystrom->dimensions);
     const double of_mean = (double)nystrom->items * mc_sum_of_squares(&mean);
-    if (!(squares + of_mean <= (1 + 1e-3) * nystrom->trace + mc_nystrom_trace_error(nystrom)))
-        return mc_fail(context, MC_BAD_DATA,
-                       "the kernel is not positive semi-definite, so --rank cannot approximate it");
+    MC_TRY(mc_nystrom_check_squares(nystrom, squares + of_mean, context));
     moments->left = mc_nystrom_report(nystrom, squares + of_mean, of_mean, context);
     return MC_OK;
 }

@@ -166,3 +166,17 @@ setup() {
     fails 1 indefinite kridge -l 1e-4 -y y short
     has 'rounding could explain' <.stderr
 }
+
+@test "doubles made from a short matrix keep their verdict, with a note" {
+    npy '<f2' 40 40 <exact >half
+    printed %.4g <exact >four
+    awk 'NR <= 8 { print row[NR] = $0 } NR > 8 && NR <= 20 { print row[1 + NR % 2] }' x | kgram |
+        npy '<f4' 20 20 >repeated
+    for form in half four repeated; do
+        echo "$form"
+        kcenter "$form" | verdict | has '^no '
+        has 'rounding could explain the negative eigenvalues' <notes
+        kcompose '0.3 * K + 1' "$form" | verdict | has '^no '
+        has 'rounding could explain the negative eigenvalues' <notes
+    done
+}

@@ -35,3 +35,65 @@ load common
     fails 1 'raise --rank' kpca --explained 0.9999 --rank 2 lazy
     fails 1 'lower --rank' kpca --rank 100 --memory 100K lazy
 }
+
+# lifted prints the kernel 1 - |x - z| of standard input: conditionally positive, with a positive
+# diagonal.
+lifted() {
+    kgram -q -z -k power | kcompose -z K+1
+}
+
+# rare COUNT FIRST SECOND prints 2s and 3s, and the other two values once each.
+rare() {
+    awk -v count="$1" -v first="$2" -v second="$3" 'BEGIN {
+        for (i = 0; i < count; i++) print i == 77 ? first : i == 501 ? second : 2 + i % 2 }'
+}
+
+# one_pair COUNT prints a matrix of ones, but for a 2 between its second and its last item.
+one_pair() {
+    awk -v n="$1" 'BEGIN { for (i = 1; i <= n; i++) for (j = 1; j <= n; j++)
+        printf "%d%s", 1 + (i == 2 && j == n || i == n && j == 2), j < n ? "," : "\n" }'
+}
+
+@test "a conditionally positive kernel is known for one though its diagonal is positive" {
+    seq 4 | lifted | kpca -n 1 -e --rank 4 | cut -d, -f1 | about 3.414213562373095
+    seq 6 | lifted | kpca -n 1 -e --rank 6 | cut -d, -f1 | about 7.464101615137755
+    seq 4 | lifted >kernel
+    rows '1;5;2;3' >y
+    rows 'a;b;a;b' >classes
+    kgram -z y >other
+    for seed in 1 2 3 4; do
+        kridge -y y --rank 4 --seed "$seed" kernel | near <(kridge -y y kernel) 1e-9
+        kfda -y classes --rank 4 --seed "$seed" kernel | near <(kfda -y classes kernel) 1e-6
+        kcca -n 1 --rank 4 --seed "$seed" kernel other | near <(kcca -n 1 kernel other) 1e-6
+        ksvm -y classes --rank 4 --seed "$seed" kernel 2>&1 | has '3 landmarks leave out 0%'
+    done
+}
+
+@test "so it is when only rare items show it, in the sample or outside" {
+    for items in '1000 1 4' '20000 1 4' '20000 100 -50'; do
+        # shellcheck disable=SC2086 # three words
+        rare $items >x
+        kgram -q -z -k power x | kpca -n 3 -e --rank 6 >unlifted
+        lifted <x | kpca -n 3 -e --rank 6 | near unlifted 1e-6
+    done
+}
+
+@test "a kernel that is indefinite only off the diagonal is refused" {
+    for count in 6 600; do
+        one_pair "$count" >kernel
+        seq "$count" >y
+        awk '{ print $1 % 2 ? "a" : "b" }' y >classes
+        kgram -z y >other
+        fails 1 'not positive semi-definite' kpca -n 1 --rank 4 kernel
+        fails 1 'not positive semi-definite' kridge -y y --rank 4 kernel
+        fails 1 'not positive semi-definite' ksvm -y classes --rank 4 kernel
+        fails 1 'not positive semi-definite' kfda -y classes --rank 4 kernel
+        fails 1 'not positive semi-definite' kcca -n 1 --rank 4 kernel other
+    done
+    kcompose -z K kernel | { kcheck --memory 1500K -j 1 || true; } | has '^psd.no'
+    # It is centred as it stands, and its diagonal is 0.
+    rows '0,1,-1,0;1,0,0,-1;-1,0,0,1;0,-1,1,0' >hollow
+    seq 4 | kgram -z >other
+    fails 1 indefinite kindep hollow other --given other
+    fails 1 indefinite kindep other other --given hollow
+}
