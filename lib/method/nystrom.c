@@ -22,6 +22,8 @@ enum { SQUARES = 5 };
 void mc_nystrom_clear(mc_nystrom *nystrom)
 {
     mc_kernel_release(nystrom->kernel);
+    mc_kernel_release(nystrom->factored);
+    free(nystrom->origin_gaps);
     free(nystrom->support);
     gsl_matrix_free(nystrom->inverse);
     *nystrom = (mc_nystrom){0};
@@ -59,7 +61,7 @@ static mc_status keep_landmarks(mc_nystrom *nystrom, mc_index sample, mc_pivoted
                                 mc_context *context)
 {
     const size_t count = pivoted->factor->size1;
-    const mc_index anchors = mc_kernel_anchors(nystrom->kernel);
+    const mc_index anchors = mc_kernel_anchors(nystrom->factored);
     nystrom->dimensions = count;
     nystrom->rounding = pivoted->rounding;
     nystrom->growth = pivoted->growth;
@@ -93,18 +95,18 @@ static mc_status find_landmarks(mc_nystrom *nystrom, mc_index sample, double *de
                                 mc_context *context)
 {
     MC_AUTO_PIVOTED mc_pivoted pivoted = {0};
-    MC_TRY(mc_kernel_prepare(nystrom->kernel, context));
+    MC_TRY(mc_kernel_prepare(nystrom->factored, context));
     MC_TRY(
-        mc_pivot(nystrom->kernel, sample, &(mc_pivot_options){nystrom->rank}, &pivoted, context));
+        mc_pivot(nystrom->factored, sample, &(mc_pivot_options){nystrom->rank}, &pivoted, context));
     double excess = pivoted.depth;
     if (!pivoted.indefinite) {
         MC_TRY(keep_landmarks(nystrom, sample, &pivoted, context));
-        MC_TRY(mc_pivot_audit(nystrom->kernel, sample, NULL, &pivoted, &excess, context));
+        MC_TRY(mc_pivot_audit(nystrom->factored, sample, NULL, &pivoted, &excess, context));
     }
     *depth = excess / pivoted.growth;
     if (*depth > 0)
         return MC_OK;
-    MC_AUTO_MATRIX gsl_matrix *diagonal = mc_kernel_self_values(nystrom->kernel, context);
+    MC_AUTO_MATRIX gsl_matrix *diagonal = mc_kernel_self_values(nystrom->factored, context);
     if (diagonal == NULL)
         return context->status;
     nystrom->trace = mc_array_sum(diagonal->data, nystrom->items);
@@ -123,11 +125,25 @@ static mc_status find_landmarks(mc_nystrom *nystrom, mc_index sample, double *de
 /* A conditionally positive kernel is positive once the origin is moved to any of its items. */
 static mc_status move_origin(mc_nystrom *nystrom, mc_index sample, mc_context *context)
 {
-    MC_AUTO_KERNEL mc_kernel *plain = nystrom->kernel;
-    const mc_index anchors = mc_kernel_anchors(plain);
-    nystrom->kernel =
-        mc_kernel_center_on(plain, mc_slice(anchors.count > 0 ? anchors : sample, 0, 1), context);
-    return nystrom->kernel != NULL ? MC_OK : context->status;
+    const mc_index anchors = mc_kernel_anchors(nystrom->kernel);
+    mc_kernel_release(nystrom->factored);
+    nystrom->factored = mc_kernel_center_on(
+        nystrom->kernel, mc_slice(anchors.count > 0 ? anchors : sample, 0, 1), context);
+    return nystrom->factored != NULL ? MC_OK : context->status;
+}
+
+static mc_status measure_origin(mc_nystrom *nystrom, mc_context *context)
+{
+    const size_t count = nystrom->dimensions;
+    const mc_index with_origin = mc_list(nystrom->support, count + 1);
+    double *gaps = nystrom->origin_gaps = mc_allocate(count + 1, sizeof *gaps, context);
+    if (gaps == NULL)
+        return MC_NO_MEMORY;
+    gsl_matrix row = mc_view(gaps, 1, count + 1);
+    MC_TRY(mc_kernel_fill(nystrom->kernel, mc_slice(with_origin, count, 1), with_origin, &row,
+                          context));
+    mc_array_affine(gaps, count, 1, -gaps[count]);
+    return MC_OK;
 }
 
 static void note_limits(const mc_nystrom *nystrom, const mc_context *context)
@@ -156,6 +172,7 @@ mc_status mc_nystrom_init(mc_nystrom *nystrom, mc_kernel *kernel, size_t rank, b
         mc_kernel_sample_centers(centered ? mc_kernel_uncentered(kernel) : kernel, rank, context);
     if (sample == NULL || nystrom->kernel == NULL)
         return context->status;
+    nystrom->factored = mc_kernel_retain(nystrom->kernel);
     double depth = 0;
     MC_TRY(find_landmarks(nystrom, mc_list(sample, count), &depth, context));
     if (centered && (depth > 0 || nystrom->dimensions == 0)) {
@@ -163,11 +180,13 @@ mc_status mc_nystrom_init(mc_nystrom *nystrom, mc_kernel *kernel, size_t rank, b
         MC_TRY(find_landmarks(nystrom, mc_list(sample, count), &depth, context));
     }
     if (depth > 0) {
-        MC_TRY(mc_rounding_doubt(nystrom->kernel, depth, context));
+        MC_TRY(mc_rounding_doubt(nystrom->factored, depth, context));
         return refuse(true, context);
     }
     note_limits(nystrom, context);
-    return nystrom->dimensions > 0 ? MC_OK : refuse(false, context);
+    if (nystrom->dimensions == 0)
+        return refuse(false, context);
+    return nystrom->factored != nystrom->kernel ? measure_origin(nystrom, context) : MC_OK;
 }
 
 size_t mc_nystrom_band(const mc_nystrom *nystrom)
@@ -179,7 +198,7 @@ size_t mc_nystrom_band(const mc_nystrom *nystrom)
 mc_status mc_nystrom_values(const mc_nystrom *nystrom, mc_index items, gsl_matrix *values,
                             mc_context *context)
 {
-    return mc_kernel_fill_all(nystrom->kernel, items,
+    return mc_kernel_fill_all(nystrom->factored, items,
                               mc_list(nystrom->support, nystrom->dimensions), values, context);
 }
 
@@ -210,6 +229,18 @@ double mc_nystrom_report(const mc_nystrom *nystrom, double squares, double of_me
     return left;
 }
 
+/* The factored kernel is k(x,z) - k(x,a) - (k(a,z) - k(a,a)). Its last two terms go into the weight
+ * of a and the offset, so that a model applies to the kernel as given, as held-out items need. */
+static void restore_origin(const mc_nystrom *nystrom, gsl_matrix *weights, double *offsets)
+{
+    double *of_origin = mc_row(weights, nystrom->dimensions);
+    for (size_t i = 0; i < nystrom->dimensions; i++)
+        for (size_t k = 0; k < weights->size2; k++) {
+            of_origin[k] -= mc_row(weights, i)[k];
+            offsets[k] -= mc_row(weights, i)[k] * nystrom->origin_gaps[i];
+        }
+}
+
 void mc_nystrom_weights(const mc_nystrom *nystrom, const gsl_matrix *directions, const double *mean,
                         gsl_matrix *weights, double *offsets)
 {
@@ -222,6 +253,8 @@ void mc_nystrom_weights(const mc_nystrom *nystrom, const gsl_matrix *directions,
         offsets[k] = mean != NULL
                          ? -cblas_ddot((int)nystrom->dimensions, mc_row(directions, k), 1, mean, 1)
                          : 0;
+    if (nystrom->origin_gaps != NULL)
+        restore_origin(nystrom, weights, offsets);
 }
 
 mc_model *mc_nystrom_model(const mc_nystrom *nystrom, const mc_method *method,

@@ -10,13 +10,17 @@
 /* It owns what it points to. */
 typedef struct {
     mc_kernel *kernel; /* prepared; the one for models, which may differ from the one given */
+    /* The kernel that the coordinates approximate: that one, or the same with its origin moved to
+     * an item a, which then follows the landmarks in the support. */
+    mc_kernel *factored;
+    double *origin_gaps; /* k(a, landmark) - k(a,a); NULL unless the origin has moved */
     size_t items;
     size_t rank;       /* the most landmarks that there may be */
     size_t dimensions; /* the landmarks: from 1 to the rank */
     size_t *support;   /* the landmarks, then any other items that new ones need */
     size_t support_count;
     gsl_matrix *inverse; /* L^-1, a lower triangle */
-    double trace;        /* of the kernel */
+    double trace;        /* of the factored kernel */
     bool centered;
     mc_rounding rounding; /* of the kernel */
     double growth;        /* of its errors in the coordinates, as in mc_pivoted */
@@ -32,7 +36,7 @@ void mc_nystrom_clear(mc_nystrom *nystrom);
 mc_status mc_nystrom_init(mc_nystrom *nystrom, mc_kernel *kernel, size_t rank, bool centered,
                           mc_context *context);
 
-/* Sets some items' kernel values with the landmarks, a row for each, on all threads. */
+/* Sets some items' factored kernel values with the landmarks, a row for each, on all threads. */
 mc_status mc_nystrom_values(const mc_nystrom *nystrom, mc_index items, gsl_matrix *values,
                             mc_context *context);
 

@@ -40,7 +40,7 @@ static mc_status find_distinct(const mc_nystrom *nystrom, distinct_items *found,
     for (size_t first = 0; first < nystrom->items && found->count < MC_AUDITED; first += BAND) {
         const mc_index items = mc_slice(mc_range(0, nystrom->items), first, BAND);
         gsl_matrix band = mc_part(room, 0, 0, items.count, landmarks.count);
-        MC_TRY(mc_kernel_fill_all(nystrom->kernel, items, landmarks, &band, context));
+        MC_TRY(mc_kernel_fill_all(nystrom->factored, items, landmarks, &band, context));
         for (size_t i = 0; i < items.count && found->count < MC_AUDITED; i++) {
             double key = 0; /* powers of 1 / pi keep rows of round numbers apart */
             for (size_t j = 0; j < landmarks.count; j++)
@@ -65,5 +65,5 @@ mc_status mc_nystrom_audit(const mc_nystrom *nystrom, double scale, double *exce
     gsl_matrix_transpose_memcpy(factor, points);
     const mc_pivoted pivoted = {
         .factor = factor, .scale = scale, .rounding = nystrom->rounding, .growth = nystrom->growth};
-    return mc_pivot_audit(nystrom->kernel, items, NULL, &pivoted, excess, context);
+    return mc_pivot_audit(nystrom->factored, items, NULL, &pivoted, excess, context);
 }

@@ -37,7 +37,7 @@ static mc_status continue_cholesky(const mc_nystrom *nystrom, mc_index items, do
         return MC_NO_MEMORY;
     double squares[MC_OFFERED_ITEMS], residuals[MC_OFFERED_ITEMS], values[MC_OFFERED_ITEMS];
     gsl_matrix known = mc_part(self->coordinates, 0, 0, items.count, nystrom->dimensions);
-    MC_TRY(mc_kernel_diagonal(nystrom->kernel, items, squares, context));
+    MC_TRY(mc_kernel_diagonal(nystrom->factored, items, squares, context));
     if (known.size2 > 0)
         MC_TRY(mc_nystrom_fill(nystrom, items, &known, context));
     for (size_t i = 0; i < items.count; i++)
@@ -48,7 +48,7 @@ static mc_status continue_cholesky(const mc_nystrom *nystrom, mc_index items, do
         if (pivot == items.count)
             break;
         gsl_matrix row = mc_view(values, 1, items.count);
-        MC_TRY(mc_kernel_fill(nystrom->kernel, mc_slice(items, pivot, 1), items, &row, context));
+        MC_TRY(mc_kernel_fill(nystrom->factored, mc_slice(items, pivot, 1), items, &row, context));
         const double root = sqrt(residuals[pivot]);
         for (size_t i = 0; i < items.count; i++) {
             const double explained =

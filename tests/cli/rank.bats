@@ -97,3 +97,16 @@ one_pair() {
     fails 1 indefinite kindep hollow other --given other
     fails 1 indefinite kindep other other --given hollow
 }
+
+@test "held-out items are scored rightly when the kernel is only conditionally positive" {
+    awk 'BEGIN { for (i = 1; i <= 30; i++) print sin(i) "," cos(3 * i) }' >x
+    awk -F, '{ print $1 + $2 * $2 }' x >y
+    awk '{ print ($1 > 0.5 ? "a" : "b") }' y >classes
+    kgram -z y >other
+    for expression in K K+1 '0.3 * center(K) + K'; do
+        kgram -z -k power x | kcompose -z "$expression" >kernel
+        for learner in 'kridge -y y' 'ksvm -y classes' 'kfda -y classes' 'kcca other'; do
+            $learner -v 3 --rank 30 kernel | near <($learner -v 3 kernel) 1e-6
+        done
+    done
+}
