@@ -34,12 +34,12 @@ static mc_status write_held(cli_answers *answers)
     return MC_OK;
 }
 
-/* Holds the results from one row up to another. */
+/* Holds the results from one row up to another. A batch of gaps alone has none. */
 static mc_status hold(cli_answers *answers, const mc_kernel *items, const gsl_matrix *results,
                       size_t first, size_t end)
 {
     mc_context *context = answers->session->context;
-    if (first == end)
+    if (results == NULL || first == end)
         return MC_OK;
     const mc_names *names = mc_kernel_names(items);
     /* Strings and trees have names only in batches that are small enough to look at. */

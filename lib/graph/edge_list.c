@@ -28,8 +28,9 @@ typedef struct {
     mc_interner hidden;   /* the names in comments that could be edges */
     size_t *hidden_lines; /* where each first stands */
     size_t hidden_capacity;
-    size_t late_comment; /* the first such comment that follows a node, or 0 */
-    bool format_noted;
+    size_t late_comment;                 /* the first such comment that follows a node, or 0 */
+    const mc_known_format *other_format; /* that a line with one name looks like, or NULL */
+    size_t other_line;
 } edge_list;
 
 static void clear_list(edge_list *list)
@@ -118,14 +119,12 @@ static void note_hidden_edge(const edge_list *list, const char *file, const mc_c
                 file, line);
 }
 
-static void note_whole_graph(edge_list *list, mc_passage line, const mc_context *context)
+static void watch_for_whole_graph(edge_list *list, mc_passage line)
 {
-    const mc_known_format *other = list->format_noted ? NULL : mc_recognize_graph(line.text);
-    if (other == NULL)
+    if (list->other_format != NULL)
         return;
-    list->format_noted = true;
-    mc_note(context, "%s:%zu: this looks like %s, but is read as the name of a node; %s",
-            line.place.file, line.place.line, other->name, other->remedy);
+    list->other_format = mc_recognize_graph(line.text);
+    list->other_line = line.place.line;
 }
 
 static mc_status read_line(edge_list *list, mc_passage line, mc_context *context)
@@ -151,7 +150,7 @@ static mc_status read_line(edge_list *list, mc_passage line, mc_context *context
     }
     if (parsed.node_count == 1) {
         if (list->count == 0)
-            note_whole_graph(list, line, context);
+            watch_for_whole_graph(list, line);
         return MC_OK;
     }
     MC_TRY(mc_reserve(&list->edges, &list->capacity, list->count + 1, sizeof found, context));
@@ -180,6 +179,10 @@ static mc_status read_list(edge_list *list, mc_source *source, mc_context *conte
     note_hidden_edge(list, mc_source_name(source), context);
     if (list->nodes.count == 0)
         return mc_fail_at(context, mc_source_place(source), "the input is empty");
+    if (list->count == 0 && list->other_format != NULL)
+        mc_note(context, "%s:%zu: this looks like %s, but is read as the name of a node; %s",
+                mc_source_name(source), list->other_line, list->other_format->name,
+                list->other_format->remedy);
     if (list->count > 2 && !list->first_met_again)
         mc_note(context,
                 "%s:%zu: no other line has this line's nodes; if it is a header, put # before it",

@@ -1,14 +1,13 @@
 #include "io/aligned.h"
 
+#include "io/show.h"
+
 /* True if a cell is words, and not just numbers with single spaces between them. */
 static bool has_word(mc_span cell)
 {
-    for (size_t start = 0, end = 0; start < cell.size; start = ++end) {
-        while (end < cell.size && strchr(" \t,;", cell.data[end]) == NULL)
-            end++;
-        if (mc_cell_read((mc_span){cell.data + start, end - start}).kind == MC_CELL_TEXT)
+    while (cell.size > 0)
+        if (mc_cell_read(mc_take_token(&cell)).kind == MC_CELL_TEXT)
             return true;
-    }
     return false;
 }
 
@@ -28,33 +27,51 @@ static mc_status has_body(mc_records *records, const mc_sample *trial, size_t fi
     return MC_OK;
 }
 
-/* True if the rows from the first on have the same shape, and any header is as wide. */
-static bool is_regular(const mc_sample *sample, size_t first)
+/* True if the rows below the top one have the same shape, and the top one is another such or their
+ * header. */
+static bool is_regular(const mc_sample *sample)
 {
-    if (first >= sample->count || sample->rows[0].count != sample->width)
-        return false;
-    for (size_t i = first; i < sample->count; i++)
-        if (sample->rows[i].count != sample->width || sample->rows[i].numbers == 0 ||
-            sample->rows[i].texts != sample->rows[first].texts)
+    const mc_sample_row *top = &sample->rows[0], *last = &sample->rows[sample->count - 1];
+    for (const mc_sample_row *row = top + 1; row <= last; row++)
+        if (row->count != last->count || row->numbers == 0 || row->texts != last->texts)
             return false;
-    return true;
+    if (top->numbers > 0)
+        return top->count == last->count && top->texts == last->texts;
+    return top < last && last->texts <= 1 &&
+           (top->count == last->count || top->count + 1 == last->count);
+}
+
+/* True if the top line begins after the names of the rows, and ends where they all do. */
+static mc_status has_short_header(mc_records *records, const mc_sample *trial, bool *found,
+                                  mc_context *context)
+{
+    mc_span line;
+    records->next = trial->rows[0].start;
+    MC_TRY(mc_records_line(records, &line, context));
+    *found = trial->rows[0].count + 1 == trial->width && mc_span_begins(line, "  ");
+    if (!*found)
+        return MC_OK;
+    const size_t width = mc_text_width(line);
+    records->next = trial->rows[1].start;
+    MC_TRY(mc_records_line(records, &line, context));
+    *found = mc_text_width(line) == width;
+    return MC_OK;
 }
 
 static mc_status is_aligned(mc_records *records, mc_sample *trial, const mc_sample *rival,
                             bool *aligned, mc_context *context)
 {
-    mc_span top;
     MC_TRY(mc_sample_take(trial, records, context));
-    const mc_sample_row *row = &trial->rows[0];
-    records->next = row->start;
-    MC_TRY(mc_records_line(records, &top, context));
+    if (trial->count == 0)
+        return MC_OK;
+    const mc_sample_row *top = &trial->rows[0];
     trial->width = trial->rows[trial->count - 1].count;
-    trial->short_header = row->count + 1 == trial->width && mc_span_begins(top, "  ");
-    const size_t first = trial->short_header || (row->count == trial->width && row->numbers == 0);
-    *aligned = false;
-    if (trial->short_header || !is_regular(rival, first))
-        MC_TRY(has_body(records, trial, first, aligned, context));
-    return MC_OK;
+    MC_TRY(has_short_header(records, trial, &trial->short_header, context));
+    const bool same_cells = rival->rows[0].count == top->count && rival->width == trial->width;
+    if (is_regular(rival) && !(same_cells && trial->short_header))
+        return MC_OK;
+    const size_t first = trial->short_header || (top->count == trial->width && top->numbers == 0);
+    return has_body(records, trial, first, aligned, context);
 }
 
 mc_status mc_try_aligned(mc_records *records, mc_sample *sample, mc_context *context)

@@ -34,7 +34,8 @@ mc_status mc_batch_ends(mc_source *source, size_t offset, size_t count, bool *en
     const mc_batch *batch = mc_source_batch(source);
     const size_t taken = batch != NULL ? count + batch->gap_count : 0;
     *ends = taken > 0 && taken >= batch->limit;
-    return taken == 0 || *ends ? MC_OK : mc_input_pauses(source, offset, ends, context);
+    return taken == 0 || *ends || batch->follows ? MC_OK
+                                                 : mc_input_pauses(source, offset, ends, context);
 }
 
 mc_status mc_item_abandoned(mc_source *source, size_t offset, bool *abandoned, mc_context *context)

@@ -30,7 +30,7 @@ void mc_put_columns(mc_encoder *encoder, const mc_columns *columns)
     mc_put_array(encoder, columns->positions, columns->count, sizeof *columns->positions);
     mc_put_names(encoder, &columns->headings);
     mc_put_size(encoder, columns->label);
-    /* One flag serves both, for the first is of sparse rows alone and the second of any other. */
+    /* from_zero is of sparse rows alone and label_is_text of all others, so they share a flag. */
     mc_put_size(encoder, columns->from_zero || columns->label_is_text);
     mc_put_size(encoder, columns->listed);
 }
@@ -225,8 +225,11 @@ mc_status mc_columns_choose(mc_columns *columns, const mc_layout *layout,
     if (!columns->listed && (options->role == MC_DATA_TABLE || options->may_be_data) &&
         layout->content != NULL)
         note_left_out(layout, undropped, kept,
-                      options->may_be_data ? "labels" : "the answer; -f can name it", place,
-                      context);
+                      options->may_be_data ? "labels"
+                      : layout->has_comment_header
+                          ? "the answer, by the header in a comment; -f can name it"
+                          : "the answer; -f can name it",
+                      place, context);
     if (columns->count == 0)
         return mc_fail_at(context, place, "there is no column of numbers to read");
     columns->file_width = width;

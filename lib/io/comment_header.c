@@ -24,20 +24,32 @@ static bool has_words_only(const mc_records *fields, size_t width)
     return words;
 }
 
-/* Prose has spaces both within its phrases and after its commas. */
+/* Words between spaces name the columns of rows that have spaces too, if a label's heading is at
+ * one end and none of them is a small word of English. */
+static bool has_spaced_headings(const mc_records *fields, char rows_separator)
+{
+    static const char *const prose[] = {"no",  "is", "are",  "the",   "of",
+                                        "and", "in", "with", "first", "last"};
+    for (size_t i = 0; i < fields->count; i++)
+        for (size_t j = 0; j < MC_COUNT(prose); j++)
+            if (mc_span_is_in_any_case(fields->fields[i], prose[j]))
+                return false;
+    return rows_separator == MC_SPACES &&
+           (mc_is_label_heading(fields->fields[fields->count - 1]) ||
+            (fields->count > 2 && mc_is_label_heading(fields->fields[0])));
+}
+
 static bool is_evident(const mc_records *fields, mc_span comment, char rows_separator)
 {
-    bool phrases = false;
-    for (size_t i = 0; i < fields->count; i++) {
-        const mc_span word = mc_span_unquote(fields->fields[i]);
-        if (fields->count > 1 && mc_is_label_heading(word))
+    if (fields->count == 1)
+        return false;
+    if (fields->separator == MC_SPACES)
+        return has_spaced_headings(fields, rows_separator);
+    for (size_t i = 0; i < fields->count; i++)
+        if (mc_is_label_heading(mc_span_unquote(fields->fields[i])))
             return true;
-        phrases |= memchr(word.data, ' ', word.size) != NULL;
-    }
-    const bool spaced =
-        memmem(comment.data, comment.size, (char[]){rows_separator, ' '}, 2) != NULL;
-    return fields->count > 1 && fields->separator != MC_SPACES &&
-           (!phrases || (fields->separator == rows_separator && !spaced));
+    /* Prose has a space after each comma. */
+    return memmem(comment.data, comment.size, (char[]){fields->separator, ' '}, 2) == NULL;
 }
 
 mc_status mc_read_comment_header(mc_records *records, const mc_sample *sample, size_t width,

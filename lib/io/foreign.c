@@ -30,13 +30,9 @@ static bool is_phylip(mc_span first, mc_span second)
 {
     const size_t digits = mc_span_digits(first);
     const mc_span length = mc_span_trim(mc_span_after(first, digits));
-    size_t name = 0;
-    while (name < second.size && strchr(" \t,;", second.data[name]) == NULL)
-        name++;
-    const mc_span rest = mc_span_trim(mc_span_after(second, name));
+    const mc_span name = mc_take_token(&second), rest = mc_span_trim(second);
     if (digits == 0 || mc_span_digits(length) != length.size || rest.size == 0 ||
-        strchr(",;", rest.data[0]) != NULL ||
-        mc_cell_read((mc_span){second.data, name}).kind != MC_CELL_TEXT)
+        !mc_is_among(name.data[name.size], " \t") || mc_cell_read(name).kind != MC_CELL_TEXT)
         return false;
     return (mc_span_digits(rest) > 0) == (length.size == 0);
 }

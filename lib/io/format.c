@@ -55,9 +55,10 @@ static mc_status init_table(mc_format *format, mc_context *context)
         has_empty |= style->row_names->text[i][0] == '\0';
     MC_TRY(show_names(&format->column_names, style->column_names, has_empty, context));
     for (size_t j = 0; style->column_names != NULL && j < format->columns; j++)
-        format->widths[j] = mc_text_width(format->column_names.text[j]);
+        format->widths[j] = mc_text_width(mc_span_of(format->column_names.text[j]));
     for (size_t i = 0; i < format->row_names.count; i++)
-        format->name_width = mc_max(format->name_width, mc_text_width(format->row_names.text[i]));
+        format->name_width =
+            mc_max(format->name_width, mc_text_width(mc_span_of(format->row_names.text[i])));
     /* A name is padded to the widest, and so is each number to its heading. */
     format->row_size += NAME_SIZE + format->name_width;
     for (size_t j = 0; j < format->columns; j++)
@@ -125,8 +126,8 @@ static mc_status table_head(const mc_format *format, mc_sink *sink, mc_context *
     MC_TRY(mc_sink_print(sink, context, "%*s", (int)format->name_width, ""));
     for (size_t j = 0; j < format->columns; j++) {
         const char *name = format->column_names.text[j];
-        MC_TRY(mc_sink_print(sink, context, "%*s%s", (int)padding(format, j, mc_text_width(name)),
-                             "", name));
+        MC_TRY(mc_sink_print(sink, context, "%*s%s",
+                             (int)padding(format, j, mc_text_width(mc_span_of(name))), "", name));
     }
     return mc_sink_write(sink, "\n", 1, context);
 }
@@ -162,7 +163,7 @@ static char *table_row(const mc_format *format, size_t row, const double *values
 {
     if (format->style.row_names != NULL) {
         const char *name = format->row_names.text[row];
-        text = put_spaces(stpcpy(text, name), format->name_width - mc_text_width(name));
+        text = put_spaces(stpcpy(text, name), format->name_width - mc_text_width(mc_span_of(name)));
     }
     for (size_t j = 0; j < format->columns; j++) {
         const mc_number_text number = mc_format_number(values[j], format->style.digits);

@@ -5,11 +5,13 @@
 #include "io/records.h"
 #include "io/table.h"
 
-/* If the input pauses before there is a whole sample, but after a line that could be an item, this
- * sets the cursor's horizon there, and otherwise sets none. With so few rows to go by, a *header
- * that is a guess becomes certain if the first row has a heading of the training table, which may
- * be NULL. */
-mc_status mc_find_horizon(mc_records *records, const mc_columns *training, mc_header *header,
-                          mc_context *context);
+/* Sets the cursor's horizon after a line that could be an item: where the input pauses, if that is
+ * before there is a whole sample, or at once if the first item is enough. Otherwise it sets none.
+ *
+ * A *header that is a guess is settled here, from the first row and the training table, which may
+ * be NULL. That is done if the sample is cut short, and if bad rows are forgiven, since one on top
+ * could pass for a header or a title. */
+mc_status mc_find_horizon(mc_records *records, const mc_columns *training, bool first_is_enough,
+                          mc_header *header, mc_context *context);
 
 #endif

@@ -17,6 +17,8 @@ typedef struct {
     size_t width;       /* without the empty last columns */
     mc_names headings;  /* the top row, be it a header or not */
     mc_names commented; /* the headings in a comment above it, or none */
+    size_t hashed_line; /* the first row of labels that begins with #, or 0 */
+    bool has_prose;     /* a space follows such a # */
     bool uneven;        /* rows may differ in width */
 } label_file;
 
@@ -137,7 +139,9 @@ static mc_status weigh_top(label_file *file, size_t field, evidence *found, mc_c
         const mc_span top = mc_span_of(file->headings.text[i]);
         found->text_over_numbers |= !has_text[i] && mc_cell_read(top).kind == MC_CELL_TEXT;
         found->has_number |= mc_cell_is_numeral(top);
-        found->other_numbers |= i != field && has_number[i] && (i > 0 || !mc_is_index_heading(top));
+        found->other_numbers |=
+            i != field && has_number[i] &&
+            (i > 0 || !(mc_is_index_heading(top) || mc_span_is_in_any_case(top, "id")));
     }
     return MC_OK;
 }
@@ -208,6 +212,9 @@ static mc_status collect(mc_label_column *column, label_file *file, bool has_ite
         const mc_span text = mc_unguard_formula(mc_records_field(records, column->field));
         MC_TRY(mc_names_add(&column->cells, text.data, text.size, context));
         column->lines[i] = records->start.lines + 1;
+        if (file->hashed_line == 0 && mc_span_begins(records->fields[0], "#"))
+            file->hashed_line = column->lines[i];
+        file->has_prose |= mc_span_begins(records->fields[0], "# ");
         const mc_span item = mc_span_unquote(records->fields[0]);
         if (has_items && column->origin->wants_items)
             MC_TRY(mc_names_add(&column->origin->items, item.data, item.size, context));
@@ -280,8 +287,15 @@ mc_status mc_label_column_read(mc_label_column *column, mc_source *source, const
     MC_CLEANUP(file_clear)
     label_file literal = {.records = {.source = source, .literal_hashes = true}};
     mc_context trial = *context;
-    if (read_file(column, &literal, name, count, &trial) == MC_OK)
-        return MC_OK;
-    return trial.status == MC_BAD_DATA ? status
-                                       : mc_fail(context, trial.status, "%s", trial.message);
+    const mc_status retried = read_file(column, &literal, name, count, &trial);
+    if (retried != MC_OK && retried != MC_BAD_DATA)
+        return mc_fail(context, retried, "%s", trial.message);
+    if (retried != MC_OK || literal.has_prose)
+        return status;
+    if (literal.hashed_line > 0)
+        mc_note(context,
+                "%s:%zu: lines that begin with '#' are read as rows, for there are too few "
+                "labels without them; --no-comments says so outright",
+                column->file, literal.hashed_line);
+    return MC_OK;
 }

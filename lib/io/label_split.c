@@ -16,11 +16,17 @@ typedef struct {
 static bool has_several_labels(mc_span line)
 {
     size_t labels = 0;
-    for (; mc_span_digits(line) > 0 && (labels == 0 || line.data[-1] == ','); labels++)
+    enum { LONGEST = 7 };
+    for (; mc_span_digits(line) > 0 && mc_span_digits(line) <= LONGEST &&
+           (labels == 0 || line.data[-1] == ',');
+         labels++)
         line = mc_span_after(line, mc_min(mc_span_digits(line) + 1, line.size));
     const size_t index = mc_span_digits(line);
-    return labels > 1 && line.data[-1] == ' ' && index > 0 &&
-           mc_span_begins(mc_span_after(line, index), ":");
+    if (labels < 2 || line.data[-1] != ' ' || index == 0 ||
+        !mc_span_begins(mc_span_after(line, index), ":"))
+        return false;
+    /* A time of day in a table would have another field after it. */
+    return memchr(line.data, ',', line.size) == NULL;
 }
 
 static mc_status count_lines(mc_records *records, size_t count, census *found, mc_context *context)

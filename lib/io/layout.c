@@ -215,7 +215,10 @@ static mc_status place_id_header(header_place *place, bool *found, const mc_samp
         MC_TRY(repeats_row_names(sample, records, 1 - shift, found, context));
     if (!*found && indexed && is_matrix) {
         MC_TRY(mc_records_seek(records, sample->rows[1].start, context));
-        *found = has_fraction(records);
+        size_t id;
+        const mc_span name = records->fields[0];
+        *found = has_fraction(records) &&
+                 (mc_span_to_size(name, &id) || mc_cell_read(name).kind == MC_CELL_TEXT);
     }
     if (*found)
         *place = (header_place){.present = true, .shift = shift, .over_names = true};
@@ -292,13 +295,21 @@ static mc_status choose_header(header_place *place, const mc_sample *sample, mc_
 {
     bool has_ids = false;
     MC_TRY(place_id_header(place, &has_ids, sample, records, is_matrix, context));
-    if (has_ids)
-        return MC_OK;
-    if (!sample->short_header)
+    if (!has_ids && !sample->short_header)
         return place_header(place, sample, records, header, context);
-    *place = (header_place){.present = true, .shift = 1};
-    if (sample->rows[0].texts == 0 && header == MC_HEADER_GUESS)
+    if (!has_ids)
+        *place = (header_place){.present = true, .shift = 1};
+    MC_TRY(mc_records_seek(records, sample->rows[0].start, context));
+    const bool evident = has_ids && (sample->short_header || records->begins_quoted);
+    if (place->shift == 1 && sample->rows[0].texts == 0 && !evident && header == MC_HEADER_GUESS)
         mc_note(context, "%s: the first row, which is one number short, is read as the header",
+                mc_source_name(records->source));
+    const mc_span corner = records->fields[0];
+    if (place->shift == 0 && !mc_is_index_heading(corner) &&
+        !mc_span_is_in_any_case(corner, "id") && header == MC_HEADER_GUESS)
+        mc_note(context,
+                "%s: the first column repeats the first row, so both are read as names; if they "
+                "are data, give --no-header",
                 mc_source_name(records->source));
     return MC_OK;
 }

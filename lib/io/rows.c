@@ -89,9 +89,9 @@ mc_status mc_rows_reserve(mc_rows *rows, size_t expected, mc_context *context)
 const char *mc_value_fault(double value, const mc_table_options *options)
 {
     if (isnan(value) && !options->allow_missing)
-        return options->role == MC_DATA_TABLE
-                   ? "is a missing value; --missing mean or --missing zero fills such gaps"
-                   : "is a missing value";
+        return options->role == MC_DATA_TABLE ? "is a missing value; --missing mean or --missing "
+                                                "zero fills such gaps, or -x leaves the column out"
+                                              : "is a missing value";
     if (isinf(value))
         return "is infinite, or too large for a double";
     return value < 0 && options->negative_error != NULL ? "is negative: " : NULL;

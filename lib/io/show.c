@@ -30,14 +30,14 @@ mc_shown mc_show(const char *text)
     return mc_show_within(text, MC_SHOWN_WIDTH);
 }
 
-size_t mc_text_width(const char *shown)
+size_t mc_text_width(mc_span shown)
 {
     size_t width = 0;
-    while (*shown != '\0') {
+    while (shown.size > 0) {
         utf8proc_int32_t code;
-        const utf8proc_ssize_t length =
-            utf8proc_iterate((const utf8proc_uint8_t *)shown, -1, &code);
-        shown += length > 0 ? length : 1;
+        const utf8proc_ssize_t length = utf8proc_iterate((const utf8proc_uint8_t *)shown.data,
+                                                         (utf8proc_ssize_t)shown.size, &code);
+        shown = mc_span_after(shown, length > 0 ? (size_t)length : 1);
         width += length > 0 ? (size_t)utf8proc_charwidth(code) : 1;
     }
     return width;

@@ -76,3 +76,12 @@ mc_excerpt mc_excerpt_of(mc_span text)
              size < text.size ? "..." : "");
     return excerpt;
 }
+
+mc_span mc_take_token(mc_span *text)
+{
+    mc_span token = {text->data, 0};
+    while (token.size < text->size && !mc_parts_tokens(text->data[token.size]))
+        token.size++;
+    *text = mc_span_after(*text, token.size + (token.size < text->size));
+    return token;
+}

@@ -38,6 +38,20 @@ static inline bool mc_span_ends(mc_span text, const char *suffix)
     return text.size >= size && memcmp(text.data + text.size - size, suffix, size) == 0;
 }
 
+static inline bool mc_is_among(char byte, const char *set)
+{
+    return byte != '\0' && strchr(set, byte) != NULL;
+}
+
+/* A token is what would be a cell under any separator: it ends at any of them, or at a quote. */
+static inline bool mc_parts_tokens(char byte)
+{
+    return mc_is_among(byte, " \t,;\"");
+}
+
+/* Takes the first token, which may be empty, and the byte that ends it off the text. */
+mc_span mc_take_token(mc_span *text);
+
 /* How many digits the text begins with. */
 size_t mc_span_digits(mc_span text);
 

@@ -24,6 +24,7 @@ typedef struct {
     const char *negative_error; /* if not NULL, a negative value is an error with this cause */
     bool with_label;            /* a numeric column headed as a label is read like any other */
     bool may_be_data;           /* a matrix too loses its label column, and a note says what went */
+    size_t expected_columns;    /* if not 0, a first row of another width may be forgiven as bad */
 } mc_table_options;
 
 /* Which columns of a file were read: all that is needed to read new rows in the same way. */

@@ -47,16 +47,13 @@ static size_t line_length(const mc_source *source, mc_span text, size_t *ending)
         }
         const size_t length = (size_t)((carriage != NULL ? carriage : feed) - text.data);
         start = length + 1;
-        if (carriage == NULL)
-            *ending = 1;
-        else if (start == text.size)
-            *ending = mc_source_has_ended(source);
-        else if (carriage[1] == '\n')
-            *ending = 2;
-        else if (!mc_source_obeys(source, MC_KEEP_CR))
+        const bool lone = carriage != NULL && start < text.size && carriage[1] != '\n';
+        if (lone && mc_source_obeys(source, MC_KEEP_CR))
+            continue;
+        if (carriage == NULL || lone)
             *ending = 1;
         else
-            continue;
+            *ending = start < text.size ? 2 : mc_source_has_ended(source);
         return length;
     }
     *ending = 0;

@@ -150,6 +150,9 @@ static mc_status find_lines(text_block *block, mc_records *records, const mc_row
 
 static mc_status keep_row(mc_text_table *table, mc_rows *rows, mc_span name, mc_context *context)
 {
+    mc_batch *batch = mc_source_batch(table->records.source);
+    if (batch != NULL)
+        batch->last_line = table->records.start.lines + 1;
     rows->count++;
     if (!table->names_rows)
         return MC_OK;
@@ -185,6 +188,7 @@ static mc_status take_parsed(mc_text_table *table, const block_line *line, const
     mc_span text;
     MC_TRY(mc_source_peek(records->source, 0, &text, context));
     text = (mc_span){text.data + line->start.offset, line->size};
+    records->start = line->start;
     records->next =
         (mc_position){line->start.offset + line->size + line->ending, line->start.lines + 1};
     mc_skip_no_more(&table->skipped, records, context);

@@ -54,6 +54,13 @@ static mc_status assign_targets(mc_text_table *table, mc_context *context)
     }
     for (size_t i = 0; i < columns->count; i++)
         table->targets[columns->positions[i]] = i;
+    /* From a row or two, a bad value in a training column cannot be told from a name before them.
+     */
+    const mc_columns *training = input->training;
+    if (training != NULL && table->records.horizon > 0 && layout->headings.count == 0 &&
+        training->positions[0] == 0 && columns->positions[0] == 1 &&
+        layout->width + 1 == training->file_width)
+        table->targets[0] = MC_FIELD_WATCHED;
     table->names_rows = table->targets[0] >= MC_FIELD_WATCHED &&
                         (layout->has_index || layout->content[0] == MC_HOLDS_TEXT);
     return MC_OK;
@@ -88,6 +95,7 @@ static mc_status take_comment_header(mc_text_table *table, const mc_sample *samp
                 has_name(&headings, training->headings.text[training->positions[0]]);
     if (taken || lists_names(options->keep) || lists_names(options->drop))
         table->layout.headings = mc_names_take(&headings);
+    table->layout.has_comment_header = table->layout.headings.count > 0;
     return MC_OK;
 }
 
@@ -97,7 +105,7 @@ static mc_status find_layout(mc_text_table *table, mc_sample *sample, mc_context
     mc_table_input *input = table->input;
     const bool is_matrix = input->options.role != MC_DATA_TABLE;
     mc_header header = input->options.header;
-    MC_TRY(mc_find_horizon(records, input->training, &header, context));
+    MC_TRY(mc_find_horizon(records, input->training, table->began_badly, &header, context));
     MC_TRY(mc_choose_separator(records, true, sample, context));
     if (sample->count == 0)
         return mc_fail_at(context, mc_source_place(input->source), "the input is empty");
@@ -106,12 +114,12 @@ static mc_status find_layout(mc_text_table *table, mc_sample *sample, mc_context
     table->foreign = mc_find_foreign_format(text);
     if (table->foreign != NULL && table->foreign->misleads)
         return mc_fail_at(context, mc_source_place(input->source), "%s", table->foreign->complaint);
-    if (header != MC_HEADER_ABSENT)
+    if (input->options.header != MC_HEADER_ABSENT)
         MC_TRY(mc_try_aligned(records, sample, context));
     input->form = records->separator == '\t' ? MC_TSV : MC_CSV;
     MC_TRY(mc_doubt_sparse(records, sample, context));
     MC_TRY(mc_layout_find(&table->layout, sample, records, header, is_matrix, context));
-    if (table->layout.headings.count == 0 && header == MC_HEADER_GUESS &&
+    if (table->layout.headings.count == 0 && input->options.header == MC_HEADER_GUESS &&
         (!is_matrix || input->options.may_be_data))
         MC_TRY(take_comment_header(table, sample, context));
     return mc_doubt_separator(table, sample, context);
@@ -127,6 +135,10 @@ static mc_status settle(mc_text_table *table, mc_context *context)
     MC_TRY(find_layout(table, &sample, context));
     if (input->training == NULL)
         MC_TRY(count_amounts_as_numbers(table, &sample, context));
+    /* Among a few rows, empty last fields may be gaps that later rows fill. */
+    if (records->horizon > 0 && input->training != NULL && layout->headings.count == 0 &&
+        layout->padded_width == input->training->file_width)
+        layout->width = layout->padded_width;
     /* A column that begins with a long gap may have numbers further down. */
     for (size_t i = 0; i < layout->width && !sample.whole && input->options.allow_missing; i++)
         if (layout->content[i] == MC_HOLDS_NOTHING)
@@ -138,9 +150,10 @@ static mc_status settle(mc_text_table *table, mc_context *context)
     table->first_line = sample.rows[layout->first_row].start.lines + 1;
     table->skipped = (mc_skipped){input->columns.file_width == 1, input->options.allow_missing};
     records->next = layout->body;
+    MC_TRY(assign_targets(table, context));
     records->horizon = 0;
     records->keep_empty = mc_source_obeys(input->source, MC_KEEP_EMPTY);
-    return assign_targets(table, context);
+    return MC_OK;
 }
 
 /* Rows that do not fit have a better explanation if the text is of another format. */
@@ -152,22 +165,71 @@ static mc_status explain(const mc_text_table *table, mc_status status, mc_contex
                       table->foreign->complaint);
 }
 
-/* A first row that cannot be matched with the training table leaves a gap, like any later one, and
- * the layout is then told from the rows after it. A header that cannot be matched is an error. */
-static mc_status forgive_first_row(mc_text_table *table, mc_status status, mc_context *context)
+/* A layout that was told from a bad row may not suit the good ones. */
+static mc_status try_first_row(mc_text_table *table, mc_context *context)
 {
     mc_records *records = &table->records;
-    if (!mc_batch_forgives(records->source, status) || table->layout.headings.count > 0 ||
-        table->layout.content == NULL || table->foreign != NULL)
+    MC_AUTO double *row = mc_allocate(table->input->columns.count, sizeof *row, context);
+    if (row == NULL)
+        return MC_NO_MEMORY;
+    MC_TRY(mc_records_next(records, context));
+    const size_t expected = table->input->options.expected_columns,
+                 count = table->input->columns.count;
+    const mc_status status =
+        expected == 0 || expected == count
+            ? mc_text_row(table, row, context)
+            : mc_fail_at(context, mc_records_place(records, 0),
+                         "%zu columns expected, but there are %zu", expected, count);
+    records->next = table->layout.body;
+    return status;
+}
+
+/* Where bad rows are forgiven, a first row that does not fit the training table leaves a gap like
+ * any later one, and the layout is told afresh from the next. A header that does not fit is an
+ * error. */
+static mc_status settle_or_forgive(mc_text_table *table, mc_context *context)
+{
+    mc_records *records = &table->records;
+    const mc_position origin = records->next;
+    mc_status status = settle(table, context);
+    if (table->layout.first_row > 0 || table->layout.content == NULL || table->foreign != NULL)
         return status;
-    MC_TRY(mc_records_seek(records, table->layout.body, context));
-    mc_fail(context, status, "%s (line %zu)", context->message, records->start.lines + 1);
+    const bool has_place = status == MC_OK;
+    status = has_place ? try_first_row(table, context) : status;
+    if (!mc_batch_forgives(records->source, status))
+        return status;
+    records->horizon = 0;
+    MC_TRY(mc_records_seek(records, origin, context));
+    if (!has_place)
+        mc_fail(context, status, "%s (line %zu)", context->message, records->start.lines + 1);
     MC_TRY(mc_batch_forgive(records->source, 0, status, context));
     mc_records_release(records);
-    records->wide_gaps = false;
+    records->wide_gaps = records->keep_empty = false;
+    table->began_badly = true;
+    free(MC_TAKE(table->targets));
     mc_layout_clear(&table->layout);
     mc_columns_clear(&table->input->columns);
     return MC_OK;
+}
+
+/* After bad rows alone: passes the lines that are no rows, and tells if the batch ends before one.
+ */
+static mc_status seek_row(mc_text_table *table, bool *ended, mc_context *context)
+{
+    mc_records *records = &table->records;
+    for (;;) {
+        const mc_position start = records->next;
+        mc_span line = {0};
+        MC_TRY(mc_batch_ends(records->source, start.offset, 0, ended, context));
+        if (!*ended)
+            MC_TRY(mc_records_line(records, &line, context));
+        const mc_line_kind kind = mc_records_kind(records, line);
+        *ended = kind == MC_LINE_END;
+        if (kind == MC_LINE_ROW || *ended) {
+            records->next = start;
+            return MC_OK;
+        }
+    }
 }
 
 /* Under --keep-going a failure here may be a gap, so it waits for the first batch. */
@@ -187,12 +249,11 @@ static mc_status read_rows(mc_text_table *table, mc_rows *rows, mc_context *cont
     mc_source *source = table->input->source;
     bool ended = false;
     while (table->targets == NULL) {
-        mc_span rest;
-        MC_TRY(mc_batch_ends(source, 0, 0, &ended, context));
-        MC_TRY(mc_source_peek(source, !ended, &rest, context));
-        if (ended || rest.size == 0)
+        if (table->began_badly)
+            MC_TRY(seek_row(table, &ended, context));
+        if (ended)
             return MC_OK;
-        MC_TRY(forgive_first_row(table, settle(table, context), context));
+        MC_TRY(settle_or_forgive(table, context));
     }
     rows->columns = table->input->columns.count;
     while (!ended && rows->count < rows->limit) {

@@ -24,6 +24,7 @@ typedef struct {
     bool names_rows;   /* the first field is the row's name */
     size_t first_line; /* of the data */
     char decimal_mark; /* 0 until a number has shown it */
+    bool began_badly;  /* a first row has been forgiven */
     mc_skipped skipped;
     mc_line_ends line_ends;
     const mc_foreign_format *foreign; /* what the text seems to be instead, or NULL */

@@ -55,6 +55,12 @@ static bool is_phylip_matrix(const head *text)
            mc_number_parse(second, strcspn(second, blanks), &distance);
 }
 
+/* The third line of a record may repeat the first, after a plus. */
+static bool repeats_fastq_title(const head *text)
+{
+    return text->lines[2][0] == '+' && strcmp(text->lines[2] + 1, text->lines[0] + 1) == 0;
+}
+
 static const char as_fasta[] = "convert it to FASTA for kstring --fasta";
 static const char as_brackets[] = "convert its trees to Penn brackets for ktree";
 static const char as_lines[] = "write each graph as a line such as 1:C-2:O for kgraph";
@@ -75,7 +81,7 @@ static const struct signature {
     {{"SAM", as_fasta}, "@[HSRPC][DQGO]\t*"},
     {{"SAM", as_fasta}, "*\t[0-9]*\t*\t[0-9]*\t[0-9]*\t*[0-9][MS]\t*\t*\t*"},
     {{"FASTQ", as_fasta}, "@*", "+"},
-    {{"FASTQ", as_fasta}, "@[! ]*", "+[! ]*"},
+    {{"FASTQ", as_fasta}, "@[! ]*", .test = repeats_fastq_title},
     {{"GenBank", as_fasta}, "LOCUS  *"},
     {{"GenBank", as_fasta}, "LOCUS *", "ORIGIN*"},
     {{"EMBL or UniProt", as_fasta}, "ID   *"},

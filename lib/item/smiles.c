@@ -1,10 +1,5 @@
 #include "item/smiles.h"
 
-static bool is_among(char byte, const char *set)
-{
-    return byte != '\0' && strchr(set, byte) != NULL;
-}
-
 /* The length of the atom that begins some text, or 0. */
 static size_t atom_size(mc_span text)
 {
@@ -14,7 +9,7 @@ static size_t atom_size(mc_span text)
     }
     if (mc_span_begins(text, "Cl") || mc_span_begins(text, "Br"))
         return 2;
-    return is_among(text.data[0], "BCNOPSFIbcnops");
+    return mc_is_among(text.data[0], "BCNOPSFIbcnops");
 }
 
 static bool is_smiles(mc_span word, bool needs_structure)
@@ -24,12 +19,12 @@ static bool is_smiles(mc_span word, bool needs_structure)
     for (size_t at = 0; at < word.size;) {
         const char byte = word.data[at];
         const size_t size = atom_size(mc_span_after(word, at));
-        if (size == 0 && (atoms == 0 || !is_among(byte, "0123456789%()=#-/\\.")))
+        if (size == 0 && (atoms == 0 || !mc_is_among(byte, "0123456789%()=#-/\\.")))
             return false;
         atoms += size > 0;
         ring_digits += byte >= '0' && byte <= '9';
         aromatic |= byte >= 'a';
-        structure |= is_among(byte, "(=#[");
+        structure |= mc_is_among(byte, "(=#[");
         at += size > 0 ? size : 1;
     }
     /* Atoms in lower case stand in a ring, and a digit marks each of its two ends. */
@@ -42,7 +37,7 @@ bool mc_has_smiles(mc_span line)
     const bool has_hyphen = memchr(line.data, '-', line.size) != NULL;
     for (size_t word = 0, end = 0; word < WORDS && end < line.size; word++, end++) {
         const size_t start = end;
-        while (end < line.size && !is_among(line.data[end], " \t,"))
+        while (end < line.size && !mc_is_among(line.data[end], " \t,"))
             end++;
         if (is_smiles((mc_span){line.data + start, end - start}, has_hyphen))
             return true;

@@ -7,11 +7,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* The seconds that a batch waits for input before it takes that for a pause. It is long enough that
- * a pipe from a file gives the same batches every time. Once the input has paused, its writer may
- * be waiting for each answer, so the next batch does not wait at all. */
-static const double PATIENCE = 0.1;
-
 typedef struct {
     mc_kernel *leaf;
     unsigned line_rules; /* that the training items were read by */
@@ -104,7 +99,7 @@ static mc_status open_reader(input *each, mc_source *source, mc_stream_options o
     dialect.line_rules |= each->line_rules;
     mc_source_set_dialect(source, dialect);
     each->source = source;
-    each->reading = (mc_batch){options.ends_at_pause, PATIENCE, options.keep_going};
+    each->reading = (mc_batch){options.ends_at_pause, MC_PATIENCE, options.keep_going};
     mc_source_set_batch(source, &each->reading);
     each->reader = each->leaf->type->reader->open(each->leaf, source, context);
     return each->reader != NULL ? MC_OK : context->status;
@@ -118,13 +113,18 @@ static mc_status open_readers(mc_binder *binder, mc_source *const *sources, size
     if (count != 1 && count != binder->count)
         return mc_fail(context, MC_BAD_USAGE, "the kernel has %zu input%s, but %zu files are given",
                        binder->count, mc_plural(binder->count), count);
+    bool mixed = false;
     for (size_t i = count; i < binder->count; i++) {
+        mixed |= binder->inputs[i].leaf->type != binder->inputs[0].leaf->type;
         binder->inputs[i].twin = mc_source_twin(sources[0], context);
         if (binder->inputs[i].twin == NULL)
             return MC_NO_MEMORY;
     }
     for (size_t i = 0; i < binder->count; i++) {
         input *each = &binder->inputs[i];
+        /* Each kind of item skips other lines. Where a line may be a gap, none need be skipped. */
+        if (mixed && binder->options.keep_going)
+            each->line_rules |= MC_NO_COMMENTS | MC_KEEP_EMPTY;
         MC_TRY(open_reader(each, i < count ? sources[i] : each->twin, binder->options, context));
     }
     return MC_OK;
@@ -166,12 +166,12 @@ static mc_status read_batch(mc_binder *binder, input *each, size_t limit, size_t
                             mc_context *context)
 {
     mc_batch *reading = &each->reading;
-    reading->ends_at_pause =
-        binder->options.ends_at_pause && each == &binder->inputs[binder->leader];
-    reading->patience = reading->paused ? 0 : PATIENCE;
+    reading->follows = each != &binder->inputs[binder->leader];
+    /* Once the input has paused, its writer may be waiting for each answer. */
+    reading->patience = reading->paused ? 0 : MC_PATIENCE;
     reading->paused = false;
     reading->limit = limit;
-    reading->gap_count = 0;
+    reading->gap_count = reading->last_line = 0;
     mc_kernel_release(each->batch);
     each->batch = each->leaf->type->reader->next(each->reader, limit, context);
     if (each->batch == NULL)
@@ -179,7 +179,9 @@ static mc_status read_batch(mc_binder *binder, input *each, size_t limit, size_t
     each->batch->skipped = binder->done;
     *taken = each->batch->rows + reading->gap_count;
     /* A pause may also follow a full batch. */
-    return *taken == limit ? mc_input_pauses(each->source, 0, &reading->paused, context) : MC_OK;
+    return *taken == limit && !reading->follows
+               ? mc_input_pauses(each->source, 0, &reading->paused, context)
+               : MC_OK;
 }
 
 /* Inputs that share a file cannot disagree. */
@@ -189,6 +191,30 @@ static mc_status compare_names(const mc_binder *binder, mc_context *context)
     for (const input *each = first + 1; each < first + binder->count && each->twin == NULL; each++)
         MC_TRY(mc_note_name_order(&first->batch->names, mc_source_name(first->source),
                                   &each->batch->names, mc_source_name(each->source), context));
+    return MC_OK;
+}
+
+/* The line at which an input's last item began, or 0 if that is not known. */
+static size_t last_line(const input *each)
+{
+    const mc_kernel *batch = each->batch;
+    return batch->lines != NULL && batch->rows > 0 ? batch->lines[batch->rows - 1]
+                                                   : each->reading.last_line;
+}
+
+/* Readers of one file fall out of step if only some of them skip a line. */
+static mc_status check_in_step(const mc_binder *binder, mc_context *context)
+{
+    const size_t line = last_line(&binder->inputs[0]);
+    for (size_t i = 1; i < binder->count && line > 0; i++) {
+        const input *each = &binder->inputs[i];
+        if (each->twin != NULL && last_line(each) > 0 && last_line(each) != line)
+            return mc_fail_at(
+                context, mc_source_place(each->twin),
+                "input 1 is at line %zu but input %zu at line %zu, since only one has "
+                "skipped a comment or a blank line; give --no-comments --keep-empty",
+                line, i + 1, last_line(each));
+    }
     return MC_OK;
 }
 
@@ -226,6 +252,7 @@ mc_status mc_binder_next(mc_binder *binder, size_t limit, mc_new_items *batch, m
                            mc_min(i, binder->leader) + 1, mc_max(i, binder->leader) + 1,
                            binder->done + mc_min(items, taken));
     }
+    MC_TRY(check_in_step(binder, context));
     if (binder->done == 0)
         MC_TRY(compare_names(binder, context));
     binder->done += items;

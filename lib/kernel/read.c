@@ -20,9 +20,11 @@ static mc_status check_square(size_t rows, size_t columns, mc_place place, mc_co
         return MC_OK;
     return mc_fail_at(context, place, "the matrix is %zu x %zu, but a kernel matrix is square; %s",
                       rows, columns,
-                      rows > columns ? "if it is a table of data, run kgram first"
-                                     : "rows or a shard may be missing, or if it is a table of "
-                                       "data, run kgram first");
+                      rows == columns + 1 ? "if it is a table of data, run kgram first; if its "
+                                            "first row names the columns, give --header"
+                      : rows > columns    ? "if it is a table of data, run kgram first"
+                                       : "rows or a shard may be missing, or if it is a table of "
+                                         "data, run kgram first");
 }
 
 static mc_status check_symmetric(const gsl_matrix *matrix, mc_place place, mc_context *context)

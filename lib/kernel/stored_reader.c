@@ -29,7 +29,8 @@ static mc_status open_either(reading *self, mc_context *context)
     mc_form form;
     MC_TRY(mc_source_form(self->source, &form, context));
     if (form != MC_LAZY) {
-        const mc_table_options options = {.role = MC_ANY_MATRIX, .may_be_data = true};
+        const mc_table_options options = {
+            .role = MC_ANY_MATRIX, .may_be_data = true, .expected_columns = self->training->rows};
         self->matrix = mc_row_reader_open(self->training, self->source, options, NULL, context);
         return self->matrix != NULL ? MC_OK : context->status;
     }

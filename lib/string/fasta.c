@@ -96,7 +96,7 @@ static mc_status batch_ends(const mc_fasta *fasta, size_t count, bool *ends, mc_
     mc_source *source = fasta->input->lines.source;
     const mc_batch *batch = mc_source_batch(source);
     MC_TRY(mc_batch_ends(source, 0, count, ends, context));
-    if (*ends || batch == NULL || !batch->ends_at_pause ||
+    if (*ends || batch == NULL || !batch->ends_at_pause || batch->follows ||
         mc_item_input_taken(fasta->input, count) == 0)
         return MC_OK;
     int first;

@@ -25,23 +25,18 @@ static char letter_of(const mc_string_leaf *leaf, const mc_string_leaf *training
     return (char)(text.size == 1 ? text.data[0] : '\0');
 }
 
-static bool is_among(char letter, const char *set)
-{
-    return letter != '\0' && strchr(set, letter) != NULL;
-}
-
 static unsigned traits_of(char letter, bool nucleotides)
 {
-    if (is_among(letter, "-."))
+    if (mc_is_among(letter, "-."))
         return GAP;
-    if (is_among(letter, "Xx"))
+    if (mc_is_among(letter, "Xx"))
         return FILLER_X;
-    if (nucleotides && is_among(letter, "Nn"))
+    if (nucleotides && mc_is_among(letter, "Nn"))
         return FILLER_N;
     unsigned traits = letter >= 'A' && letter <= 'Z' ? UPPER : 0;
     traits |= letter >= 'a' && letter <= 'z' ? LOWER : 0;
-    traits |= nucleotides && is_among(letter, "Tt") ? THYMINE : 0;
-    return traits | (nucleotides && is_among(letter, "Uu") ? URACIL : 0);
+    traits |= nucleotides && mc_is_among(letter, "Tt") ? THYMINE : 0;
+    return traits | (nucleotides && mc_is_among(letter, "Uu") ? URACIL : 0);
 }
 
 /* FASTA holds sequences. Lines do if they have nothing but letters and gaps, and are either nearly
@@ -62,8 +57,8 @@ static void examine(mc_residues *seen, const mc_string_leaf *training)
     const size_t sample = mc_min(total, SAMPLE);
     size_t bases = 0;
     for (size_t i = 0; i < sample; i++)
-        bases += is_among(letter_of(training, training, strings->symbols[i * (total / sample)]),
-                          "ACGTUNacgtun-.");
+        bases += mc_is_among(letter_of(training, training, strings->symbols[i * (total / sample)]),
+                             "ACGTUNacgtun-.");
     if (10 * bases >= 9 * sample && (training->fasta || total >= LEAST_BASES * strands))
         seen->content = MC_NUCLEOTIDES;
     else if (training->fasta || total >= LONGER_THAN_WORDS * strands)

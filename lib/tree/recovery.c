@@ -1,8 +1,5 @@
 #include "tree/recovery.h"
 
-/* The seconds for which a tree in doubt waits for its next line. */
-static const double PATIENCE = 0.1;
-
 static char last_visible(mc_span text)
 {
     while (text.size > 0 && mc_is_tree_blank(text.data[text.size - 1]))
@@ -55,8 +52,9 @@ bool mc_tree_is_lost(const mc_tree_cursor *cursor)
     mc_source *source = cursor->input.lines.source;
     mc_span unread;
     mc_source_peek(source, 0, &unread, &(mc_context){0});
-    return cursor->rivals >= MOST_RIVALS || (cursor->held.next == cursor->held.count &&
-                                             unread.size == 0 && !mc_source_wait(source, PATIENCE));
+    return cursor->rivals >= MOST_RIVALS ||
+           (cursor->held.next == cursor->held.count && unread.size == 0 &&
+            !mc_source_wait(source, MC_PATIENCE));
 }
 
 /* The offset of a second tree on the line, or else the line's size. Its brackets must balance. */

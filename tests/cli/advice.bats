@@ -39,7 +39,7 @@ load common
     rows '1,2;3,NA' >gap
     fails 1 'missing value; --missing mean' kgram gap
     fails 1 'missing value' kcausal gap
-    has 'missing value$' <.stderr
+    has 'missing value; -x leaves the column out$' <.stderr
     rows '0,1,2;1,2,3;2,2,0' | kgram -z | kpca -m model >/dev/null
     rows '0,1,2;1,2,3' | noted 'give --header' kpredict model | wc -l | is 2
     rows '0,1,2;1,2,3' | silent kpredict --header model | wc -l | is 1

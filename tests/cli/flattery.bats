@@ -23,12 +23,14 @@ is_chance() {
 
 @test "a header in a comment keeps the labels out of the kernel" {
     noise 100 2 >body
-    for header in '# x,y,label' '#x, y, Class' '# x y target'; do
+    for header in '# x,y,label' '#x, y, Class'; do
         { echo '# made by numpy' && echo "$header" && cat body; } >f
         kgram f | silent ksvm -y f -v 5 | is_chance
         tr , ' ' <body | cat <(echo "$header") - >spaced
         kgram spaced | silent ksvm -y spaced -v 5 | is_chance
     done
+    tr , ' ' <body | cat <(echo '# x y target') - >spaced
+    kgram spaced | silent ksvm -y spaced -v 5 | is_chance
 }
 
 @test "a header in a comment names the columns, and prose does not" {
@@ -38,6 +40,11 @@ is_chance() {
     rows '# p,q;1,2' | kgram -r t | is '5,11'
     kgram -O libsvm -y t:a t | cut -c 1 | is '1;3'
     rows '# a b;1 2' | kgram -f b | is 4
+    rows '# two class problem;1,2,3' | silent kgram | is 14
+    rows '# no label;1 2' | silent kgram | is 5
+    rows '# some class;1,2' | silent kgram | is 5
+    rows '# cm, kg;1,2' | kgram --features | is 'x1,x2;1,2'
+    rows '# target values;1 2' | silent kgram | is 5
     rows '# by hand;1 2' | kgram --features | is 'x1,x2;1,2'
     rows '# First trial, by hand;1,2' | kgram --features | is 'x1,x2;1,2'
 }
@@ -51,6 +58,7 @@ is_chance() {
     done
     kgram -z f | noted 'equal column 3' kindep -y f >/dev/null
     kgram -z -x 3 f | silent ksvm -y f -v 5 | is_chance
+    silent ksvm -y <(echo id,y && cut -d , -f 3 f | nl -s , -w 1) K >/dev/null
     silent ksvm -y <(cut -d , -f 3 f) K >/dev/null
 }
 

@@ -102,7 +102,7 @@ finish() {
     grep -o '^kpredict: note: new:[0-9]*' <<<"$stderr" | cut -d : -f 4 | is '3;4;6;7'
     rows '1,2;3,4' | silent kpredict --digits 4 --keep-going model | is '1;3'
     fails 1 'new:3:1' kpredict model new
-    rows 'p,q;1,2' | fails 1 "no column 'x'" kpredict --keep-going model
+    rows 'y,q;1,2' | fails 1 "no column 'x'" kpredict --keep-going model
     fails 2 'does not go with' kpredict --keep-going -b model new
     fails 2 'does not go with' kpredict --keep-going -y new model new
 }
@@ -130,4 +130,62 @@ finish() {
     ask 5,4 5
     finish 1
     [[ $(wc -l <notes) -eq 3 ]]
+}
+
+@test "a bad first line is neither a title nor a header" {
+    train
+    for first in oops 1 'bad,row' '1,x' 'a;b;c' 'Trial 4'; do
+        { printf '%s\n' "$first" 1.5,2 3,4 | kpredict --digits 4 --keep-going model || true; } | is ';1.5;3'
+    done
+    { rows 'Trial;;y,x;2,1' | kpredict --digits 4 --keep-going model || true; } | is ';1'
+    { rows '1,2,3,4,5;' | kpredict --keep-going model || true; } | is ''
+    rows '1;3' | kgram -z | kpca -n 1 -m one >/dev/null
+    { rows 'oops;2' | kpredict --keep-going one || true; } | is ';0'
+    rows '1,0;3,0' | kgram -z | kpca -n 1 -m two >/dev/null
+    rows 'x,y;2,0' | noted 'read as a header' kpredict --keep-going two | is 0
+}
+
+@test "the few rows before a pause are read as in a file" {
+    rows 'id,a,b,label;p,0,0,a;q,0,1,a;r,9,9,b;s,9,8,b' >t
+    kgram -z t | ksvm -y t -m model >/dev/null
+    for first in 'p,0,0,a' 'p,0,0,'; do
+        serve model
+        ask "$first" a
+        ask q,9,9,b b
+        finish 0
+    done
+    rows '1;3' | kgram -z --missing mean | kpca -n 1 -m one >/dev/null
+    serve one
+    ask $'v\nNA' 0
+    ask 2 0
+    finish 0
+}
+
+@test "a word in the first row does not move the columns of later rows unseen" {
+    train
+    kgram -z -f x train | kridge -y train -l 1e-9 -m model >/dev/null
+    serve --keep-going model
+    ask q,1 1
+    ask 9,2 ''
+    finish 1
+}
+
+@test "several inputs keep in step, and answer at a pause while they keep going" {
+    train
+    kcompose K1+K2 <(kgram -z -f x train) <(kgram -z -f y train) | kridge -y train -l 1e-9 -m both >/dev/null
+    serve --keep-going both
+    ask 3,4 3
+    ask 3,x ''
+    ask 6,4 6
+    finish 1
+    printf 'aa\t(S (A a))\nbb\t(S (B b))\n' >mix
+    kcompose K1+K2 <(kstring -z -f 1 -p 1 mix) <(ktree -z -f 2 mix) | ksvm -y <(rows 'a;b') -m mixed >/dev/null
+    { { head -n 1 mix && echo && tac mix; } | kpredict --keep-going mixed || true; } | is 'a;;b;a'
+    kcompose K1+K2 <(kstring -z -f 1 -p 1 mix) <(kstring -z -f 2 mix) | kpca -m strings >/dev/null
+    { echo && cat mix; } | fails 1 'line 1 but input 2 at line 2' kpredict --keep-going strings
+}
+
+@test "a short first row of a matrix leaves a gap" {
+    rows '1;3' | kgram | kridge -y <(rows '1;3') -l 1e-9 -m matrix >/dev/null
+    { rows '1;5,15;2,6' | kpredict --digits 4 --keep-going matrix || true; } | is ';5;2'
 }

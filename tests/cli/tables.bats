@@ -55,6 +55,8 @@ load common
     done
     rows ',101,102;205,0.5,0.25' | kmatrix convert | is '0.5,0.25'
     rows ',0.3;0.3,1' | fails 1 '--header' kpca
+    rows ',1,0;0.5,1,0;0,0,1' | fails 1 'empty cell' kpca
+    rows '1,2;1,5,6;2,7,8' | noted 'one number short' kgram | is '61,83;83,113'
     rows '2023,2024;1,0;0,1' | kpca --header -n 1 -e | about '1,1,1'
 }
 
@@ -70,6 +72,7 @@ load common
 @test "several labels on a sparse row are refused as such" {
     rows '1 1:1;2 1:2;1,3 2:1' >sparse
     kgram -z --from libsvm sparse | fails 1 'sparse:3: the row has several labels' ksvm -y sparse
+    rows '1;2' | kgram | ksvm -y <(rows '1,7 12:00,a;2,8 13:00,b') | is 'a;b'
 }
 
 @test "index 0 may appear in new sparse rows alone" {

@@ -30,7 +30,9 @@ train_on_x() {
     rows 'id,x,label;#1,1,lo;n2,2,lo;#3,8,hi;n4,9,hi' >t
     kgram -z -N -k poly --no-comments t | kcenter | ksvm -C 1000 -y t -m model | is 'lo;lo;hi;hi'
     silent kpredict model t | is 'lo;lo;hi;hi'
-    silent kpredict -y t model t | is 1
+    noted "t:2: lines that begin with '#' are read as rows" kpredict -y t model t | is 1
+    silent kpredict --no-comments -y t model t | is 1
+    rows '# made by Bob, 2020;a,lo;b,hi;c,lo' | fails 1 '3 rows of labels' kpredict -y - model t
 }
 
 @test "a row without values gets a note, and --keep-empty makes it an item" {

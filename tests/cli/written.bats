@@ -63,6 +63,11 @@ effect() {
 
 @test "columns that are parted by single spaces stay apart" {
     rows 'a 1  2;b 3  4' | kgram | is '5,11;11,25'
+    rows '    x count;   10     3;   20     4' | kgram | is '109,212;212,416'
+    rows '  1.00 -12.00   3.00;  2.00   4.00   6.00' | kgram | is '154,-28;-28,56'
+    rows '   x count;a 10     3' | kgram | is 109
+    rows '  x  y;a 1  2' | kgram | is 5
+    rows '""  ""' | fails 1 stdin kgram
     rows '1 2  3;4  5' | fails 1 ragged kgram
 }
 
