@@ -11,6 +11,15 @@ static bool has_word(mc_span cell)
     return false;
 }
 
+/* True if a name ends in a measurement, which is then more likely the first column. */
+static bool ends_in_fraction(mc_span name)
+{
+    const char *space = memrchr(name.data, ' ', name.size);
+    const mc_span last =
+        mc_span_after(name, space != NULL ? (size_t)(space + 1 - name.data) : name.size);
+    return mc_cell_is_numeral(last) && mc_span_digits(last) < last.size;
+}
+
 /* True if every row from the first on is numbers, after a name or not. */
 static mc_status has_body(mc_records *records, const mc_sample *trial, size_t first, bool *body,
                           mc_context *context)
@@ -21,7 +30,7 @@ static mc_status has_body(mc_records *records, const mc_sample *trial, size_t fi
         const mc_span name = records->fields[0];
         const bool numeric = mc_cell_is_numeral(name);
         *body = records->count == trial->width && trial->rows[i].numbers > 0 &&
-                trial->rows[i].numbers - numeric == trial->width - 1 &&
+                trial->rows[i].numbers - numeric == trial->width - 1 && !ends_in_fraction(name) &&
                 (numeric || trial->short_header || has_word(name));
     }
     return MC_OK;

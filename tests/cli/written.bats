@@ -67,6 +67,7 @@ effect() {
     rows '  1.00 -12.00   3.00;  2.00   4.00   6.00' | kgram | is '154,-28;-28,56'
     rows '   x count;a 10     3' | kgram | is 109
     rows '  x  y;a 1  2' | kgram | is 5
+    rows 'a b 1.5  2;c 2.5  3' | fails 1 stdin kgram
     rows '""  ""' | fails 1 stdin kgram
     rows '1 2  3;4  5' | fails 1 ragged kgram
 }

@@ -28,6 +28,9 @@ make_inputs() {
     awk 'BEGIN { for (i = 0; i < 120000; i++) printf "%09d%s", i * 7919, i % 500 ? "" : "\n" }' >large.txt
     awk 'BEGIN { for (i = 0; i < 1100; i++) twigs = twigs " (A x)"
                  print "(S" twigs ")\n(T (S" twigs "))" }' >bushy.txt
+    printf '%s\n' '# name,x,label' 'a  b,1,=p' '#2,2,q' '' 'c d,3,=p' 'e,5,q' >commented.csv
+    printf '%s\n' 'name,x,label' 'e,5,q' '#2,2,q' 'c d,3,=p' 'a  b,1,=p' >turned.csv
+    printf 'n%040d,%d\n' 1 1 2 2 >long-names.csv
     mkdir TU
     printf '%s\n' '1, 2' '2, 1' '3, 4' '4, 3' '4, 5' '5, 4' >TU/TU_A.txt
     printf '%s\n' 1 1 2 2 2 >TU/TU_graph_indicator.txt
