@@ -9,56 +9,111 @@
 #include <math.h>
 #include <string.h>
 
+/* A pair's score is its offset, plus a sum over the support of each of its two classes. The sums of
+ * one class with all earlier ones belong far apart among the scores. So that they meet in the
+ * cache, pairs are scored in square tiles, with at most this many classes along a side. */
+enum { TILE = 64 };
+
 typedef struct {
     const mc_model *model;
+    const size_t *starts; /* where each class begins in the support, and where the last one ends */
+    size_t side;          /* of a tile */
     gsl_matrix *scores;
 } scoring;
 
-/* Adds what one class's support gives against each other class. */
-static void add_class(const gsl_matrix *sums, size_t own, gsl_matrix *scores)
+/* The pairs of a range of first classes with the later ones among a range of second classes. For
+ * each item of a band, the sums of either range are a square with a row for each of its classes,
+ * and a column for each class of the other range. */
+typedef struct {
+    mc_index firsts, seconds;
+    gsl_matrix *first_sums, *second_sums;
+} tile;
+
+/* Sets what a class's support gives each item against a range of others, from a column of the sums
+ * on. The others are all before it or all after it. */
+static void sum_class(const scoring *job, const gsl_matrix *band, size_t own, mc_index others,
+                      gsl_matrix *sums, size_t column)
 {
-    const size_t classes = sums->size2 + 1;
-    for (size_t other = 0; other < classes; other++) {
-        if (other == own)
-            continue;
-        const size_t pair = mc_pair_at(classes, mc_min(own, other), mc_max(own, other));
-        for (size_t i = 0; i < sums->size1; i++)
-            mc_row(scores, i)[pair] += mc_row(sums, i)[mc_weight_column(own, other)];
+    const size_t start = job->starts[own], count = job->starts[own + 1] - start;
+    gsl_matrix part = mc_part(sums, 0, column, band->size1, others.count);
+    if (count == 0) {
+        gsl_matrix_set_zero(&part);
+        return;
+    }
+    const gsl_matrix entries = mc_part(band, 0, start, band->size1, count);
+    const gsl_matrix weights = mc_part(job->model->weights, start,
+                                       mc_weight_column(own, others.first), count, others.count);
+    gsl_blas_dgemm(CblasNoTrans, CblasNoTrans, 1, &entries, &weights, 0, &part);
+}
+
+/* How many of a tile's second classes do not come after a first class. */
+static size_t unpaired(const tile *pairs, size_t first)
+{
+    return mc_max(first + 1, pairs->seconds.first) - pairs->seconds.first;
+}
+
+static void sum_tile(const scoring *job, const gsl_matrix *band, const tile *pairs)
+{
+    for (size_t f = 0; f < pairs->firsts.count; f++) {
+        const size_t first = mc_at(pairs->firsts, f), from = unpaired(pairs, first);
+        sum_class(job, band, first, mc_slice(pairs->seconds, from, TILE), pairs->first_sums,
+                  f * job->side + from);
+    }
+    for (size_t s = 0; s < pairs->seconds.count; s++) {
+        const size_t second = mc_at(pairs->seconds, s);
+        sum_class(job, band, second, mc_slice(pairs->firsts, 0, second - pairs->firsts.first),
+                  pairs->second_sums, s * job->side);
     }
 }
 
-static mc_status score_band(void *data, size_t first, gsl_matrix *band, size_t worker,
+static void score_tile(const scoring *job, const tile *pairs, size_t item, double *restrict scores)
+{
+    const double *offsets = job->model->offsets->data;
+    const double *first_sums = mc_row(pairs->first_sums, item);
+    const double *second_sums = mc_row(pairs->second_sums, item);
+    const size_t classes = job->model->classes.count, side = job->side;
+    for (size_t f = 0; f < pairs->firsts.count; f++) {
+        const size_t first = mc_at(pairs->firsts, f), from = unpaired(pairs, first);
+        size_t pair = mc_pair_at(classes, first, mc_at(pairs->seconds, from));
+        for (size_t s = from; s < pairs->seconds.count; s++, pair++)
+            scores[pair] = offsets[pair] + first_sums[f * side + s] + second_sums[s * side + f];
+    }
+}
+
+static mc_status score_band(void *data, size_t top, gsl_matrix *band, size_t worker,
                             mc_context *context)
 {
     (void)worker;
     const scoring *job = data;
-    const mc_model *model = job->model;
-    gsl_matrix scores = mc_part(job->scores, first, 0, band->size1, job->scores->size2);
-    MC_AUTO_MATRIX gsl_matrix *sums = mc_matrix_new(band->size1, model->weights->size2, context);
-    if (sums == NULL)
+    const size_t others = job->model->classes.count - 1, square = job->side * job->side;
+    MC_AUTO_MATRIX gsl_matrix *first_sums = mc_matrix_new(band->size1, square, context);
+    MC_AUTO_MATRIX gsl_matrix *second_sums = mc_matrix_new(band->size1, square, context);
+    if (first_sums == NULL || second_sums == NULL)
         return MC_NO_MEMORY;
-    for (size_t i = 0; i < scores.size1; i++)
-        memcpy(mc_row(&scores, i), model->offsets->data, scores.size2 * sizeof(double));
-    for (size_t own = 0, start = 0; own < model->classes.count; own++) {
-        const size_t count = (size_t)model->extras[MC_SVM_COUNTS]->data[own];
-        if (count == 0)
-            continue;
-        const gsl_matrix entries = mc_part(band, 0, start, band->size1, count);
-        const gsl_matrix weights = mc_part(model->weights, start, 0, count, sums->size2);
-        gsl_blas_dgemm(CblasNoTrans, CblasNoTrans, 1, &entries, &weights, 0, sums);
-        add_class(sums, own, &scores);
-        start += count;
-    }
+    for (size_t down = 0; down < others; down += TILE)
+        for (size_t across = down; across < others; across += TILE) {
+            const tile pairs = {mc_slice(mc_range(0, others), down, TILE),
+                                mc_slice(mc_range(1, others), across, TILE), first_sums,
+                                second_sums};
+            sum_tile(job, band, &pairs);
+            for (size_t i = 0; i < band->size1; i++)
+                score_tile(job, &pairs, i, mc_row(job->scores, top + i));
+        }
     return MC_OK;
 }
 
 static gsl_matrix *score_pairs(const mc_model *model, mc_kernel *kernel, mc_context *context)
 {
-    const size_t rows = mc_kernel_rows(kernel), pairs = model->offsets->size2;
-    MC_AUTO_MATRIX gsl_matrix *scores = mc_matrix_new(rows, pairs, context);
-    scoring job = {model, scores};
-    if (scores == NULL || mc_visit_bands(kernel, mc_model_support(model), "applying the kernel",
-                                         score_band, &job, context) != MC_OK)
+    const size_t rows = mc_kernel_rows(kernel), classes = model->classes.count;
+    MC_AUTO_MATRIX gsl_matrix *scores = mc_matrix_new(rows, model->offsets->size2, context);
+    MC_AUTO size_t *starts = mc_allocate(classes + 1, sizeof *starts, context);
+    if (scores == NULL || starts == NULL)
+        return NULL;
+    for (size_t c = 0; c < classes; c++)
+        starts[c + 1] = starts[c] + (size_t)model->extras[MC_SVM_COUNTS]->data[c];
+    scoring job = {model, starts, mc_min(TILE, classes - 1), scores};
+    if (mc_visit_bands(kernel, mc_model_support(model), "applying the kernel", score_band, &job,
+                       context) != MC_OK)
         return NULL;
     return MC_TAKE(scores);
 }
