@@ -14,8 +14,11 @@
 enum { ROUND = 100, PATIENCE = 4 };
 
 /* The bounds on work, which ksvm(1) states. */
-enum { MOST_STEPS = 10000000, MOST_STEPS_EACH = 100, ATTEMPT_PARTS = 10 };
+enum { MOST_STEPS = 10000000, MOST_STEPS_EACH = 100 };
 static const double MOST_VISITS = 3e9, MOST_PASSES = 1000;
+
+/* What a step costs apart from its visits, as a number of visits. */
+static const double STEP_OVERHEAD = 100;
 
 static const double FLAT = 1e-12, CLEARLY_NEGATIVE = 1e-5, SWAMPED = 1000, RESOLUTION = 1e-13;
 
@@ -24,8 +27,9 @@ typedef struct {
     mc_smo_set sets[MC_SMO_GROUPS];
     double *sums; /* scratch, for each place */
     size_t steps;
-    double visits; /* to variables, by all steps */
-    bool is_attempt;
+    double visits;    /* to variables, by all steps */
+    double terms;     /* added to Kw, by all its updates */
+    double allowance; /* of work; infinite unless this is an attempt */
 } solver;
 
 static void set_freedom(mc_smo_set *set, size_t t, const mc_smo_variable *variable)
@@ -68,6 +72,7 @@ static mc_status update_product(solver *state, mc_context *context)
             return context->status;
         cblas_daxpy((int)items, state->sums[i] - problem->weights[i], row, 1, problem->product, 1);
         problem->weights[i] = state->sums[i];
+        state->terms += (double)items;
     }
     return mc_array_first_nonfinite(problem->product, items) < items ? overflow(context) : MC_OK;
 }
@@ -173,13 +178,17 @@ static mc_status take_step(solver *state, mc_context *context)
     return MC_OK;
 }
 
+static double work_done(const solver *state)
+{
+    return state->visits + STEP_OVERHEAD * (double)state->steps + state->terms;
+}
+
 static bool is_exhausted(const solver *state)
 {
     const size_t count = state->problem->count;
-    const size_t parts = state->is_attempt ? ATTEMPT_PARTS : 1;
-    return state->steps * parts >= mc_max(MOST_STEPS, MOST_STEPS_EACH * count) ||
-           state->visits * (double)parts >=
-               fmax(MOST_VISITS, MOST_PASSES * (double)count * (double)count);
+    return work_done(state) >= state->allowance ||
+           state->steps >= mc_max(MOST_STEPS, MOST_STEPS_EACH * count) ||
+           state->visits >= fmax(MOST_VISITS, MOST_PASSES * (double)count * (double)count);
 }
 
 /* Works on ever fewer variables, until those meet the goal or the others are due for a look. */
@@ -248,7 +257,7 @@ static mc_status solve(solver *state, mc_context *context)
     mc_smo *problem = state->problem;
     MC_TRY(restore(state, context));
     while (violation(state) >= reachable_goal(problem)) {
-        if (is_exhausted(state) && state->is_attempt)
+        if (is_exhausted(state) && isfinite(state->allowance))
             break;
         if (is_exhausted(state))
             return mc_fail(context, MC_BAD_DATA,
@@ -266,11 +275,12 @@ static mc_status solve(solver *state, mc_context *context)
     for (size_t g = 0; g < MC_SMO_GROUPS; g++)
         problem->levels[g] = level(&state->sets[g]);
     problem->violation = violation(state);
+    problem->work = work_done(state);
     mc_progress(context, problem->task, 1, 1);
     return isfinite(problem->levels[0] + problem->levels[1]) ? MC_OK : overflow(context);
 }
 
-static mc_status run_solver(mc_smo *problem, bool is_attempt, mc_context *context)
+mc_status mc_smo_attempt(mc_smo *problem, double allowance, mc_context *context)
 {
     const size_t items = problem->rows->items.count, size = problem->count + MC_SMO_PADDING;
     if (!isfinite(4 * problem->rows->scale))
@@ -280,7 +290,7 @@ static mc_status run_solver(mc_smo *problem, bool is_attempt, mc_context *contex
     MC_AUTO double *numbers = mc_allocate_raw(size * 4 * MC_SMO_GROUPS, sizeof *numbers, context);
     if (sums == NULL || indices == NULL || numbers == NULL)
         return MC_NO_MEMORY;
-    solver state = {problem, .sums = sums, .is_attempt = is_attempt};
+    solver state = {problem, .sums = sums, .allowance = allowance};
     for (size_t g = 0; g < MC_SMO_GROUPS; g++)
         state.sets[g] = (mc_smo_set){.variable = indices + 2 * g * size,
                                      .place = indices + (2 * g + 1) * size,
@@ -295,12 +305,7 @@ static mc_status run_solver(mc_smo *problem, bool is_attempt, mc_context *contex
 
 mc_status mc_smo_solve(mc_smo *problem, mc_context *context)
 {
-    return run_solver(problem, false, context);
-}
-
-mc_status mc_smo_attempt(mc_smo *problem, mc_context *context)
-{
-    return run_solver(problem, true, context);
+    return mc_smo_attempt(problem, INFINITY, context);
 }
 
 double mc_smo_resolution(const mc_smo *problem)

@@ -28,14 +28,16 @@ typedef struct {
     double *weights, *product;    /* receive w and Kw, for each place */
     double levels[MC_SMO_GROUPS]; /* the slope that a group's free variables share */
     double violation;             /* the largest violation of the KKT conditions that is left */
+    double work;                  /* that the last solution took, in visits to variables */
     bool indefinite;              /* set if the kernel clearly curves the wrong way */
 } mc_smo;
 
 /* Fails if it reaches a bound on its work, or if rounding swamps its sums. */
 mc_status mc_smo_solve(mc_smo *problem, mc_context *context);
 
-/* The same within a tenth of that bound, where it stops with a violation above the tolerance. */
-mc_status mc_smo_attempt(mc_smo *problem, mc_context *context);
+/* The same within a finite allowance of work. There, or at the bound, it does not fail but stops
+ * with a violation above the tolerance. */
+mc_status mc_smo_attempt(mc_smo *problem, double allowance, mc_context *context);
 
 /* The least tolerance that rounding lets the solver meet near its last solution. It is above 0. */
 double mc_smo_resolution(const mc_smo *problem);

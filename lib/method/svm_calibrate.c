@@ -51,7 +51,7 @@ static void record_fold(const mc_machine *part, const size_t *fold_of, size_t fo
 /* A fold stays in the problem with no share of the cost. So all folds use the same rows, and the
  * solver leaves the decision values of the items that were held out. */
 static mc_status cross_validate(const mc_machine *machine, double value, const decisions *values,
-                                mc_context *context)
+                                bool *unresolved, mc_context *context)
 {
     const size_t count = machine->dual.rows->items.count;
     MC_AUTO size_t *fold_of = deal(machine->examples, count, context);
@@ -60,6 +60,7 @@ static mc_status cross_validate(const mc_machine *machine, double value, const d
     MC_AUTO_MACHINE mc_machine part = {0};
     MC_TRY(mc_machine_init(&part, machine->options, machine->dual.rows, context));
     part.dual.task = machine->dual.task;
+    part.stays_rough = machine->unresolved;
     for (size_t fold = 0; fold < MC_CALIBRATION_FOLDS; fold++) {
         for (size_t i = 0; i < count; i++)
             part.examples[i] = (mc_example){machine->examples[i].target,
@@ -68,6 +69,7 @@ static mc_status cross_validate(const mc_machine *machine, double value, const d
         MC_TRY(mc_machine_train(&part, value, context));
         record_fold(&part, fold_of, fold, values);
     }
+    *unresolved = part.unresolved;
     return MC_OK;
 }
 
@@ -114,7 +116,7 @@ static mc_calibration choose(const mc_machine *machine, const decisions *values)
     if (flat)
         sigmoid =
             (mc_sigmoid){0, log(((double)counts.items[1] + 1) / ((double)counts.items[0] + 1))};
-    return (mc_calibration){sigmoid, in_sample, flat};
+    return (mc_calibration){sigmoid, .in_sample = in_sample, .flat = flat};
 }
 
 mc_status mc_machine_calibrate(const mc_machine *machine, double value, mc_calibration *result,
@@ -127,7 +129,9 @@ mc_status mc_machine_calibrate(const mc_machine *machine, double value, mc_calib
     const decisions values = {workspace, workspace + count, workspace + 2 * count};
     for (size_t i = 0; i < count; i++)
         values.training[i] = mc_machine_decision(machine, i);
-    MC_TRY(cross_validate(machine, value, &values, context));
+    bool unresolved = false;
+    MC_TRY(cross_validate(machine, value, &values, &unresolved, context));
     *result = choose(machine, &values);
+    result->unresolved = unresolved && !result->in_sample;
     return MC_OK;
 }

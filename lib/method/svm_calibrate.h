@@ -10,6 +10,8 @@ typedef struct {
     mc_sigmoid sigmoid; /* its slope is never negative */
     bool in_sample; /* fitted to training values, as a side has fewer items than there are folds */
     bool flat;      /* the decision values say nothing of the class, so the slope is 0 */
+    bool
+        unresolved; /* the machine is resolved, but not that of a fold which the sigmoid rests on */
 } mc_calibration;
 
 /* Calibrates a machine that was last trained with this value, on folds drawn by the context's seed.

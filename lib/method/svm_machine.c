@@ -3,6 +3,7 @@
 #include "method/svm_refine.h"
 
 #include <float.h>
+#include <gsl/gsl_cblas.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -149,11 +150,20 @@ mc_status mc_machine_train(mc_machine *machine, double value, mc_context *contex
         start_cold(machine, value);
     machine->dual.tolerance = tolerance_for(machine->options, machine->dual.rows->scale);
     MC_TRY(mc_smo_solve(&machine->dual, context));
-    MC_TRY(mc_machine_refine(machine, context));
+    if (!machine->stays_rough)
+        MC_TRY(mc_machine_refine(machine, context));
     const double *levels = machine->dual.levels;
     machine->last_cost = mc_svm_has_cost(type) ? value : 0;
     machine->offset = has_two_groups(type) ? (levels[0] + levels[1]) / 2 : levels[0];
     const double margin = type == MC_SVM_NU ? mc_machine_margin(machine) : 1;
     machine->gain = margin > DBL_MIN ? 1 / margin : 1;
     return MC_OK;
+}
+
+double mc_machine_clearance(const mc_machine *machine)
+{
+    const mc_smo *dual = &machine->dual;
+    const int items = (int)dual->rows->items.count;
+    return fabs(cblas_ddot(items, dual->weights, 1, dual->product, 1)) /
+           cblas_dasum(items, dual->weights, 1);
 }

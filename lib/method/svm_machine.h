@@ -18,6 +18,7 @@ typedef struct {
     double offset, gain;
     double last_cost; /* of a solution to start from, or 0 */
     bool unresolved;  /* set if a solution was too small for the tolerance; see svm_refine.h */
+    bool stays_rough; /* if set, such a solution is not refined, nor marked as unresolved */
 } mc_machine;
 
 #define MC_AUTO_MACHINE MC_CLEANUP(mc_machine_clear)
@@ -33,6 +34,10 @@ mc_status mc_machine_init(mc_machine *machine, const mc_svm_options *options, mc
 /* Solves for a cost, or for nu if the type has no cost. It starts from the last solution if it can;
  * set last_cost to 0 after changing the examples. */
 mc_status mc_machine_train(mc_machine *machine, double value, mc_context *context);
+
+/* In MC_SVM_ONE_CLASS, how far the support is from the origin: its mean of Kw, weighted by w. If
+ * that is 0 at the optimum, the solver leaves it below the tolerance. */
+double mc_machine_clearance(const mc_machine *machine);
 
 /* In MC_SVM_NU, half the distance between the two classes' margins, before the gain. */
 static inline double mc_machine_margin(const mc_machine *machine)

@@ -9,6 +9,17 @@
  * from that of the optimum, so it is measured again after each. */
 static const double TIGHTENING = 30;
 
+/* The work that all rounds together may take: a multiple of the first solution's, or a floor if
+ * that is more. The solver makes some 3e8 visits a second. ksvm(1) states these. */
+typedef struct {
+    double multiple, floor;
+} budget;
+static const budget SEARCHING = {3, 2e7}, CLOSING_IN = {30, 1e8};
+
+/* The larger budget applies while the scale is at least this share of the tolerance. The margin of
+ * a degenerate problem is only the solver's error, and stays below that as both shrink. */
+static const double IN_SIGHT = 0.1;
+
 static double range_of(const double *values, size_t count)
 {
     double least, most;
@@ -65,13 +76,24 @@ static mc_status measure(const mc_machine *machine, double *scale, mc_context *c
     else if (machine->options->type == MC_SVM_NU)
         *scale = mc_machine_margin(machine);
     else
-        return measure_decisions(machine, scale, context);
+        MC_TRY(measure_decisions(machine, scale, context));
+    if (machine->options->type == MC_SVM_ONE_CLASS)
+        *scale = fmin(*scale, mc_machine_clearance(machine));
     return MC_OK;
 }
 
 static void copy_variables(mc_smo_variable *to, const mc_smo_variable *from, size_t count)
 {
     memcpy(to, from, count * sizeof *to);
+}
+
+/* A tolerance that hides everything is met without a step, so the first solution counts as at least
+ * one pass over the matrix. */
+static double work_allowed(const mc_smo *dual, double first_work, double scale)
+{
+    const budget chosen = scale >= IN_SIGHT * dual->tolerance ? CLOSING_IN : SEARCHING;
+    const double pass = (double)dual->count * (double)dual->count;
+    return fmax(chosen.multiple * fmax(first_work, pass), chosen.floor);
 }
 
 mc_status mc_machine_refine(mc_machine *machine, mc_context *context)
@@ -88,14 +110,16 @@ mc_status mc_machine_refine(mc_machine *machine, mc_context *context)
     if (kept == NULL)
         return MC_NO_MEMORY;
     copy_variables(kept, dual->variables, dual->count);
-    const double first_tolerance = dual->tolerance;
-    double kept_tolerance = first_tolerance;
+    const double first_tolerance = dual->tolerance, first_work = dual->work;
+    double kept_tolerance = first_tolerance, spent = 0;
     for (;;) {
         const double finest = fmax(wanted * scale, mc_smo_resolution(dual));
-        if (dual->tolerance <= 2 * finest)
+        const double allowance = work_allowed(dual, first_work, scale) - spent;
+        if (dual->tolerance <= 2 * finest || allowance <= 0)
             break;
         dual->tolerance = fmax(finest, dual->violation / TIGHTENING);
-        MC_TRY(mc_smo_attempt(dual, context));
+        MC_TRY(mc_smo_attempt(dual, allowance, context));
+        spent += dual->work;
         if (dual->violation >= dual->tolerance)
             break;
         MC_TRY(measure(machine, &scale, context));

@@ -12,7 +12,8 @@ typedef struct {
     const mc_training *wanted;
     mc_cache *rows; /* for each worker */
     const gsl_matrix *blocks;
-    atomic_bool indefinite, unresolved, in_sample, flat; /* of any machine */
+    atomic_bool indefinite, unresolved, touches_origin, in_sample, flat,
+        unresolved_fold; /* of any machine */
 } training;
 
 static mc_example example_of(const mc_svm_plan *plan, size_t machine, size_t item)
@@ -67,6 +68,8 @@ static mc_status calibrate(training *job, const mc_machine *machine, double valu
         job->in_sample = true;
     if (found.flat)
         job->flat = true;
+    if (found.unresolved)
+        job->unresolved_fold = true;
     return MC_OK;
 }
 
@@ -103,7 +106,10 @@ static mc_status train_machine(void *data, size_t number, size_t worker, mc_cont
         mark_doubtful(&machine, job->wanted->doubtful);
     if (machine.dual.indefinite)
         job->indefinite = true;
-    if (machine.unresolved)
+    if (plan->options->type == MC_SVM_ONE_CLASS &&
+        mc_machine_clearance(&machine) <= machine.dual.tolerance)
+        job->touches_origin = true;
+    else if (machine.unresolved)
         job->unresolved = true;
     return MC_OK;
 }
@@ -163,6 +169,16 @@ static void give_notes(const training *job, const mc_context *context)
                          "change its parameters, or use kcheck --repair");
     if (job->unresolved)
         mc_note(context, "%s", why_unresolved(job->plan->options->type));
+    else if (job->unresolved_fold)
+        mc_note(context,
+                "the solver cannot resolve a machine on a calibration fold, so its "
+                "probabilities are unreliable; raise %s",
+                job->plan->options->type == MC_SVM_NU ? "--nu" : "-C");
+    if (job->touches_origin)
+        mc_note(
+            context,
+            "the boundary is within the tolerance of the origin, as when the items surround it, so "
+            "the outliers are unreliable; use an uncentred kernel such as rbf, or raise --nu");
     if (job->in_sample)
         mc_note(
             context,

@@ -39,6 +39,33 @@ likeliest() {
     done
 }
 
+@test "one class on a centred kernel gets a note, and off centre none" {
+    seq 20 | awk '{ print sin($1) + 3 "," cos(3 * $1) }' >points
+    kgram -S points | ksvm -t oneclass 2>&1 | has 'tolerance of the origin'
+    kgram points | ksvm -t oneclass 2>notes >/dev/null
+    [ ! -s notes ]
+}
+
+@test "one class near the origin is resolved beside an item far from it" {
+    { seq 100 -1 1; echo 1e7; } | kgram -z | ksvm -t oneclass --nu 0.1 -m model >/dev/null
+    rows '10.5;11.5' | kpredict model | is '-1;1'
+}
+
+@test "a narrow margin is resolved though that takes far more work than the first solution" {
+    kgram -q -z -k rbf "$DATA/spirals.csv" >k
+    ksvm -t nu --nu 0.1 -y "$DATA/spirals.csv" -v 5 --digits 1 k 2>notes | is 0.1,0.9
+    [ ! -s notes ]
+}
+
+@test "each pair of many classes has the score of its own machine" {
+    seq 70 | awk '{ printf "c%02d\n", $1 }' | sed p >labels
+    seq 70 | sed p | kgram -z | ksvm -y labels -C 100 -m model >/dev/null
+    # The widest margin between points a and b has the score (2 x - a - b) / (b - a).
+    echo 100 | kpredict --scores model | about "$(awk 'BEGIN {
+        for (a = 1; a < 70; a++) for (b = a + 1; b <= 70; b++)
+            printf "%s%.17g", (n++ ? "," : ""), (200 - a - b) / (b - a) }')"
+}
+
 @test "targets inside the tube get a note" {
     rows '0;1;2' | kgram | ksvm -t svr -y <(rows '0;1e-6;2e-6') 2>&1 | has 'lower --epsilon'
 }
