@@ -91,7 +91,10 @@ static gsl_matrix *evaluate_batch(const mc_model *model, mc_result result, mc_ke
 /* How many items to evaluate at a time, for their scores to keep within their room. */
 static size_t batch_size(const mc_model *model, const mc_context *context)
 {
-    return mc_max(1, mc_model_room(context) / sizeof(double) / model->offsets->size2);
+    /* Memory of this size is reused from batch to batch; more would be fresh pages each time. */
+    enum { REUSED = 24 << 20 };
+    return mc_max(1,
+                  mc_min(mc_model_room(context), REUSED) / sizeof(double) / model->offsets->size2);
 }
 
 /* Known and items are as in mc_model_answer. Each item gets the first columns of its result, in the

@@ -21,6 +21,7 @@ static mc_status report(const mc_nystrom *nystrom, const gsl_matrix *points, mc_
         cblas_daxpy(dimensions, 1, mc_row(points, i), 1, sums, 1);
     }
     const double of_mean = cblas_ddot(dimensions, sums, 1, sums, 1) / (double)points->size1;
+    MC_TRY(mc_nystrom_check_squares(nystrom, squares, context));
     mc_nystrom_report(nystrom, squares, nystrom->centered ? of_mean : 0, context);
     return MC_OK;
 }
