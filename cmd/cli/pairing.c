@@ -31,7 +31,7 @@ static mc_status check_leak(const cli_session *session, const mc_kernel *kernel,
     if (labels->values == NULL || labels->count != mc_kernel_columns(kernel) ||
         mc_kernel_is_bound(kernel))
         return MC_OK;
-    if (origin->among_numbers && origin->rival.text[0] == '\0' && mc_kernel_has_matrix(kernel))
+    if (origin->among_numbers && origin->rival.text[0] == '\0' && mc_kernel_holds_matrix(kernel))
         mc_note(context,
                 "%s: the kernel may hold the labels, column %zu of a table of numbers, and would "
                 "then flatter every score; make it with kgram -x %zu, or with kgram -z to have "

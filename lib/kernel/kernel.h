@@ -79,8 +79,9 @@ bool mc_kernel_has_seen_labels(const mc_kernel *kernel);
  * of a training kernel; or 0 if there is none. */
 size_t mc_kernel_find_column(const mc_kernel *kernel, const double *values);
 
-/* True if some part of the kernel is a stored matrix, whose inputs cannot be examined. */
-bool mc_kernel_has_matrix(const mc_kernel *kernel);
+/* True if some part of the kernel is a stored matrix, whose inputs cannot be examined, and whose
+ * entries may have been rounded. */
+bool mc_kernel_holds_matrix(const mc_kernel *kernel);
 
 /* True if some part of a training kernel has its origin at the items' mean, so that each item is
  * minus the sum of the others. */

@@ -19,14 +19,6 @@ size_t mc_kernel_find_column(const mc_kernel *kernel, const double *values)
     return column;
 }
 
-bool mc_kernel_has_matrix(const mc_kernel *kernel)
-{
-    bool found = kernel->type == &mc_stored_type;
-    for (size_t i = 0; i < kernel->type->arity && !found; i++)
-        found = mc_kernel_has_matrix(kernel->operands[i]);
-    return found;
-}
-
 static bool has_zero_mean(const gsl_matrix *matrix)
 {
     double sum = 0, trace = 0;

@@ -16,6 +16,19 @@ enum { HALF_BITS = 11, SINGLE_DIGITS = 7, DOUBLE_DIGITS = 15 };
 /* So many different values must fill a format, or the second number if it is short decimal text. */
 enum { SOME = 6, MANY = 24 };
 
+/* Decimal text is long from so many significant digits on, and is never sure to be rounded with
+ * fewer than the least, unless it has enough decimals. */
+enum { LONG_DIGITS = 6, LEAST_DIGITS = 4 };
+
+/* The decimals that show rounding in long text and in short text, and those that suggest it. */
+enum { DECIMALS_IF_LONG = 3, DECIMALS_IF_SHORT = 5, DECIMALS_FOR_DOUBT = 2 };
+
+/* A pattern is put down to chance unless the odds against it are 2 to this power. */
+enum { BITS_OF_EVIDENCE = 16 };
+
+/* A value fills a float32 even if so many of its last bits happen to be 0. */
+enum { SPARE_BITS = 3 };
+
 /* The exponents of a number's first and last digits that are not 0. */
 typedef struct {
     int first, last;
@@ -106,7 +119,8 @@ static bool survey_entry(survey *found, double value, bool on_diagonal)
     found->finest_digit = MIN(found->finest_digit, digits.last);
     found->binary &= binary;
     found->text = found->text && (binary || is_text_of_single(value, length(digits)));
-    const bool fills = binary ? length(bits) >= FLT_MANT_DIG - 3 : length(digits) >= SINGLE_DIGITS;
+    const bool fills =
+        binary ? length(bits) >= FLT_MANT_DIG - SPARE_BITS : length(digits) >= SINGLE_DIGITS;
     if (fills && !on_diagonal && (bits.last < 0 || bits.first >= FLT_MANT_DIG))
         add(&found->of_single, value);
     return found->text || found->digits < DOUBLE_DIGITS;
@@ -138,11 +152,11 @@ static usage find_usage(const gsl_matrix *square, const mc_number_format *format
                 add(&used.full, value);
         }
     /* Were the values exact, each place above the lowest would be one more digit that is 0. */
-    used.floats = (sum_of_firsts - longest * lowest) * log2(format->radix) >= 16;
+    used.floats = (sum_of_firsts - longest * lowest) * log2(format->radix) >= BITS_OF_EVIDENCE;
     return used;
 }
 
-/* Half of all rounded numbers end in a 1. */
+/* Tests for float16. Half of all numbers that are rounded to it use its last bit. */
 static mc_number_format as_half(const gsl_matrix *square, const survey *found)
 {
     mc_number_format format = {MC_UNROUNDED, 2, HALF_BITS, found->finest_bit};
@@ -155,17 +169,19 @@ static mc_number_format as_half(const gsl_matrix *square, const survey *found)
     return format;
 }
 
-/* Nine in ten rounded numbers end in another digit than 0. With a fixed point, few decimals are
- * what exact products of measurements have, and what people type. */
+/* Tests for decimal text. Nine in ten rounded numbers end in another digit than 0. With a fixed
+ * point, few decimals are what exact products of measurements have, and what people type. */
 static mc_number_format as_decimal(const gsl_matrix *square, const survey *found)
 {
     mc_number_format format = {MC_UNROUNDED, 10, found->digits, found->finest_digit};
     const usage used = find_usage(square, &format);
-    const bool is_long = format.digits >= 6;
+    const bool is_long = format.digits >= LONG_DIGITS;
+    const int decimals = -format.finest;
     if (2 * used.full.count >= found->count && used.full.different >= (is_long ? SOME : MANY) &&
-        ((used.floats && format.digits >= 4) || format.finest <= (is_long ? -3 : -5)))
+        ((used.floats && format.digits >= LEAST_DIGITS) ||
+         decimals >= (is_long ? DECIMALS_IF_LONG : DECIMALS_IF_SHORT)))
         format.certainty = MC_SURELY_ROUNDED;
-    else if (used.floats || format.finest <= -2)
+    else if (used.floats || decimals >= DECIMALS_FOR_DOUBT)
         format.certainty = MC_PERHAPS_ROUNDED;
     return format;
 }
@@ -178,11 +194,11 @@ mc_precision mc_precision_of(const gsl_matrix *matrix)
     for (size_t i = 0; i < size; i++)
         for (size_t j = 0; j <= i; j++)
             if (mc_row(&square, i)[j] != 0 && !survey_entry(&found, mc_row(&square, i)[j], i == j))
-                return (mc_precision){.single = MC_PERHAPS_ROUNDED};
+                return (mc_precision){0};
     mc_precision precision = {0};
     if (found.text && 4 * found.of_single.count >= found.count &&
         found.of_single.different >= (found.binary ? 1 : SOME))
-        precision.single = MC_SURELY_ROUNDED;
+        precision.single = true;
     if (found.bits == HALF_BITS)
         precision.format = as_half(&square, &found);
     if (precision.format.certainty == MC_UNROUNDED && (!found.binary || found.finest_bit >= 0))
@@ -194,7 +210,7 @@ double mc_precision_error(const mc_precision *precision, mc_certainty least, dou
                           double terms)
 {
     const mc_number_format *format = &precision->format;
-    double error = precision->single >= least ? 2 * FLT_EPSILON * fmax(fabs(value), terms) : 0;
+    double error = precision->single ? 2 * FLT_EPSILON * fmax(fabs(value), terms) : 0;
     if (format->certainty >= least && value != 0) {
         const int last = places_of(value, format->radix).first - format->digits + 1;
         error += pow(format->radix, MAX(last, format->finest)) / 2;
@@ -202,17 +218,10 @@ double mc_precision_error(const mc_precision *precision, mc_certainty least, dou
     return error;
 }
 
-/* Cancellation in float32, as in a distance from dot products, loses a few more bits. */
-double mc_precision_allowance(const mc_precision *precision, double largest)
-{
-    const double step = 2 * mc_precision_error(precision, MC_SURELY_ROUNDED, largest, 0);
-    return fmax((precision->single == MC_SURELY_ROUNDED ? 3e-5 : 1e-6) * largest, 1.001 * step);
-}
-
 const char *mc_precision_name(const mc_precision *precision)
 {
     const mc_number_format *format = &precision->format;
     if (format->certainty == MC_SURELY_ROUNDED)
         return format->radix == 2 ? "float16" : "its decimal digits";
-    return precision->single == MC_SURELY_ROUNDED ? "float32" : NULL;
+    return precision->single ? "float32" : NULL;
 }

@@ -1,6 +1,6 @@
 /* The kernel's tree is built twice on a sample of items: once as it is, and once with each stored
  * entry moved up or down by its possible error. The difference is the kernel's error, whatever the
- * nodes do to it. */
+ * nodes do to it. That is only a limit: the negative eigenvalues tell how much noise there is. */
 #include "kernel/rounding.h"
 
 #include "base/array.h"
@@ -12,81 +12,57 @@
 #include "linalg/rows.h"
 #include "linalg/symmetric.h"
 
+#include <gsl/gsl_machine.h>
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
+#include <stdatomic.h>
 #include <string.h>
 
 enum { SAMPLE = MC_PRECISION_SAMPLE };
 
-/* As shares of the largest entry: noise that is put down to float32 or to six digits, from which
- * centring may have taken a large mean; and noise that float16 or four digits could explain. */
-static const double usual_noise = 1e-5, possible_noise = 1e-3;
+/* Errors that the entries do not show are believed up to a share of the largest entry, and up to
+ * another of each item's own k(x,x), from which centring may have taken a large mean. */
+typedef struct {
+    double of_largest, of_own;
+} unseen_error;
 
-static const char earlier_rounding[] = "a rounded matrix that it was made from";
+/* Those of float32 or six digits; of arithmetic in a short format; of float16 or four digits. */
+static const unseen_error usual = {1e-5, 1e-4},
+                          computed = {MC_SINGLE_CANCELLATION, MC_SINGLE_CANCELLATION},
+                          possible = {1e-3, 1e-2};
 
-bool mc_kernel_holds_matrix(const mc_kernel *kernel)
-{
-    kernel = mc_kernel_viewed(kernel, NULL, 0);
-    bool found = mc_kernel_stored(kernel) != NULL;
-    for (size_t i = 0; i < kernel->type->arity && !found; i++)
-        found = mc_kernel_holds_matrix(kernel->operands[i]);
-    return found;
-}
+/* Positive eigenvalues are noise up to so many times the size of the negative ones. */
+static const double band_width = 2.5;
 
-/* Doubles that were computed from rounded numbers, as by kcenter, show it only in their spectrum.
- * Most matrices have no negative eigenvalue, which a Cholesky factor proves sooner. */
-static mc_status measure_noise(const gsl_matrix *square, mc_noise *noise, mc_context *context)
-{
-    MC_AUTO_MATRIX gsl_matrix *copy = mc_matrix_copy(square, context);
-    if (copy == NULL)
-        return MC_NO_MEMORY;
-    mc_scale_to_unit(copy);
-    gsl_matrix_add_diagonal(copy, 1e-12);
-    if (mc_cholesky(copy, 0))
-        return MC_OK;
-    double values[SAMPLE];
-    gsl_matrix_memcpy(copy, square);
-    const int exponent = mc_scale_to_unit(copy);
-    MC_TRY(mc_symmetric_eigen(copy, values, false, context));
-    *noise = mc_noise_in_spectrum(values, square->size1);
-    noise->deviation = ldexp(noise->deviation, exponent);
-    return MC_OK;
-}
+/* In decimal text, the relative error of most entries may be so many times that of the largest. */
+static const double wobble = 4;
 
 typedef struct {
     mc_certainty least; /* of the rounding that is applied */
     gsl_rng *random;
-    const char *cause; /* NULL until an entry has been moved */
+    bool moved;         /* some entry has been */
+    const char *format; /* NULL unless one is sure */
 } perturbation;
 
 /* No entry moves by more than half its size, so that none changes its sign. */
-static mc_status perturb(gsl_matrix *square, perturbation *job, mc_context *context)
+static void perturb(gsl_matrix *square, perturbation *job)
 {
     const mc_precision precision = mc_precision_of(square);
-    const double largest = mc_largest_entry(square);
-    mc_noise noise = {0};
-    MC_TRY(measure_noise(square, &noise, context));
-    const double share = job->least == MC_SURELY_ROUNDED ? usual_noise : possible_noise;
-    if (noise.deviation > fmax(share * largest, mc_precision_allowance(&precision, largest)))
-        noise.deviation = 0;
-    if (noise.deviation == 0 && precision.single < job->least &&
-        precision.format.certainty < job->least)
-        return MC_OK;
-    const char *name = mc_precision_name(&precision);
-    job->cause = name != NULL ? name : earlier_rounding;
+    if (!precision.single && precision.format.certainty < job->least)
+        return;
+    job->moved = true;
+    job->format = job->format != NULL ? job->format : mc_precision_name(&precision);
     for (size_t i = square->size1; i-- > 0;)
         for (size_t j = 0; j <= i; j++) {
             const double value = mc_row(square, i)[j];
             const double terms =
                 sqrt(fabs(mc_row(square, i)[i])) * sqrt(fabs(mc_row(square, j)[j]));
             const double error =
-                fmin(fabs(value) / 2, fmax(mc_precision_error(&precision, job->least, value, terms),
-                                           2 * noise.deviation));
+                fmin(fabs(value) / 2, mc_precision_error(&precision, job->least, value, terms));
             const double step = gsl_rng_uniform(job->random) < 0.5 ? -error : error;
             mc_row(square, i)[j] += step;
             mc_row(square, j)[i] += i != j ? step : 0;
         }
-    return MC_OK;
 }
 
 /* The kernel on a sample, with its stored entries moved unless the job is NULL. */
@@ -106,9 +82,10 @@ static mc_kernel *replicate(const mc_kernel *kernel, mc_index sample, perturbati
         return mc_node_new(kernel->type, first, second, kernel->number, context);
     }
     MC_AUTO_MATRIX gsl_matrix *square = mc_matrix_new(items.count, items.count, context);
-    if (square == NULL || mc_kernel_fill(kernel, items, items, square, context) != MC_OK ||
-        (job != NULL && mc_kernel_holds_matrix(kernel) && perturb(square, job, context) != MC_OK))
+    if (square == NULL || mc_kernel_fill(kernel, items, items, square, context) != MC_OK)
         return NULL;
+    if (job != NULL && mc_kernel_holds_matrix(kernel))
+        perturb(square, job);
     return mc_stored_new(MC_TAKE(square), NULL, context);
 }
 
@@ -140,23 +117,128 @@ static double row_estimate(const double *values, const double *errors, size_t co
                 weight * mc_array_sum(errors, count));
 }
 
-/* It turns the moved entries into the sizes of their errors. */
-static void summarize(const gsl_matrix *plain, gsl_matrix *moved, size_t items,
-                      mc_rounding *rounding)
+/* The kernel on a sample, and what is known of its errors. */
+typedef struct {
+    const gsl_matrix *plain;
+    double items;       /* of the whole kernel */
+    double largest;     /* the size of the largest entry */
+    double least_error; /* the least mean error of a row that has any */
+    double worst_error;
+    double growth; /* of the errors' spectral norm, from the sample to the whole kernel */
+} sampled;
+
+/* Sets the errors that the formats allow. It turns the moved entries into their errors' sizes. */
+static void summarize(sampled *sample, gsl_matrix *moved, mc_rounding *rounding)
 {
-    const size_t count = plain->size1;
-    double means[SAMPLE];
+    const size_t count = moved->size1;
+    double means[SAMPLE], norm = 0, sample_norm = 0;
     for (size_t i = 0; i < count; i++) {
+        const double *values = mc_row(sample->plain, i);
         double *errors = mc_row(moved, i);
         for (size_t j = 0; j < count; j++)
-            errors[j] = fabs(errors[j] - mc_row(plain, i)[j]);
+            errors[j] = fabs(errors[j] - values[j]);
         means[i] = mc_array_sum(errors, count) / (double)count;
-        rounding->eigenvalue =
-            fmax(rounding->eigenvalue,
-                 row_estimate(mc_row(plain, i), errors, count, (double)items / (double)count));
+        if (means[i] > 0 && (sample->least_error == 0 || means[i] < sample->least_error))
+            sample->least_error = means[i];
+        const double of_row = row_estimate(values, errors, count, sample->items / (double)count);
+        if (of_row > norm) {
+            norm = of_row;
+            sample_norm = row_estimate(values, errors, count, 1);
+        }
     }
+    if (norm == 0)
+        return;
+    sample->worst_error = mc_largest_entry(moved);
+    sample->growth = norm / sample_norm;
+    rounding->limits.eigenvalue = norm;
     rounding->entry = gsl_stats_median(means, 1, count);
-    rounding->share = rounding->largest > 0 ? mc_largest_entry(moved) / rounding->largest : 0;
+    rounding->share = sample->worst_error / sample->largest;
+}
+
+static void set_limits(const sampled *sample, unseen_error unseen, mc_rounding *rounding)
+{
+    const size_t count = sample->plain->size1;
+    double squares[SAMPLE], mean = 0;
+    for (size_t i = 0; i < count; i++) {
+        squares[i] = fabs(mc_row(sample->plain, i)[i]);
+        mean += mc_array_sum(mc_row(sample->plain, i), count) / (double)(count * count);
+    }
+    mc_rounding_limits *limits = &rounding->limits;
+    /* The spectral norm of the errors, for each unit of an entry's. */
+    const double spread =
+        fmax(2 * sqrt(sample->items), limits->eigenvalue / fmax(sample->worst_error, GSL_DBL_MIN));
+    limits->deviation = fmax(unseen.of_largest * sample->largest, rounding->entry);
+    limits->negligible = MC_NEGLIGIBLE_EIGENVALUE * sample->items * fabs(mean);
+    limits->ratio = spread * fmax(unseen.of_own, wobble * rounding->share);
+    limits->floor = spread * sample->least_error;
+    if (rounding->format == NULL)
+        limits->floor =
+            fmax(limits->floor, spread * unseen.of_own * gsl_stats_median(squares, 1, count));
+}
+
+bool mc_rounding_fits(const mc_rounding_limits *limits, gsl_matrix *matrix)
+{
+    for (size_t i = 0; i < matrix->size1; i++)
+        mc_row(matrix, i)[i] += fmax(limits->floor, limits->ratio * fabs(mc_row(matrix, i)[i]));
+    mc_scale_to_unit(matrix);
+    gsl_matrix_add_diagonal(matrix, MC_NEGLIGIBLE_EIGENVALUE);
+    return mc_cholesky(matrix, 0);
+}
+
+/* The band of noise that all the eigenvalues of a matrix prove, or zeros. Where some are negative
+ * beyond the limit, or the entries show no format, the rest must have the shape of noise. */
+static mc_noise proved_noise(const mc_rounding_limits *limits, const double *values, size_t count)
+{
+    const double negligible =
+        fmax(limits->negligible, MC_NEGLIGIBLE_EIGENVALUE * mc_array_largest(values, count));
+    const double depth = -values[count - 1];
+    if (depth <= negligible)
+        return (mc_noise){0};
+    if (depth <= limits->eigenvalue)
+        return (mc_noise){fmin(band_width * depth, limits->eigenvalue)};
+    mc_noise noise = mc_noise_in_spectrum(values, count);
+    if (noise.radius == 0 || noise.deviation > limits->deviation) {
+        size_t within = count - 1;
+        while (within > 0 && values[within - 1] < -limits->eigenvalue)
+            within--;
+        noise = within > 0 ? mc_noise_in_spectrum(values, within) : (mc_noise){0};
+        if (noise.radius <= negligible || band_width * noise.radius >= -values[within])
+            return (mc_noise){0};
+    }
+    return (mc_noise){band_width * noise.radius, noise.deviation};
+}
+
+/* Most samples have no negative eigenvalue, which a Cholesky factor proves sooner. */
+static mc_status seek_proof(const sampled *sample, gsl_matrix *scratch, mc_rounding *rounding,
+                            mc_context *context)
+{
+    const size_t count = scratch->size1;
+    gsl_matrix_memcpy(scratch, sample->plain);
+    if (mc_rounding_fits(&(mc_rounding_limits){0}, scratch))
+        return MC_OK;
+    double values[SAMPLE];
+    gsl_matrix_memcpy(scratch, sample->plain);
+    MC_TRY(mc_symmetric_eigen(scratch, values, false, context));
+    mc_rounding_limits limits = rounding->limits;
+    const double most = fmax(limits.eigenvalue, 2 * sqrt(sample->items) * limits.deviation);
+    gsl_matrix_memcpy(scratch, sample->plain);
+    if (-values[count - 1] <= most && !mc_rounding_fits(&limits, scratch)) {
+        /* Small items are indefinite among themselves, and only large ones make that look slight.
+         */
+        *rounding = (mc_rounding){0};
+        return MC_OK;
+    }
+    limits.eigenvalue /= sample->growth;
+    limits.negligible /= sample->growth;
+    const mc_noise noise = proved_noise(&limits, values, count);
+    const double largest = mc_array_largest(values, count) * sample->items / (double)count;
+    if (noise.radius * sample->growth > band_width * MC_NEGLIGIBLE_EIGENVALUE * largest ||
+        sample->items == (double)count)
+        rounding->eigenvalue = noise.radius * sample->growth;
+    if (noise.radius == 0 && -values[count - 1] > limits.eigenvalue)
+        rounding->entry = rounding->share = 0;
+    rounding->entry = fmax(rounding->entry, 2 * noise.deviation);
+    return MC_OK;
 }
 
 /* Random items, but for the one with the largest k(x,x), whose errors may outweigh all others. */
@@ -187,13 +269,20 @@ static mc_status simulate(const mc_kernel *kernel, mc_certainty least, mc_roundi
         return context->status;
     perturbation job = {least, random};
     MC_TRY(fill_replica(kernel, mc_list(sample, count), &job, moved, context));
-    rounding->largest = mc_largest_entry(moved);
-    if (job.cause == NULL)
+    if (job.moved)
+        MC_TRY(fill_replica(kernel, mc_list(sample, count), NULL, plain, context));
+    else
+        gsl_matrix_memcpy(plain, moved);
+    const double items = (double)kernel->rows;
+    sampled found = {plain, items, mc_largest_entry(plain), .growth = sqrt(items / (double)count)};
+    if (found.largest == 0)
         return MC_OK;
-    MC_TRY(fill_replica(kernel, mc_list(sample, count), NULL, plain, context));
-    summarize(plain, moved, kernel->rows, rounding);
-    rounding->cause = job.cause;
-    return MC_OK;
+    if (job.moved)
+        summarize(&found, moved, rounding);
+    rounding->format = job.format;
+    const unseen_error believed = job.format != NULL ? computed : usual;
+    set_limits(&found, least == MC_SURELY_ROUNDED ? believed : possible, rounding);
+    return seek_proof(&found, moved, rounding, context);
 }
 
 /* The replicas' notes would repeat the kernel's. And they may overflow or be undefined where the
@@ -204,15 +293,39 @@ static mc_status estimate(const mc_kernel *kernel, mc_certainty least, mc_roundi
     *rounding = (mc_rounding){0};
     if (!mc_kernel_holds_matrix(kernel))
         return MC_OK;
-    mc_context quiet = {.threads = context->threads, .memory = SIZE_MAX, .seed = context->seed};
-    if (simulate(kernel, least, rounding, &quiet) == MC_NO_MEMORY)
-        return mc_fail(context, MC_NO_MEMORY, "%s", quiet.message);
+    mc_context quiet = {.threads = context->threads, .memory = SIZE_MAX};
+    const mc_status status = simulate(mc_kernel_viewed(kernel, NULL, 0), least, rounding, &quiet);
+    if (status != MC_OK)
+        *rounding = (mc_rounding){0};
+    return status == MC_NO_MEMORY ? mc_fail(context, status, "%s", quiet.message) : MC_OK;
+}
+
+/* A stored matrix keeps its estimate, for all its folds. Threads that race make the same one. */
+mc_status mc_kernel_shown_rounding(const mc_kernel *kernel, mc_rounding *rounding,
+                                   mc_context *context)
+{
+    kernel = mc_kernel_viewed(kernel, NULL, 0);
+    if (mc_kernel_stored(kernel) == NULL)
+        return estimate(kernel, MC_SURELY_ROUNDED, rounding, context);
+    mc_stored *stored = kernel->state;
+    if (stored->rounding == NULL) {
+        MC_AUTO mc_rounding *made = mc_allocate(1, sizeof *made, context);
+        if (made == NULL)
+            return MC_NO_MEMORY;
+        MC_TRY(estimate(kernel, MC_SURELY_ROUNDED, made, context));
+        if (atomic_compare_exchange_strong(&stored->rounding, &(mc_rounding *){NULL}, made))
+            made = NULL;
+    }
+    *rounding = *stored->rounding;
     return MC_OK;
 }
 
 mc_status mc_kernel_rounding(const mc_kernel *kernel, mc_rounding *rounding, mc_context *context)
 {
-    return estimate(kernel, MC_SURELY_ROUNDED, rounding, context);
+    MC_TRY(mc_kernel_shown_rounding(kernel, rounding, context));
+    if (rounding->eigenvalue == 0)
+        rounding->entry = rounding->share = 0;
+    return MC_OK;
 }
 
 mc_status mc_kernel_possible_rounding(const mc_kernel *kernel, double *eigenvalue,
@@ -220,18 +333,13 @@ mc_status mc_kernel_possible_rounding(const mc_kernel *kernel, double *eigenvalu
 {
     mc_rounding rounding;
     MC_TRY(estimate(kernel, MC_PERHAPS_ROUNDED, &rounding, context));
-    *eigenvalue = rounding.eigenvalue;
+    *eigenvalue = fmax(rounding.eigenvalue, rounding.limits.eigenvalue);
     return MC_OK;
 }
 
 void mc_rounding_observe(mc_rounding *rounding, const double *values, size_t count)
 {
-    const mc_noise noise = mc_noise_in_spectrum(values, count);
-    const double usual = usual_noise * rounding->largest;
-    if (2 * noise.radius <= rounding->eigenvalue || noise.deviation > fmax(usual, rounding->entry))
-        return;
-    rounding->eigenvalue = 2 * noise.radius;
-    rounding->cause = rounding->cause != NULL ? rounding->cause : earlier_rounding;
+    rounding->eigenvalue = proved_noise(&rounding->limits, values, count).radius;
 }
 
 bool mc_rounding_drop(const mc_rounding *rounding, double *values, size_t count)
@@ -248,7 +356,8 @@ bool mc_rounding_drop(const mc_rounding *rounding, double *values, size_t count)
 void mc_rounding_note(const mc_rounding *rounding, const char *consequence,
                       const mc_context *context)
 {
-    mc_note(context, "the matrix has only the precision of %s, so %s", rounding->cause,
+    mc_note(context, "the matrix has only the precision of %s, so %s",
+            rounding->format != NULL ? rounding->format : "a rounded matrix that it was made from",
             consequence);
 }
 
@@ -260,9 +369,9 @@ void mc_note_possible_rounding(const mc_context *context)
 
 mc_status mc_rounding_doubt(const mc_kernel *kernel, double depth, mc_context *context)
 {
-    double possible = 0;
-    MC_TRY(mc_kernel_possible_rounding(kernel, &possible, context));
-    if (depth <= possible)
+    double limit = 0;
+    MC_TRY(mc_kernel_possible_rounding(kernel, &limit, context));
+    if (depth <= limit)
         mc_note_possible_rounding(context);
     return MC_OK;
 }
@@ -271,7 +380,7 @@ mc_status mc_rounding_explains(const mc_kernel *kernel, double error, double lar
                                bool *explains, mc_context *context)
 {
     mc_rounding rounding;
-    MC_TRY(mc_kernel_rounding(kernel, &rounding, context));
+    MC_TRY(mc_kernel_shown_rounding(kernel, &rounding, context));
     *explains = error <= mc_elimination_error(rounding.entry, largest_pivot);
     return *explains ? MC_OK : mc_rounding_doubt(kernel, error, context);
 }

@@ -3,6 +3,7 @@
 #include "base/array.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 static mc_status lacks_training_matrix(mc_context *context)
@@ -99,6 +100,7 @@ static void clear(void *state)
 {
     gsl_matrix_free(((mc_stored *)state)->values);
     gsl_matrix_free(((mc_stored *)state)->diagonal);
+    free(((mc_stored *)state)->rounding);
     mc_mapping_clear(&((mc_stored *)state)->mapping);
 }
 
@@ -143,6 +145,15 @@ mc_kernel *mc_stored_rows(const mc_kernel *kernel, mc_index rows, mc_kernel *tra
 const gsl_matrix *mc_kernel_stored(const mc_kernel *kernel)
 {
     return kernel->type == &mc_stored_type ? ((const mc_stored *)kernel->state)->values : NULL;
+}
+
+bool mc_kernel_holds_matrix(const mc_kernel *kernel)
+{
+    kernel = mc_kernel_viewed(kernel, NULL, 0);
+    bool found = kernel->type == &mc_stored_type;
+    for (size_t i = 0; i < kernel->type->arity && !found; i++)
+        found = mc_kernel_holds_matrix(kernel->operands[i]);
+    return found;
 }
 
 mc_status mc_stored_take_diagonal(mc_kernel *kernel, const gsl_matrix *column, size_t first,

@@ -52,14 +52,27 @@ static mc_status compare_band(void *data, size_t step, size_t worker, mc_context
     return MC_OK;
 }
 
-static bool is_rounding(const gsl_matrix *matrix, double gap, double largest,
-                        const mc_context *context)
+/* Mirror images may be rounded apart by a unit in their own last place. Only float32, in which
+ * products are also summed, may be off by a share of the terms, sqrt(k(x,x) k(z,z)). */
+static double widest_gap(const gsl_matrix *matrix, const mc_precision *precision, size_t i,
+                         size_t j)
 {
-    if (gap <= mc_precision_allowance(&(mc_precision){0}, largest))
-        return true;
+    const double size = fmax(fabs(mc_row(matrix, i)[j]), fabs(mc_row(matrix, j)[i]));
+    const double terms = sqrt(fabs(mc_row(matrix, i)[i])) * sqrt(fabs(mc_row(matrix, j)[j]));
+    const double unit = 2 * mc_precision_error(precision, MC_SURELY_ROUNDED, size, 0);
+    return fmax(1.001 * unit, precision->single ? MC_SINGLE_CANCELLATION * fmax(size, terms) : 0);
+}
+
+/* True, with a note, if the matrix's precision explains each gap that is more than harmless. */
+static bool is_rounded_apart(const gsl_matrix *matrix, double harmless, const mc_context *context)
+{
     const mc_precision precision = mc_precision_of(matrix);
-    if (gap > mc_precision_allowance(&precision, largest))
-        return false;
+    for (size_t i = 0; i < matrix->size1; i++)
+        for (size_t j = 0; j < i; j++) {
+            const double gap = fabs(mc_row(matrix, i)[j] - mc_row(matrix, j)[i]);
+            if (gap > harmless && gap > widest_gap(matrix, &precision, i, j))
+                return false;
+        }
     mc_note(context, "the matrix is symmetric only to the precision of %s",
             mc_precision_name(&precision));
     return true;
@@ -81,7 +94,8 @@ mc_status mc_find_symmetry(const gsl_matrix *matrix, mc_symmetry *symmetry, mc_c
         if (bands[i].gap > worst.gap)
             worst = bands[i];
     }
-    *symmetry = (mc_symmetry){is_rounding(matrix, worst.gap, largest, context), worst.row,
-                              worst.column, worst.gap <= 1e-14 * largest};
+    const double harmless = 1e-6 * largest;
+    *symmetry = (mc_symmetry){worst.gap <= harmless || is_rounded_apart(matrix, harmless, context),
+                              worst.row, worst.column, worst.gap <= 1e-14 * largest};
     return MC_OK;
 }

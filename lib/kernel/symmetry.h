@@ -1,5 +1,5 @@
 /* Whether a square matrix is symmetric, to a millionth of its largest entry, or to the precision
- * in which it was saved if that is coarser, which a note then says. */
+ * in which each pair was saved if that is coarser, which a note then says. */
 #ifndef MERCER_KERNEL_SYMMETRY_H
 #define MERCER_KERNEL_SYMMETRY_H
 

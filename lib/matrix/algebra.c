@@ -147,41 +147,10 @@ gsl_matrix *mc_operand_determinant(mc_operand *operand, mc_context *context)
     return MC_TAKE(value);
 }
 
-/* Mirror images that differ only as the matrix was saved short would make eigenvalues complex. */
-static void restore_symmetry(gsl_matrix *matrix, const mc_context *context)
-{
-    const mc_precision precision = mc_precision_of(matrix);
-    if (mc_precision_name(&precision) == NULL)
-        return;
-    bool differs = false;
-    for (size_t i = 0; i < matrix->size1; i++)
-        for (size_t j = 0; j < i; j++) {
-            const double below = mc_row(matrix, i)[j], above = mc_row(matrix, j)[i];
-            if (below == above)
-                continue;
-            const double terms =
-                sqrt(fabs(mc_row(matrix, i)[i])) * sqrt(fabs(mc_row(matrix, j)[j]));
-            if (fabs(below - above) > mc_precision_allowance(&precision, fmax(fabs(below), terms)))
-                return;
-            differs = true;
-        }
-    if (!differs)
-        return;
-    for (size_t i = 0; i < matrix->size1; i++)
-        for (size_t j = 0; j < i; j++)
-            mc_row(matrix, i)[j] = mc_row(matrix, j)[i] =
-                mc_row(matrix, i)[j] / 2 + mc_row(matrix, j)[i] / 2;
-    mc_note(context, "the matrix is symmetric to the precision of %s, so it is taken as (A + A')/2",
-            mc_precision_name(&precision));
-}
-
 mc_status mc_operand_eigenpairs(mc_operand *operand, mc_eigenpairs *pairs, mc_context *context)
 {
     MC_TRY(require_square(operand, "eigenvalues", context));
     MC_TRY(mc_require_eigenpairs(operand->rows, context));
     MC_AUTO_MATRIX gsl_matrix *matrix = take_entries(operand, context);
-    if (matrix == NULL)
-        return context->status;
-    restore_symmetry(matrix, context);
-    return mc_eigenpairs_find(matrix, pairs, context);
+    return matrix != NULL ? mc_eigenpairs_find(matrix, pairs, context) : context->status;
 }

@@ -44,6 +44,23 @@ static bool is_large(const mc_kernel *kernel, bool vectors, const mc_context *co
             (vectors && size > MC_MAX_EIGENVECTORS));
 }
 
+/* Lets all the eigenvalues decide how much is rounding. Where that would make the kernel pass,
+ * every item must agree at its own scale, and not just those of the sample. */
+static mc_status observe(mc_kernel *kernel, const double *values, mc_rounding *rounding,
+                         mc_context *context)
+{
+    const size_t size = mc_kernel_rows(kernel);
+    mc_rounding_observe(rounding, values, size);
+    if (rounding->eigenvalue == 0 || values[size - 1] < -rounding->eigenvalue)
+        return MC_OK;
+    MC_AUTO_MATRIX gsl_matrix *matrix = symmetric_part(kernel, false, context);
+    if (matrix == NULL)
+        return context->status;
+    if (!mc_rounding_fits(&rounding->limits, matrix))
+        *rounding = (mc_rounding){0};
+    return MC_OK;
+}
+
 static mc_status check_whole(mc_kernel *kernel, mc_tolerance *tolerance, mc_verdict *verdict,
                              mc_context *context)
 {
@@ -59,6 +76,8 @@ static mc_status check_whole(mc_kernel *kernel, mc_tolerance *tolerance, mc_verd
         return mc_fail(context, MC_BAD_DATA, "the trace overflows a double; scale the matrix down");
     double *centered_values = values + size;
     MC_TRY(mc_symmetric_spectra(matrix, values, centered_values, context));
+    gsl_matrix_free(MC_TAKE(matrix));
+    MC_TRY(observe(kernel, values, &tolerance->rounding, context));
     mc_tolerance_apply(tolerance, values, size, size, context);
     for (size_t i = 0; i < size; i++)
         verdict->rank += values[i] != 0;
@@ -88,7 +107,8 @@ static gsl_matrix *decompose(mc_kernel *kernel, bool vectors, mc_tolerance *tole
                              double *values, mc_context *context)
 {
     MC_AUTO_MATRIX gsl_matrix *matrix = symmetric_part(kernel, vectors, context);
-    if (matrix == NULL || mc_symmetric_eigen(matrix, values, vectors, context) != MC_OK)
+    if (matrix == NULL || mc_symmetric_eigen(matrix, values, vectors, context) != MC_OK ||
+        observe(kernel, values, &tolerance->rounding, context) != MC_OK)
         return NULL;
     mc_tolerance_apply(tolerance, values, matrix->size1, 0, context);
     return MC_TAKE(matrix);

@@ -56,7 +56,7 @@ static mc_status measure_remainder(const mc_operator *matrix, const mc_low_rank 
     for (size_t i = 0; i < entries.size; i++)
         entries.data[i] = gsl_ran_ugaussian(random) / sqrt((double)matrix->size);
     *remainder = 1;
-    for (size_t pass = 0; pass<power && * remainder> 0; pass++) {
+    for (size_t pass = 0; *remainder != 0 && pass < power; pass++) {
         MC_TRY(mc_multiply_scaled(matrix, probes, products, context));
         if (count > 0) {
             gsl_blas_dgemm(CblasNoTrans, CblasTrans, 1, probes, guess->basis, 0, along);

@@ -8,7 +8,7 @@
 mc_tolerance mc_tolerance_strict(double tolerance)
 {
     const bool is_given = tolerance != MC_DEFAULT_TOLERANCE;
-    return (mc_tolerance){is_given ? tolerance : 1e-10, .is_given = is_given};
+    return (mc_tolerance){is_given ? tolerance : MC_NEGLIGIBLE_EIGENVALUE, .is_given = is_given};
 }
 
 mc_status mc_tolerance_init(mc_tolerance *self, mc_kernel *kernel, double tolerance,
@@ -22,10 +22,9 @@ mc_status mc_tolerance_init(mc_tolerance *self, mc_kernel *kernel, double tolera
     return mc_kernel_rounding(kernel, &self->rounding, context);
 }
 
-void mc_tolerance_apply(mc_tolerance *self, double *values, size_t count, size_t others,
+void mc_tolerance_apply(const mc_tolerance *self, double *values, size_t count, size_t others,
                         const mc_context *context)
 {
-    mc_rounding_observe(&self->rounding, values, count);
     const double noise = self->share * mc_array_largest(values, count);
     for (size_t i = 0; i < count + others; i++)
         if (fabs(values[i]) <= noise)

@@ -18,7 +18,7 @@ mc_status mc_tolerance_init(mc_tolerance *self, mc_kernel *kernel, double tolera
                             mc_context *context);
 
 /* Takes all the eigenvalues, largest first, then any others, and sets those within it to 0. */
-void mc_tolerance_apply(mc_tolerance *self, double *values, size_t count, size_t others,
+void mc_tolerance_apply(const mc_tolerance *self, double *values, size_t count, size_t others,
                         const mc_context *context);
 
 /* Notes that the rounding has decided whether some eigenvalue is 0. */

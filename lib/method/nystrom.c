@@ -91,13 +91,12 @@ static mc_status keep_landmarks(mc_nystrom *nystrom, mc_index sample, mc_pivoted
 
 /* Chooses landmarks afresh. If it finds the kernel indefinite it stops, and sets *depth to about
  * how far an entry is off; otherwise to 0. */
-static mc_status find_landmarks(mc_nystrom *nystrom, mc_index sample, double *depth,
-                                mc_context *context)
+static mc_status try_landmarks(mc_nystrom *nystrom, mc_index sample, const mc_rounding *rounding,
+                               double *depth, mc_context *context)
 {
     MC_AUTO_PIVOTED mc_pivoted pivoted = {0};
-    MC_TRY(mc_kernel_prepare(nystrom->factored, context));
-    MC_TRY(
-        mc_pivot(nystrom->factored, sample, &(mc_pivot_options){nystrom->rank}, &pivoted, context));
+    MC_TRY(mc_pivot(nystrom->factored, sample,
+                    &(mc_pivot_options){nystrom->rank, .rounding = rounding}, &pivoted, context));
     double excess = pivoted.depth;
     if (!pivoted.indefinite) {
         MC_TRY(keep_landmarks(nystrom, sample, &pivoted, context));
@@ -120,6 +119,21 @@ static mc_status find_landmarks(mc_nystrom *nystrom, mc_index sample, double *de
         MC_TRY(mc_nystrom_audit(nystrom, mc_array_largest(diagonal->data, nystrom->items), depth,
                                 context));
     return MC_OK;
+}
+
+/* The rounding is that of the kernel as given, since a moved origin would make every entry as large
+ * as its own. Unless it is proved, entries are taken as they stand until a pivot is negative. */
+static mc_status find_landmarks(mc_nystrom *nystrom, mc_index sample, double *depth,
+                                mc_context *context)
+{
+    MC_TRY(mc_kernel_prepare(nystrom->factored, context));
+    mc_rounding rounding;
+    MC_TRY(mc_kernel_rounding(nystrom->kernel, &rounding, context));
+    MC_TRY(try_landmarks(nystrom, sample, &rounding, depth, context));
+    if (*depth == 0 || rounding.eigenvalue > 0)
+        return MC_OK;
+    MC_TRY(mc_kernel_shown_rounding(nystrom->kernel, &rounding, context));
+    return rounding.entry > 0 ? try_landmarks(nystrom, sample, &rounding, depth, context) : MC_OK;
 }
 
 /* A conditionally positive kernel is positive once the origin is moved to any of its items. */
@@ -153,7 +167,7 @@ static void note_limits(const mc_nystrom *nystrom, const mc_context *context)
         mc_note(context,
                 "under --rank, centring inside the kernel is on the mean of %zu sampled items",
                 anchors);
-    if (nystrom->dimensions < nystrom->rank && nystrom->rounding.cause != NULL)
+    if (nystrom->dimensions < nystrom->rank && nystrom->rounding.entry > 0)
         mc_rounding_note(&nystrom->rounding, "what lies within its rounding gets no landmark",
                          context);
 }
@@ -180,7 +194,7 @@ mc_status mc_nystrom_init(mc_nystrom *nystrom, mc_kernel *kernel, size_t rank, b
         MC_TRY(find_landmarks(nystrom, mc_list(sample, count), &depth, context));
     }
     if (depth > 0) {
-        MC_TRY(mc_rounding_doubt(nystrom->factored, depth, context));
+        MC_TRY(mc_rounding_doubt(nystrom->kernel, depth, context));
         return refuse(true, context);
     }
     note_limits(nystrom, context);

@@ -4,6 +4,7 @@
 
 #include "base/names.h"
 #include "base/threads.h"
+#include "kernel/precision.h"
 #include "linalg/sign.h"
 #include "method/embedding.h"
 #include "method/methods.h"
@@ -97,6 +98,14 @@ static mc_status refuse_negative(const mc_spectrum *spectrum, size_t count, mc_c
     return MC_OK;
 }
 
+static void note_doubtful_components(size_t sure, const mc_context *context)
+{
+    mc_note(context,
+            "if the entries were saved with few digits, their rounding could explain the "
+            "components from number %zu on",
+            sure + 1);
+}
+
 /* A negative eigenvalue that rounding could explain casts doubt on the positive ones of its size.
  */
 static mc_status note_possible_rounding(const mc_gram *gram, const mc_spectrum *spectrum,
@@ -110,11 +119,19 @@ static mc_status note_possible_rounding(const mc_gram *gram, const mc_spectrum *
     if (sure < positive)
         MC_TRY(mc_kernel_possible_rounding(gram->kernel, &possible, context));
     if (sure < positive && depth <= possible)
-        mc_note(context,
-                "if the entries were saved with few digits, their rounding could explain the "
-                "components from number %zu on",
-                sure + 1);
+        note_doubtful_components(sure, context);
     return MC_OK;
+}
+
+/* A sample proves no noise if the rank exceeds its size, and nor do the leading eigenvalues. */
+static void note_unproved_rounding(const mc_rounding *rounding, const double *values,
+                                   size_t positive, const mc_context *context)
+{
+    size_t sure = MC_PRECISION_SAMPLE - 1;
+    while (sure < positive && values[sure] > rounding->limits.eigenvalue)
+        sure++;
+    if (rounding->eigenvalue == 0 && sure < positive)
+        note_doubtful_components(sure, context);
 }
 
 mc_status mc_pca_choose(const mc_pca_source *source, const mc_pca_options *options,
@@ -130,7 +147,9 @@ mc_status mc_pca_choose(const mc_pca_source *source, const mc_pca_options *optio
         positive++;
     if (spectrum->rounded && (positive < *count || options->explained == 1))
         mc_rounding_note(source->rounding, "components within its rounding are null", context);
-    if (source->gram != NULL)
+    if (source->gram == NULL || spectrum->count < source->size)
+        note_unproved_rounding(source->rounding, spectrum->values, positive, context);
+    else
         MC_TRY(note_possible_rounding(source->gram, spectrum, positive, context));
     MC_TRY(refuse_negative(spectrum, mc_max(*count, 1), context));
     if (options->components == 0)

@@ -184,7 +184,10 @@ static mc_status start(factoring *job, mc_context *context)
     const double *means = job->options->means;
     MC_TRY(mc_kernel_diagonal(job->kernel, job->items, job->diagonal, context));
     memcpy(job->squares, job->diagonal, size * sizeof *job->squares);
-    MC_TRY(mc_kernel_rounding(job->kernel, &job->result->rounding, context));
+    if (job->options->rounding != NULL)
+        job->result->rounding = *job->options->rounding;
+    else
+        MC_TRY(mc_kernel_rounding(job->kernel, &job->result->rounding, context));
     job->result->growth = least_growth;
     job->result->scale = mc_array_largest(job->diagonal, size);
     if (means != NULL) {

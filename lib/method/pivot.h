@@ -10,6 +10,7 @@ typedef struct {
     double enough; /* it stops after the block that leaves no more of the trace than this */
     /* If not NULL, each chosen item's mean against them all: the centred matrix is factored. */
     const double *means;
+    const mc_rounding *rounding; /* to allow for; NULL for that of mc_kernel_rounding */
 } mc_pivot_options;
 
 /* It owns what it points to. */

@@ -48,31 +48,17 @@ mc_status mc_ridge_triangle(const mc_gram *gram, double lambda, gsl_matrix *matr
     return MC_OK;
 }
 
-/* A pivot within the rounding of a kernel that was saved short is as good as 0. */
-static mc_status judge_pivot(const mc_gram *gram, double lambda, double least, mc_context *context)
-{
-    if (least > gram->rounding.eigenvalue)
-        return MC_OK;
-    mc_rounding_note(&gram->rounding, "its rounding may outweigh lambda, and sway the fit",
-                     context);
-    return lambda > mc_ridge_rounding(gram) ? MC_OK : mc_ridge_refuse(lambda, true, context);
-}
-
-static double least_pivot(const gsl_matrix *factor)
-{
-    double least = INFINITY;
-    for (size_t i = 0; i < factor->size1; i++)
-        least = fmin(least, mc_row(factor, i)[i]);
-    return least * least;
-}
-
 /* A matrix that is only singular can be factored once a little more is added to its diagonal. */
 static mc_status factor_or_explain(const mc_gram *gram, double lambda, gsl_matrix *square,
                                    mc_context *context)
 {
     MC_TRY(mc_ridge_triangle(gram, lambda, square, context));
-    if (mc_cholesky(square, mc_ridge_rounding(gram)))
-        return judge_pivot(gram, lambda, least_pivot(square), context);
+    if (mc_cholesky(square, mc_ridge_rounding(gram))) {
+        if (lambda < gram->rounding.eigenvalue)
+            mc_rounding_note(&gram->rounding, "its rounding may outweigh lambda, and sway the fit",
+                             context);
+        return MC_OK;
+    }
     MC_TRY(mc_ridge_triangle(gram, lambda + mc_ridge_clearly(gram), square, context));
     if (gram->largest == 0 || mc_cholesky(square, 0))
         return mc_ridge_refuse(lambda, true, context);

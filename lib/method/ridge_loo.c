@@ -21,8 +21,7 @@ static mc_status check_lambda(const spectrum *system, double lambda, mc_context 
 {
     const mc_gram *gram = system->gram;
     const double least = system->values[gram->size - 1] + lambda;
-    if (least > fmax(mc_ridge_rounding(gram), 4 * GSL_DBL_EPSILON * system->values[0]) &&
-        (lambda > 0 || least > gram->rounding.eigenvalue))
+    if (least > fmax(mc_ridge_rounding(gram), 4 * GSL_DBL_EPSILON * system->values[0]))
         return MC_OK;
     return mc_ridge_refuse(lambda, least >= -mc_ridge_clearly(gram), context);
 }

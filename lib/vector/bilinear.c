@@ -23,7 +23,9 @@ static mc_status find_root(const gsl_matrix *matrix, gsl_matrix **root, mc_conte
     mc_rounding rounding;
     MC_TRY(mc_kernel_prepare(stored, context));
     MC_TRY(mc_kernel_rounding(stored, &rounding, context));
-    if (values[size - 1] < -fmax(1e-10 * mc_array_largest(values, size), rounding.eigenvalue))
+    mc_rounding_observe(&rounding, values, size);
+    if (values[size - 1] <
+        -fmax(MC_NEGLIGIBLE_EIGENVALUE * mc_array_largest(values, size), rounding.eigenvalue))
         return mc_fail(context, MC_BAD_DATA,
                        "the matrix of -B is not positive semi-definite: it has the eigenvalue %g",
                        values[size - 1]);

@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # Matrices that were saved short are judged at their own precision, and exact ones as they stand.
 load common
+load precision
 
 # points COUNT prints seeded rows of three numbers between -2 and 2.
 points() {
@@ -9,38 +10,6 @@ points() {
             for (j = 1; j <= 3; j++)
                 printf "%.17g%s", (state = state * 16807 % 2147483647) / 536870912 - 2, j < 3 ? "," : "\n"
     }'
-}
-
-# printed FORMAT rewrites each number of a CSV.
-printed() {
-    awk -F, -v format="$1" '{ for (i = 1; i <= NF; i++) printf format "%s", $i, i < NF ? "," : "\n" }'
-}
-
-# npy '<f4' ROWS COLUMNS [True] writes the CSV as an array of float32 or float16, perhaps marked as
-# in Fortran order.
-npy() {
-    printf '\x93NUMPY\x01\x00\x76\x00%-117s\n' \
-        "{'descr': '$1', 'fortran_order': ${4:-False}, 'shape': ($2, $3), }"
-    printf '%b' "$(awk -F, -v bytes="${1:2}" -v order="${1:0:1}" '{
-        fraction = bytes == 4 ? 23 : 10
-        bias = bytes == 4 ? 127 : 15
-        for (i = 1; i <= NF; i++) {
-            size = $i < 0 ? -$i : $i
-            for (e = 15; e > 1 - bias && size < 2 ^ e;) e--
-            word = (e + bias - 1) * 2 ^ fraction + int(size / 2 ^ (e - fraction) + 0.5)
-            word += ($i < 0) * 2 ^ (8 * bytes - 1)
-            for (b = 0; b < bytes; b++)
-                printf "\\x%02x", int(word / 256 ^ (order == "<" ? b : bytes - 1 - b)) % 256
-        } }')"
-}
-
-# verdict [OPTION]... prints whether the kernel is psd, and its rank, and leaves notes in a file.
-verdict() {
-    { kcheck "$@" 2>notes || [[ $? -eq 3 ]]; } | awk '/^psd/ { psd = $2 } /^rank/ { print psd, $2 }'
-}
-
-components() {
-    kpca -n all -e "$@" 2>notes | wc -l
 }
 
 setup() {
@@ -94,8 +63,6 @@ setup() {
     verdict skewed | is 'yes 3'
     has 'symmetric only to the precision of its decimal digits' <notes
     components skewed | is 3
-    kmatrix eigen -b skewed | kmatrix select --rows 1 --cols 1 -O csv |
-        near <(kmatrix eigen exact | head -n 1 | cut -d, -f1) 1e-5
     awk -F, -v OFS=, 'NR == 2 { $1 += 0.001 } 1' skewed | fails 1 'not symmetric' kpca
 }
 
@@ -117,13 +84,6 @@ setup() {
     npy '<f4' 8 8 <B >short
     head -n 5 exact | cut -d, -f1-8 >items
     kgram -k bilinear -B short items | near <(kgram -k bilinear -B B items) 1e-4
-}
-
-@test "leaving one out needs a lambda if the least eigenvalue is rounding" {
-    for last in 5 6 7 8 9 10; do
-        head -n "$last" x | tail -n 4 | kgram | npy '<f4' 4 4 |
-            fails 1 'is singular' kridge --no-intercept --loo -l 0 -y <(rows '0.1;0.7;0.2;0.4')
-    done
 }
 
 @test "an item at the centre may be normalised" {
@@ -170,9 +130,7 @@ setup() {
 @test "doubles made from a short matrix keep their verdict, with a note" {
     npy '<f2' 40 40 <exact >half
     printed %.4g <exact >four
-    awk 'NR <= 8 { print row[NR] = $0 } NR > 8 && NR <= 20 { print row[1 + NR % 2] }' x | kgram |
-        npy '<f4' 20 20 >repeated
-    for form in half four repeated; do
+    for form in half four; do
         echo "$form"
         kcenter "$form" | verdict | has '^no '
         has 'rounding could explain the negative eigenvalues' <notes

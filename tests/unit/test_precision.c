@@ -3,6 +3,7 @@
 #include "base/array.h"
 #include "kernel/precision.h"
 #include "kernel/rounding.h"
+#include "kernel/stored.h"
 #include "linalg/symmetric.h"
 #include "unit/support.h"
 
@@ -124,27 +125,43 @@ START_TEST(the_estimate_is_a_little_over_the_true_error)
     assert_ok(mc_symmetric_eigen(errors, values, false, context));
     mc_rounding rounding;
     assert_ok(mc_kernel_rounding(rounded, &rounding, context));
-    ck_assert_double_ge(rounding.eigenvalue, mc_array_largest(values, SIZE));
-    ck_assert_double_le(rounding.eigenvalue, 50 * mc_array_largest(values, SIZE));
+    ck_assert_double_ge(rounding.limits.eigenvalue, mc_array_largest(values, SIZE));
+    ck_assert_double_le(rounding.limits.eigenvalue, 50 * mc_array_largest(values, SIZE));
+    ck_assert_double_le(rounding.eigenvalue, 5 * mc_array_largest(values, SIZE));
     assert_ok(mc_kernel_rounding(right, &rounding, context));
     ck_assert_double_eq(rounding.eigenvalue, 0);
 }
 END_TEST
 
-START_TEST(a_fold_has_the_rounding_of_its_items)
+START_TEST(a_fold_has_the_rounding_of_its_source)
 {
     MC_AUTO_MATRIX gsl_matrix *exact = product(60, 60);
     MC_AUTO_MATRIX gsl_matrix *matrix = save(exact, SIX);
-    const gsl_matrix corner = mc_part(matrix, 20, 20, 40, 40);
-    MC_AUTO_KERNEL mc_kernel *whole = composed(matrix, "3 * K");
-    MC_AUTO_KERNEL mc_kernel *part = composed(&corner, "3 * K");
+    MC_AUTO_KERNEL mc_kernel *whole = composed(matrix, _i == 0 ? "K" : "3 * K");
     MC_AUTO_KERNEL mc_kernel *fold = mc_kernel_select(whole, mc_range(20, 40), context);
-    mc_rounding of_fold, of_part;
+    mc_rounding of_fold, of_whole;
     assert_ok(mc_kernel_prepare(fold, context));
     assert_ok(mc_kernel_rounding(fold, &of_fold, context));
-    assert_ok(mc_kernel_rounding(part, &of_part, context));
-    ck_assert_double_gt(of_part.eigenvalue, 0);
-    ck_assert_double_eq(of_fold.eigenvalue, of_part.eigenvalue);
+    assert_ok(mc_kernel_rounding(whole, &of_whole, context));
+    ck_assert_double_gt(of_whole.eigenvalue, 0);
+    ck_assert_double_eq(of_fold.eigenvalue, of_whole.eigenvalue);
+}
+END_TEST
+
+/* The entries are changed behind the kernel's back, so a second estimate would find no noise. */
+START_TEST(folds_share_one_estimate)
+{
+    MC_AUTO_MATRIX gsl_matrix *exact = product(60, 60);
+    gsl_matrix *matrix = save(exact, SIX);
+    MC_AUTO_KERNEL mc_kernel *whole = mc_stored_new(matrix, NULL, context);
+    for (size_t first = 0; first < 2; first++) {
+        MC_AUTO_KERNEL mc_kernel *fold = mc_kernel_select(whole, mc_range(first, 40), context);
+        mc_rounding rounding;
+        assert_ok(mc_kernel_prepare(fold, context));
+        assert_ok(mc_kernel_rounding(fold, &rounding, context));
+        ck_assert_double_gt(rounding.eigenvalue, 0);
+        gsl_matrix_set_identity(matrix);
+    }
 }
 END_TEST
 
@@ -153,5 +170,6 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, values_show_their_precision, 0, FORM_COUNT);
     tcase_add_loop_test(tests, the_estimate_is_a_little_over_the_true_error, 0,
                         DOUBLE * MC_COUNT(cases));
-    tcase_add_test(tests, a_fold_has_the_rounding_of_its_items);
+    tcase_add_loop_test(tests, a_fold_has_the_rounding_of_its_source, 0, 2);
+    tcase_add_test(tests, folds_share_one_estimate);
 }
