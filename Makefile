@@ -44,8 +44,8 @@ ARCHIVES := $(wildcard $(foreach name,lapacke arpack stdc++,\
 	$(shell $(CC) -print-file-name=lib$(name).a 2>/dev/null)))
 TOOL_LIBS = $(if $(word 3,$(ARCHIVES)),$(call libraries_with,$(ARCHIVES) -l:libgfortran.so.5),$(LIBS))
 
-SOURCES := $(wildcard lib/*.c lib/*/*.c)
-OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/lib/io/charconv.o
+SOURCES := $(wildcard lib/*.c lib/*/*.c lib/*/*/*.c)
+OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/lib/io/text/charconv.o
 ifneq ($(filter x86_64-%,$(MACHINE)),)
 OBJECTS += $(patsubst %.c,$(BUILD)/%.avx2.o,$(filter %_simd.c,$(SOURCES)))
 endif

@@ -1,7 +1,7 @@
 /* kcausal: the causal graph of the columns of a table, as far as tests of independence show it. */
 #include "base/names.h"
 #include "cli/cli.h"
-#include "io/show.h"
+#include "io/text/show.h"
 #include "method/causal_kernels.h"
 #include "method/causal_write.h"
 

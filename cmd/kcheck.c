@@ -1,6 +1,6 @@
 /* kcheck: is this matrix a kernel? */
 #include "cli/cli.h"
-#include "io/number.h"
+#include "io/text/number.h"
 #include "kernel/read.h"
 #include "linalg/symmetric.h"
 #include "method/alignment.h"

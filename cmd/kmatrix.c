@@ -1,7 +1,7 @@
 /* kmatrix: plain matrix algebra, and cutting and converting matrices. */
 #include "cli/cli.h"
-#include "io/complex_write.h"
-#include "io/literal.h"
+#include "io/text/literal.h"
+#include "io/write/complex_write.h"
 #include "matrix/algebra.h"
 #include "matrix/cut.h"
 

@@ -1,6 +1,6 @@
 /* kpredict: apply a saved model to new items. */
 #include "cli/answers.h"
-#include "io/table.h"
+#include "io/table/table.h"
 #include "kernel/stored.h"
 #include "method/predict.h"
 

@@ -2,8 +2,8 @@
 #ifndef MERCER_CLI_H
 #define MERCER_CLI_H
 
-#include "io/sink.h"
-#include "io/source.h"
+#include "io/stream/sink.h"
+#include "io/stream/source.h"
 #include "method/model.h"
 
 typedef struct cli_option cli_option;

@@ -1,8 +1,8 @@
 #include "learner.h"
 
-#include "io/number.h"
-#include "io/quote.h"
-#include "io/show.h"
+#include "io/text/number.h"
+#include "io/text/quote.h"
+#include "io/text/show.h"
 #include "method/predict.h"
 
 #include <math.h>

@@ -1,5 +1,5 @@
 /* The course of every tool: options, outputs, the work, and the exit status. */
-#include "io/number.h"
+#include "io/text/number.h"
 #include "options.h"
 #include "signals.h"
 #include "startup.h"

@@ -1,6 +1,6 @@
 #include "options.h"
 
-#include "io/number.h"
+#include "io/text/number.h"
 
 #include <ctype.h>
 #include <getopt.h>

@@ -1,7 +1,7 @@
 /* Kernels and labels are paired by position. This reads the labels, and says when the inputs' names
  * or contents show that a pairing is likely to mislead. */
 #include "cli.h"
-#include "io/labels.h"
+#include "io/labels/labels.h"
 
 #include <string.h>
 #include <unistd.h>

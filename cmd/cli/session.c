@@ -1,6 +1,6 @@
 /* A tool's inputs and outputs. */
 #include "cli.h"
-#include "io/number.h"
+#include "io/text/number.h"
 
 #include <math.h>
 #include <string.h>

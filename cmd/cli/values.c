@@ -1,6 +1,6 @@
 /* The parsers of options' arguments. */
 #include "cli.h"
-#include "io/number.h"
+#include "io/text/number.h"
 
 #include <math.h>
 #include <string.h>

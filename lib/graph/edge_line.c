@@ -1,7 +1,7 @@
 #include "graph/edge_line.h"
 
 #include "graph/reader.h"
-#include "io/cell.h"
+#include "io/text/cell.h"
 
 #include <string.h>
 

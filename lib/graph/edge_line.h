@@ -2,7 +2,7 @@
 #ifndef MERCER_GRAPH_EDGE_LINE_H
 #define MERCER_GRAPH_EDGE_LINE_H
 
-#include "io/lines.h"
+#include "io/text/lines.h"
 
 /* It borrows the line's text. */
 typedef struct {

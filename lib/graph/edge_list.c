@@ -2,7 +2,7 @@
 
 #include "base/intern.h"
 #include "graph/edge_line.h"
-#include "io/span.h"
+#include "io/stream/span.h"
 #include "item/input.h"
 #include "item/unicode.h"
 #include "linalg/symmetric.h"

@@ -3,7 +3,7 @@
 #define MERCER_GRAPH_EDGE_LIST_H
 
 #include "base/names.h"
-#include "io/source.h"
+#include "io/stream/source.h"
 
 /* Its kernels take time in the cube of the nodes. */
 enum { MC_MAX_LISTED_NODES = 20000 };

@@ -1,7 +1,7 @@
 /* McKay's graph6: the number of nodes and then the upper triangle of the adjacency matrix, column
  * by column, at six bits a character. */
 #include "graph/reader.h"
-#include "io/span.h"
+#include "io/stream/span.h"
 
 #include <string.h>
 

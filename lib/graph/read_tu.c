@@ -1,7 +1,7 @@
 /* The layout of TU Dortmund: a folder whose files give the edges, and each node's graph and label,
  * with the nodes of all graphs numbered together from 1. */
 #include "graph/reader.h"
-#include "io/span.h"
+#include "io/stream/span.h"
 #include "item/unicode.h"
 
 #include <dirent.h>

@@ -1,8 +1,8 @@
 #include "item/formats.h"
 
-#include "io/batch.h"
-#include "io/number.h"
-#include "io/text.h"
+#include "io/text/batch.h"
+#include "io/text/number.h"
+#include "io/text/text.h"
 #include "item/smiles.h"
 
 #include <fnmatch.h>

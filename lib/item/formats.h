@@ -2,7 +2,7 @@
 #ifndef MERCER_ITEM_FORMATS_H
 #define MERCER_ITEM_FORMATS_H
 
-#include "io/source.h"
+#include "io/stream/source.h"
 
 typedef struct {
     const char *name;

@@ -3,7 +3,7 @@
 #ifndef MERCER_ITEM_INPUT_H
 #define MERCER_ITEM_INPUT_H
 
-#include "io/lines.h"
+#include "io/text/lines.h"
 #include "item/formats.h"
 
 /* How a reader takes its lines. */

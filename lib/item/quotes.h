@@ -2,7 +2,7 @@
 #ifndef MERCER_ITEM_QUOTES_H
 #define MERCER_ITEM_QUOTES_H
 
-#include "io/lines.h"
+#include "io/text/lines.h"
 
 #include <string.h>
 

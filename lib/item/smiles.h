@@ -2,7 +2,7 @@
 #ifndef MERCER_ITEM_SMILES_H
 #define MERCER_ITEM_SMILES_H
 
-#include "io/span.h"
+#include "io/stream/span.h"
 
 /* True if one of the first few words of a line is SMILES of two atoms or more. In a line with
  * hyphens, which may join nodes such as CO and NO, it must have a branch, a bond or a bracket too.

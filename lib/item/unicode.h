@@ -2,7 +2,7 @@
 #ifndef MERCER_ITEM_UNICODE_H
 #define MERCER_ITEM_UNICODE_H
 
-#include "io/lines.h"
+#include "io/text/lines.h"
 
 #include <stdint.h>
 

@@ -4,7 +4,7 @@
 #define MERCER_ITEM_VOCABULARY_H
 
 #include "base/intern.h"
-#include "io/source.h"
+#include "io/stream/source.h"
 
 /* In these two, own is known itself for a training leaf. */
 size_t mc_vocabulary_size(const mc_interner *known, const mc_interner *own);

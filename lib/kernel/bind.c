@@ -1,7 +1,7 @@
 #include "kernel/bind.h"
 
 #include "base/names.h"
-#include "io/batch.h"
+#include "io/text/batch.h"
 #include "kernel/nodes.h"
 
 #include <math.h>

@@ -1,6 +1,6 @@
 #include "kernel/formula.h"
 
-#include "io/number.h"
+#include "io/text/number.h"
 
 #include <float.h>
 #include <string.h>

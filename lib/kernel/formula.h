@@ -3,8 +3,8 @@
 #ifndef MERCER_KERNEL_FORMULA_H
 #define MERCER_KERNEL_FORMULA_H
 
-#include "io/saved.h"
-#include "io/sink.h"
+#include "io/saved/saved.h"
+#include "io/stream/sink.h"
 #include "mercer/kernel.h"
 
 #include <math.h>

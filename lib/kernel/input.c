@@ -1,5 +1,5 @@
 /* The nodes that only mark their operand, and change none of its values. */
-#include "io/dialect.h"
+#include "io/stream/dialect.h"
 #include "kernel/nodes.h"
 
 static mc_status fill(const mc_kernel *node, mc_index rows, mc_index columns, gsl_matrix *tile,

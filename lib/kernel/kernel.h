@@ -2,7 +2,7 @@
 #ifndef MERCER_KERNEL_KERNEL_H
 #define MERCER_KERNEL_KERNEL_H
 
-#include "io/saved.h"
+#include "io/saved/saved.h"
 #include "mercer/kernel.h"
 
 #define MC_AUTO_KERNEL MC_CLEANUP(mc_release_kernel_variable)

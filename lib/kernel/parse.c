@@ -4,7 +4,7 @@
  * atom    = number | "I" | "K" [digits] | "(" sum ")" | function "(" arguments ")"
  *
  * Parts made of numbers alone are worked out as they are read, and leave no steps. */
-#include "io/number.h"
+#include "io/text/number.h"
 #include "kernel/expression.h"
 
 #include <ctype.h>

@@ -1,7 +1,7 @@
 #include "kernel/read.h"
 
 #include "base/array.h"
-#include "io/npy_map.h"
+#include "io/npy/npy_map.h"
 #include "kernel/stored.h"
 #include "kernel/symmetry.h"
 

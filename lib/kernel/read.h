@@ -2,7 +2,7 @@
 #ifndef MERCER_KERNEL_READ_H
 #define MERCER_KERNEL_READ_H
 
-#include "io/table.h"
+#include "io/table/table.h"
 #include "kernel/kernel.h"
 
 /* A lazy stream, of a training or a bound kernel. */

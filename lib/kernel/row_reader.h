@@ -2,7 +2,7 @@
 #ifndef MERCER_KERNEL_ROW_READER_H
 #define MERCER_KERNEL_ROW_READER_H
 
-#include "io/table.h"
+#include "io/table/table.h"
 #include "kernel/type.h"
 
 typedef struct {

@@ -2,7 +2,7 @@
 #ifndef MERCER_KERNEL_TYPE_H
 #define MERCER_KERNEL_TYPE_H
 
-#include "io/saved.h"
+#include "io/saved/saved.h"
 #include "kernel/kernel.h"
 
 #include <stdatomic.h>

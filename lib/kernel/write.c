@@ -1,4 +1,4 @@
-#include "io/write.h"
+#include "io/write/write.h"
 #include "kernel/type.h"
 
 /* A kernel dearer than this, in nanoseconds an entry, gains from computing one triangle only. That

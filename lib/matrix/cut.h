@@ -2,7 +2,7 @@
 #ifndef MERCER_MATRIX_CUT_H
 #define MERCER_MATRIX_CUT_H
 
-#include "io/selection.h"
+#include "io/text/selection.h"
 #include "matrix/operand.h"
 
 /* All zeros chooses everything. Clear it whatever happens. */

@@ -1,9 +1,9 @@
 #include "matrix/operand.h"
 
 #include "base/names.h"
-#include "io/literal.h"
-#include "io/npy_map.h"
-#include "io/write.h"
+#include "io/npy/npy_map.h"
+#include "io/text/literal.h"
+#include "io/write/write.h"
 #include "kernel/read.h"
 
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef MERCER_MATRIX_OPERAND_H
 #define MERCER_MATRIX_OPERAND_H
 
-#include "io/table.h"
+#include "io/table/table.h"
 #include "kernel/kernel.h"
 
 /* It owns either a kernel or the table's values. All zeros is none. */

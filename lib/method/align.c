@@ -4,7 +4,7 @@
 #include "method/align.h"
 
 #include "base/array.h"
-#include "io/number.h"
+#include "io/text/number.h"
 #include "kernel/nodes.h"
 #include "method/alignment.h"
 #include "method/validate.h"

@@ -1,8 +1,8 @@
 #include "method/causal_write.h"
 
 #include "base/names.h"
-#include "io/quote.h"
-#include "io/show.h"
+#include "io/text/quote.h"
+#include "io/text/show.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef MERCER_METHOD_CAUSAL_WRITE_H
 #define MERCER_METHOD_CAUSAL_WRITE_H
 
-#include "io/table.h"
+#include "io/table/table.h"
 #include "method/causal.h"
 
 /* Adds a name for each column that was read: its heading, or else x and its number in the file.

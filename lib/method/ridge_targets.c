@@ -1,6 +1,6 @@
 /* From labels to the targets of least squares, and from errors to a score. */
 #include "base/array.h"
-#include "io/cell.h"
+#include "io/text/cell.h"
 #include "method/ridge.h"
 
 #include <gsl/gsl_machine.h>

@@ -1,8 +1,8 @@
 /* Checking labels, and scoring a method against them. */
 #include "method/validate.h"
 
-#include "io/number.h"
-#include "io/quote.h"
+#include "io/text/number.h"
+#include "io/text/quote.h"
 #include "method/predict.h"
 
 #include <math.h>

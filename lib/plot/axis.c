@@ -1,6 +1,6 @@
 #include "plot/axis.h"
 
-#include "io/number.h"
+#include "io/text/number.h"
 
 #include <float.h>
 #include <math.h>

@@ -2,7 +2,7 @@
 #ifndef MERCER_PLOT_AXIS_H
 #define MERCER_PLOT_AXIS_H
 
-#include "io/show.h"
+#include "io/text/show.h"
 
 typedef struct {
     double low, high;

@@ -1,6 +1,6 @@
 #include "plot/columns.h"
 
-#include "io/columns.h"
+#include "io/table/columns.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef MERCER_PLOT_COLUMNS_H
 #define MERCER_PLOT_COLUMNS_H
 
-#include "io/table.h"
+#include "io/table/table.h"
 
 /* Like mc_table_read, except that the column which options->keep names first comes first. */
 mc_status mc_plot_read_columns(mc_source *source, const mc_table_options *options, mc_table *table,

@@ -2,7 +2,7 @@
 #ifndef MERCER_PLOT_FIGURE_H
 #define MERCER_PLOT_FIGURE_H
 
-#include "io/sink.h"
+#include "io/stream/sink.h"
 #include "plot/key.h"
 
 typedef enum { MC_SCATTER, MC_HEATMAP, MC_LINE } mc_plot_type;

@@ -2,7 +2,7 @@
 #ifndef MERCER_PLOT_HEATMAP_H
 #define MERCER_PLOT_HEATMAP_H
 
-#include "io/table.h"
+#include "io/table/table.h"
 #include "plot/figure.h"
 
 /* Gives the labels of count items, which the caller frees, once their number is known. */

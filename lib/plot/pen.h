@@ -2,8 +2,8 @@
 #ifndef MERCER_PLOT_PEN_H
 #define MERCER_PLOT_PEN_H
 
-#include "io/show.h"
-#include "io/sink.h"
+#include "io/stream/sink.h"
+#include "io/text/show.h"
 
 #include <stdint.h>
 

@@ -2,7 +2,7 @@
 #ifndef MERCER_PLOT_POINTS_H
 #define MERCER_PLOT_POINTS_H
 
-#include "io/table.h"
+#include "io/table/table.h"
 #include "plot/figure.h"
 
 typedef struct {

@@ -2,7 +2,7 @@
 #ifndef MERCER_STRING_SPLIT_H
 #define MERCER_STRING_SPLIT_H
 
-#include "io/lines.h"
+#include "io/text/lines.h"
 #include "string/strings.h"
 
 /* Appends items to the strings of a new leaf. It owns nothing. */

@@ -1,6 +1,6 @@
 /* Newick: (CHILD,...)LABEL:LENGTH; where every part but the semicolon may be absent. Programs wrap
  * long lines anywhere, so a line's end inside a label or a length counts for nothing. */
-#include "io/number.h"
+#include "io/text/number.h"
 #include "tree/reader.h"
 
 #include <string.h>

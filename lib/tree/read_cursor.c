@@ -1,5 +1,5 @@
 /* Moving through the text of trees, with the line and column at hand. */
-#include "io/span.h"
+#include "io/stream/span.h"
 #include "item/quotes.h"
 #include "tree/recovery.h"
 

@@ -2,7 +2,7 @@
 #ifndef MERCER_VECTOR_VECTOR_H
 #define MERCER_VECTOR_VECTOR_H
 
-#include "io/table.h"
+#include "io/table/table.h"
 #include "kernel/formula.h"
 #include "kernel/type.h"
 #include "mercer/vector.h"

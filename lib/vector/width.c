@@ -2,7 +2,7 @@
 
 #include "base/parallel.h"
 #include "base/random.h"
-#include "io/number.h"
+#include "io/text/number.h"
 
 #include <float.h>
 #include <gsl/gsl_statistics_double.h>

@@ -2,7 +2,7 @@
  * conditional test. It counts those tests, runs a few on whole matrices with LAPACK and BLAS,
  * prints their p-values, and leaves the scaled time in the file "seconds". Other tests count as
  * free. */
-#include "io/table.h"
+#include "io/table/table.h"
 #include "method/causal_kernels.h"
 #include "vector/width.h"
 

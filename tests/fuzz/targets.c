@@ -1,6 +1,6 @@
 #include "fuzz/targets.h"
 
-#include "io/literal.h"
+#include "io/text/literal.h"
 #include "mercer.h"
 #include "method/predict.h"
 

@@ -2,7 +2,7 @@
 #ifndef MERCER_TESTS_FUZZ_TARGETS_H
 #define MERCER_TESTS_FUZZ_TARGETS_H
 
-#include "io/source.h"
+#include "io/stream/source.h"
 
 typedef struct {
     const char *name; /* also that of its folder in seeds */

@@ -1,5 +1,5 @@
 /* Inner nodes, expressions and the saved form. */
-#include "io/number.h"
+#include "io/text/number.h"
 #include "mercer/vector.h"
 #include "unit/support.h"
 

@@ -1,5 +1,5 @@
 #include "base/names.h"
-#include "io/source.h"
+#include "io/stream/source.h"
 #include "unit/support.h"
 
 static mc_labels *read_three(const char *text, const char *column)

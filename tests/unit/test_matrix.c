@@ -1,4 +1,4 @@
-#include "io/literal.h"
+#include "io/text/literal.h"
 #include "linalg/determinant.h"
 #include "matrix/algebra.h"
 #include "matrix/cut.h"

@@ -1,5 +1,5 @@
-#include "io/magic.h"
-#include "io/table.h"
+#include "io/stream/magic.h"
+#include "io/table/table.h"
 #include "unit/support.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
 /* Large arrays through real pipes. */
-#include "io/descriptor.h"
-#include "io/table.h"
-#include "io/write.h"
+#include "io/stream/descriptor.h"
+#include "io/table/table.h"
+#include "io/write/write.h"
 #include "unit/support.h"
 
 #include <fcntl.h>

@@ -1,5 +1,5 @@
 #include "base/names.h"
-#include "io/source.h"
+#include "io/stream/source.h"
 #include "plot/heatmap.h"
 #include "plot/points.h"
 #include "support.h"

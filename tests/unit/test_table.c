@@ -1,5 +1,5 @@
-#include "io/lines.h"
-#include "io/rows.h"
+#include "io/table/rows.h"
+#include "io/text/lines.h"
 #include "unit/support.h"
 
 #include <math.h>

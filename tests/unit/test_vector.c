@@ -1,5 +1,5 @@
 /* The vector kernels against their definitions, and what they learn from data. */
-#include "io/number.h"
+#include "io/text/number.h"
 #include "reference/vector.h"
 #include "unit/support.h"
 #include "vector/width.h"

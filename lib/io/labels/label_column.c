@@ -1,0 +1,301 @@
+#include "io/labels/label_column.h"
+
+#include "io/labels/label_split.h"
+#include "io/table/columns.h"
+#include "io/table/comment_header.h"
+#include "io/text/quote.h"
+#include "io/text/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* The rows of the file, below any titles. */
+typedef struct {
+    mc_records records;
+    mc_sample sample;
+    size_t top, rows;   /* the first in the sample, and how many there are from it on */
+    size_t width;       /* without the empty last columns */
+    mc_names headings;  /* the top row, be it a header or not */
+    mc_names commented; /* the headings in a comment above it, or none */
+    size_t hashed_line; /* the first row of labels that begins with #, or 0 */
+    bool has_prose;     /* a space follows such a # */
+    bool uneven;        /* rows may differ in width */
+} label_file;
+
+static void file_clear(label_file *file)
+{
+    mc_records_clear(&file->records);
+    mc_sample_clear(&file->sample);
+    mc_names_clear(&file->headings);
+    mc_names_clear(&file->commented);
+}
+
+void mc_label_column_clear(mc_label_column *column)
+{
+    mc_names_clear(&column->cells);
+    free(column->lines);
+    *column = (mc_label_column){0};
+}
+
+mc_place mc_label_place(const mc_label_column *column, size_t item)
+{
+    return (mc_place){column->file, column->lines != NULL ? column->lines[item] : item + 1,
+                      column->field + 1};
+}
+
+bool mc_label_is_number(const mc_label_column *column, mc_cell cell)
+{
+    return cell.kind == MC_CELL_NUMBER ||
+           (cell.kind == MC_CELL_COMMA_NUMBER && column->separator != ',');
+}
+
+mc_status mc_fail_label_count(const mc_source *source, size_t rows, const char *detail,
+                              size_t count, mc_context *context)
+{
+    return mc_fail_at(context, mc_source_place(source),
+                      "%zu row%s of labels%s, but there %s %zu item%s", rows, mc_plural(rows),
+                      detail, count == 1 ? "is" : "are", count, mc_plural(count));
+}
+
+static mc_status measure(label_file *file, size_t count, mc_context *context)
+{
+    const mc_sample *sample = &file->sample;
+    do {
+        MC_TRY(mc_records_next(&file->records, context));
+        file->rows += file->records.count > 0;
+    } while (file->records.count > 0);
+    for (size_t i = 0; i < sample->count; i++)
+        if (sample->rows[i].count == sample->width)
+            file->width = mc_max(file->width, sample->rows[i].filled);
+    file->width = mc_max(file->width, 1);
+    for (; file->rows > count + 1 && file->top + 1 < sample->count; file->top++, file->rows--) {
+        const mc_sample_row *row = &sample->rows[file->top];
+        if (!row->begins_with_text || (row->count == sample->width && row->filled == file->width))
+            break;
+    }
+    return MC_OK;
+}
+
+/* In one column a title is as wide as a label, so it takes a plain header below to tell it. */
+static mc_status pass_narrow_titles(label_file *file, size_t count, mc_context *context)
+{
+    const mc_sample *sample = &file->sample;
+    const size_t header = file->top + file->rows - count - 1;
+    if (file->width > 1 || file->rows <= count + 1 || header + 1 >= sample->count)
+        return MC_OK;
+    MC_TRY(mc_records_seek(&file->records, sample->rows[header].start, context));
+    if (mc_sample_has_titles(sample, header) &&
+        (sample->rows[header + 1].numbers > 0 || mc_is_label_heading(file->records.fields[0]))) {
+        file->top = header;
+        file->rows = count + 1;
+    }
+    return MC_OK;
+}
+
+static mc_status read_top(label_file *file, size_t count, mc_context *context)
+{
+    mc_records *records = &file->records;
+    MC_TRY(mc_records_seek(records, file->sample.rows[file->top].start, context));
+    /* R's write.table has no heading above its row names. */
+    const size_t shift = file->rows > count && records->count + 1 == file->width;
+    for (size_t i = 0; i < file->width; i++) {
+        mc_span text = i < shift ? mc_span_of("") : mc_records_field(records, i - shift);
+        text = mc_span_unquote(text);
+        MC_TRY(mc_names_add(&file->headings, text.data, text.size, context));
+    }
+    return MC_OK;
+}
+
+/* What the rows below the top one say about it. */
+typedef struct {
+    bool text_over_numbers; /* in some column */
+    bool all_numbers;       /* in the labels' column */
+    bool repeated;          /* its label is also another row's */
+    bool has_number;        /* it has one, in any column */
+    bool other_numbers;     /* some other column has nothing else */
+    bool first_is_text;     /* the first column has no number */
+} evidence;
+
+static mc_status weigh_top(label_file *file, size_t field, evidence *found, mc_context *context)
+{
+    mc_records *records = &file->records;
+    MC_AUTO bool *has_text = mc_allocate(2 * file->width, sizeof *has_text, context);
+    if (has_text == NULL)
+        return MC_NO_MEMORY;
+    bool *has_number = has_text + file->width;
+    MC_TRY(mc_records_seek(records, file->sample.rows[file->top].start, context));
+    for (size_t row = 1; row < file->rows; row++) {
+        MC_TRY(mc_records_next(records, context));
+        const mc_span label = mc_span_unquote(mc_records_field(records, field));
+        found->repeated |= mc_span_is(label, file->headings.text[field]);
+        for (size_t i = 0; i < file->width; i++)
+            if (!has_text[i] || !has_number[i])
+                (mc_cell_is_numeral(mc_records_field(records, i)) ? has_number : has_text)[i] =
+                    true;
+    }
+    found->all_numbers = !has_text[field];
+    found->first_is_text = !has_number[0];
+    for (size_t i = 0; i < file->width; i++) {
+        const mc_span top = mc_span_of(file->headings.text[i]);
+        found->text_over_numbers |= !has_text[i] && mc_cell_read(top).kind == MC_CELL_TEXT;
+        found->has_number |= mc_cell_is_numeral(top);
+        found->other_numbers |=
+            i != field && has_number[i] &&
+            (i > 0 || !(mc_is_index_heading(top) || mc_span_is_in_any_case(top, "id")));
+    }
+    return MC_OK;
+}
+
+/* The count of rows suggests whether there is a header; the top row must not contradict it. */
+static mc_status check_count(mc_label_column *column, const label_file *file, evidence found,
+                             bool by_name, size_t count, mc_context *context)
+{
+    const mc_span top = mc_span_of(file->headings.text[column->field]);
+    const bool indexed = file->width > 1 && mc_is_index_heading(mc_span_of(file->headings.text[0]));
+    const bool surely_header = by_name || (found.text_over_numbers && file->rows > 2) ||
+                               (mc_is_label_heading(top) && !found.repeated && file->rows > 2);
+    const bool surely_data = !surely_header && !indexed && !found.text_over_numbers &&
+                             (found.repeated || (found.all_numbers && mc_cell_is_numeral(top)));
+    const mc_source *source = file->records.source;
+    if (file->rows == count + 1 ? surely_data : file->rows != count || surely_header)
+        return mc_fail_label_count(source, file->rows - surely_header,
+                                   surely_header ? " below the header" : "", count, context);
+    if (file->rows > count)
+        column->top = surely_header || indexed ? MC_TOP_CERTAIN : MC_TOP_TAKEN_AS_HEADER;
+    else if (!found.has_number && file->commented.count == 0)
+        column->top = MC_TOP_TAKEN_AS_LABEL;
+    return MC_OK;
+}
+
+/* The headings are empty if the file has none. */
+static void describe_origin(mc_label_origin *origin, const mc_names *headings, evidence found,
+                            bool by_default)
+{
+    const mc_span heading = mc_span_of(headings->count > 0 ? headings->text[origin->field] : "");
+    origin->heading = mc_excerpt_of(heading);
+    if (mc_is_label_heading(heading))
+        return;
+    origin->among_numbers = found.all_numbers && found.other_numbers;
+    for (size_t i = 0; by_default && i < headings->count; i++)
+        if (mc_is_label_heading(mc_span_of(headings->text[i])))
+            origin->rival = mc_excerpt_of(mc_span_of(headings->text[i]));
+}
+
+/* Where quotes are only text, a column may still be quoted throughout, as R does to all but NA. */
+static void unquote_all(mc_names *cells)
+{
+    for (size_t i = 0; i < cells->count; i++) {
+        const mc_span text = mc_span_of(cells->text[i]);
+        if (mc_span_unquote(text).size == text.size && !mc_span_is(text, "NA"))
+            return;
+    }
+    for (size_t i = 0; i < cells->count; i++) {
+        const mc_span text = mc_span_unquote(mc_span_of(cells->text[i]));
+        ((char *)memmove(cells->text[i], text.data, text.size))[text.size] = '\0';
+    }
+}
+
+static mc_status collect(mc_label_column *column, label_file *file, bool has_items, size_t count,
+                         mc_context *context)
+{
+    mc_records *records = &file->records;
+    column->lines = mc_allocate(count, sizeof *column->lines, context);
+    if (column->lines == NULL)
+        return MC_NO_MEMORY;
+    records->next = file->sample.rows[file->top].start;
+    if (file->rows > count)
+        MC_TRY(mc_records_next(records, context));
+    for (size_t i = 0; i < count; i++) {
+        MC_TRY(mc_records_next(records, context));
+        if (!file->uneven || records->count <= column->field)
+            MC_TRY(mc_records_require_width(records, file->width, context));
+        const mc_span text = mc_unguard_formula(mc_records_field(records, column->field));
+        MC_TRY(mc_names_add(&column->cells, text.data, text.size, context));
+        column->lines[i] = records->start.lines + 1;
+        if (file->hashed_line == 0 && mc_span_begins(records->fields[0], "#"))
+            file->hashed_line = column->lines[i];
+        file->has_prose |= mc_span_begins(records->fields[0], "# ");
+        const mc_span item = mc_span_unquote(records->fields[0]);
+        if (has_items && column->origin->wants_items)
+            MC_TRY(mc_names_add(&column->origin->items, item.data, item.size, context));
+    }
+    if (records->literal_quotes)
+        unquote_all(&column->cells);
+    return MC_OK;
+}
+
+static mc_status choose_field(mc_label_column *column, label_file *file, const char *name,
+                              const mc_names *headings, mc_context *context)
+{
+    mc_records *records = &file->records;
+    column->field = file->width - 1;
+    if (name != NULL)
+        MC_TRY(mc_find_column(mc_span_of(name), headings, file->width, &column->field,
+                              mc_source_place(records->source), context));
+    MC_TRY(mc_records_seek(records, file->sample.rows[file->top].start, context));
+    const mc_span last = mc_records_field(records, records->count - 1);
+    if (name == NULL && records->separator == MC_SPACES &&
+        memchr(last.data, ':', last.size) != NULL && mc_cell_is_numeral(records->fields[0]) &&
+        file->sample.rows[file->top].numbers == 1)
+        column->field = 0; /* LIBSVM's rows begin with their label */
+    file->uneven = column->field == 0 ? records->separator == MC_SPACES || records->literal_quotes
+                                      : name != NULL && records->literal_quotes;
+    column->separator = records->separator;
+    column->origin->field = column->field;
+    return MC_OK;
+}
+
+static mc_status read_file(mc_label_column *column, label_file *file, const char *name,
+                           size_t count, mc_context *context)
+{
+    MC_TRY(mc_choose_label_split(&file->records, name, count, &file->sample, context));
+    if (file->sample.count == 0)
+        return mc_fail_label_count(file->records.source, 0, " (the input is empty)", count,
+                                   context);
+    MC_TRY(measure(file, count, context));
+    MC_TRY(pass_narrow_titles(file, count, context));
+    MC_TRY(read_top(file, count, context));
+    bool evident;
+    if (file->rows <= count && file->sample.rows[0].numbers > 0)
+        MC_TRY(mc_read_comment_header(&file->records, &file->sample, file->width, &file->commented,
+                                      &evident, context));
+    const bool commented = file->commented.count > 0;
+    MC_TRY(
+        choose_field(column, file, name, commented ? &file->commented : &file->headings, context));
+    size_t number;
+    const bool by_name = name != NULL && !commented && !mc_span_to_size(mc_span_of(name), &number);
+    evidence found = {0};
+    MC_TRY(weigh_top(file, column->field, &found, context));
+    MC_TRY(check_count(column, file, found, by_name, count, context));
+    const bool headed = file->rows > count;
+    describe_origin(column->origin, headed ? &file->headings : &file->commented, found,
+                    name == NULL);
+    const bool indexed = headed && mc_is_index_heading(mc_span_of(file->headings.text[0]));
+    return collect(column, file, column->field > 0 && (found.first_is_text || indexed), count,
+                   context);
+}
+
+mc_status mc_label_column_read(mc_label_column *column, mc_source *source, const char *name,
+                               size_t count, mc_context *context)
+{
+    MC_CLEANUP(file_clear) label_file file = {.records = {.source = source}};
+    MC_TRY(mc_text_begin(source, context));
+    const mc_status status = read_file(column, &file, name, count, context);
+    if (status != MC_BAD_DATA || column->lines != NULL || file.width < 2 || file.rows > count)
+        return status;
+    /* There are too few rows. The items may have been read with --no-comments. */
+    MC_CLEANUP(file_clear)
+    label_file literal = {.records = {.source = source, .literal_hashes = true}};
+    mc_context trial = *context;
+    const mc_status retried = read_file(column, &literal, name, count, &trial);
+    if (retried != MC_OK && retried != MC_BAD_DATA)
+        return mc_fail(context, retried, "%s", trial.message);
+    if (retried != MC_OK || literal.has_prose)
+        return status;
+    if (literal.hashed_line > 0)
+        mc_note(context,
+                "%s:%zu: lines that begin with '#' are read as rows, for there are too few "
+                "labels without them; --no-comments says so outright",
+                column->file, literal.hashed_line);
+    return MC_OK;
+}

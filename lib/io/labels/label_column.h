@@ -1,0 +1,38 @@
+/* Finding the one cell for each item in a text file of labels. */
+#ifndef MERCER_IO_LABEL_COLUMN_H
+#define MERCER_IO_LABEL_COLUMN_H
+
+#include "io/labels/labels.h"
+#include "io/stream/source.h"
+#include "io/text/cell.h"
+
+/* What the count of rows has made of the top one, where nothing in the file confirms it. */
+typedef enum { MC_TOP_CERTAIN, MC_TOP_TAKEN_AS_LABEL, MC_TOP_TAKEN_AS_HEADER } mc_top_row;
+
+typedef struct {
+    const char *file;        /* borrowed */
+    mc_label_origin *origin; /* borrowed */
+    mc_top_row top;
+    mc_names cells;
+    size_t *lines;  /* of each cell; NULL if they are simply numbered */
+    size_t field;   /* from 0 */
+    char separator; /* 0 in an array */
+} mc_label_column;
+
+void mc_label_column_clear(mc_label_column *column);
+
+mc_place mc_label_place(const mc_label_column *column, size_t item);
+
+/* Between commas, a label such as "1,5" is a word. */
+bool mc_label_is_number(const mc_label_column *column, mc_cell cell);
+
+/* Fills a column that has only its file and origin with exactly count cells. The name is as for
+ * mc_labels_read. */
+mc_status mc_label_column_read(mc_label_column *column, mc_source *source, const char *name,
+                               size_t count, mc_context *context);
+
+/* The error for a file with the wrong number of rows. The detail may be "". */
+mc_status mc_fail_label_count(const mc_source *source, size_t rows, const char *detail,
+                              size_t count, mc_context *context);
+
+#endif

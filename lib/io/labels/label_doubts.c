@@ -1,0 +1,96 @@
+#include "io/labels/label_doubts.h"
+
+#include "base/intern.h"
+#include "io/text/cell.h"
+#include "io/text/grouping.h"
+
+#include <utf8proc.h>
+
+static mc_status doubt_numbers(const mc_label_column *column, mc_context *context)
+{
+    mc_grouping grouping = {0};
+    for (size_t i = 0; i < column->cells.count; i++)
+        mc_grouping_weigh(&grouping, mc_span_of(column->cells.text[i]), mc_label_place(column, i));
+    return mc_grouping_judge(&grouping, column->separator, context);
+}
+
+/* A single word among numbers, or a currency sign, turns every value into a class. */
+static void doubt_words(const mc_label_column *column, const mc_context *context)
+{
+    const size_t count = column->cells.count;
+    size_t like_numbers = 0, first = count;
+    for (size_t i = 0; i < count; i++) {
+        const mc_span text = mc_span_of(column->cells.text[i]);
+        like_numbers += mc_cell_is_numeral(text) || mc_cell_is_amount(text);
+        if (first == count && !mc_label_is_number(column, mc_cell_read(text)))
+            first = i;
+    }
+    if (2 * like_numbers > count && first < count)
+        mc_note(context, "%s:%zu: '%s' is not a plain number, so all the labels are read as words",
+                column->file, mc_label_place(column, first).line,
+                mc_excerpt_of(mc_span_of(column->cells.text[first])).text);
+}
+
+/* Finds the first two classes that differ only in letter case, Unicode form, quotes or a full stop.
+ */
+static mc_status doubt_spellings(const mc_names *classes, const char *file, mc_context *context)
+{
+    MC_AUTO_INTERNER mc_interner seen = {0};
+    for (size_t i = 0; i < classes->count; i++) {
+        MC_AUTO char *folded =
+            (char *)utf8proc_NFKC_Casefold((const utf8proc_uint8_t *)classes->text[i]);
+        const mc_span key = mc_span_unquote(mc_span_of(folded != NULL ? folded : classes->text[i]));
+        uint32_t number;
+        MC_TRY(mc_intern(&seen, key.data, key.size - mc_span_ends(key, "."), &number, context));
+        if (number < i) {
+            mc_note(context, "%s: '%s' and '%s' are two classes; if they are one, spell them alike",
+                    file, mc_excerpt_of(mc_span_of(classes->text[number])).text,
+                    mc_excerpt_of(mc_span_of(classes->text[i])).text);
+            break;
+        }
+    }
+    return MC_OK;
+}
+
+/* A heading is like a class of one item. So the top row is in doubt if it is the only such class,
+ * or if it was left out and there are others. */
+static mc_status doubt_top_row(const mc_labels *labels, const mc_label_column *column,
+                               mc_context *context)
+{
+    enum { TELLING = 4 };
+    MC_AUTO size_t *sizes = mc_allocate(labels->classes.count, sizeof *sizes, context);
+    if (sizes == NULL)
+        return MC_NO_MEMORY;
+    size_t lone = 0;
+    for (size_t i = 0; i < labels->count; i++)
+        sizes[labels->class_of[i]]++;
+    for (size_t i = 0; i < labels->classes.count; i++)
+        lone += sizes[i] == 1;
+    if (column->top == MC_TOP_TAKEN_AS_HEADER && lone > 0)
+        mc_note(context,
+                "%s: there is one row more than there are items, so '%s' is read as a header",
+                column->file, column->origin->heading.text);
+    if (column->top == MC_TOP_TAKEN_AS_LABEL && labels->count >= TELLING &&
+        sizes[labels->class_of[0]] == 1 && TELLING * (lone - 1) < labels->classes.count - 1)
+        mc_note(context,
+                "%s: '%s' is read as the first label, but no other item has it; if it is a header, "
+                "a label is missing and the rest are shifted",
+                column->file, mc_excerpt_of(mc_span_of(column->cells.text[0])).text);
+    return MC_OK;
+}
+
+mc_status mc_doubt_labels(const mc_labels *labels, const mc_label_column *column,
+                          mc_context *context)
+{
+    const mc_label_origin *origin = column->origin;
+    if (origin->rival.text[0] != '\0')
+        mc_note(context,
+                "%s: the labels are the last column, '%s', and not '%s'; for that give %s:%s",
+                column->file, origin->heading.text, origin->rival.text, column->file,
+                origin->rival.text);
+    if (labels->values != NULL)
+        return doubt_numbers(column, context);
+    MC_TRY(doubt_top_row(labels, column, context));
+    doubt_words(column, context);
+    return doubt_spellings(&labels->classes, column->file, context);
+}

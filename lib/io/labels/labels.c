@@ -1,0 +1,144 @@
+#include "io/labels/labels.h"
+
+#include "io/labels/label_doubts.h"
+#include "io/table/columns.h"
+#include "io/text/number.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+void mc_labels_free(mc_labels *labels)
+{
+    if (labels == NULL)
+        return;
+    mc_names_clear(&labels->classes);
+    free(labels->class_of);
+    free(labels->values);
+    free(labels);
+}
+
+static mc_status read_array(mc_label_column *column, mc_source *source, const char *name,
+                            size_t count, mc_context *context)
+{
+    MC_AUTO_TABLE mc_table table = {0};
+    MC_TRY(mc_table_read(source, &(mc_table_options){.allow_missing = true}, &table, context));
+    const gsl_matrix *values = table.values;
+    if (values->size1 != count)
+        return mc_fail_label_count(source, values->size1, "", count, context);
+    column->field = values->size2 - 1;
+    if (name != NULL)
+        MC_TRY(mc_find_column(mc_span_of(name), &table.columns.headings, values->size2,
+                              &column->field, mc_source_place(source), context));
+    else if (values->size2 > 1)
+        mc_note(context, "%s: the labels are the last of %zu columns; FILE:N chooses another",
+                column->file, values->size2);
+    column->origin->field = column->field;
+    column->origin->among_numbers = values->size2 > 1;
+    for (size_t i = 0; i < count; i++) {
+        const mc_number_text number = mc_format_number(mc_row(values, i)[column->field], 0);
+        MC_TRY(mc_names_add_text(&column->cells, number.text, context));
+    }
+    return MC_OK;
+}
+
+/* Sets labels->values if the labels are numbers. Among words, NA is one more word. */
+static mc_status read_values(mc_labels *labels, const mc_label_column *column, mc_context *context)
+{
+    MC_AUTO double *values = mc_allocate(column->cells.count, sizeof *values, context);
+    if (values == NULL)
+        return MC_NO_MEMORY;
+    bool words = false, numbers = false;
+    for (size_t i = 0; i < column->cells.count; i++) {
+        const mc_cell cell = mc_cell_read(mc_span_of(column->cells.text[i]));
+        const bool number = mc_label_is_number(column, cell);
+        values[i] = cell.value;
+        numbers |= number;
+        words |= !number && cell.kind >= MC_CELL_TEXT;
+    }
+    const bool numeric = numbers && !words;
+    for (size_t i = 0; i < column->cells.count; i++) {
+        const char *text = column->cells.text[i];
+        const mc_place place = mc_label_place(column, i);
+        if (*text == '\0')
+            return mc_fail_at(context, place, "the label is empty; every item needs one");
+        if (numeric && !isfinite(values[i]))
+            return mc_fail_at(context, place, "the label '%s' is %s; every item needs a number",
+                              mc_excerpt_of(mc_span_of(text)).text,
+                              isnan(values[i]) ? "a missing value" : "infinite");
+    }
+    if (numeric)
+        labels->values = MC_TAKE(values);
+    return MC_OK;
+}
+
+typedef struct {
+    const char *text; /* NULL if it goes by its value */
+    double value;
+    size_t item;
+} sort_key;
+
+static int compare_labels(const sort_key *a, const sort_key *b)
+{
+    return a->text != NULL ? strcmp(a->text, b->text)
+                           : (a->value > b->value) - (a->value < b->value);
+}
+
+static int compare_keys(const void *first, const void *second)
+{
+    const sort_key *a = first, *b = second;
+    const int order = compare_labels(a, b);
+    return order != 0 ? order : (a->item > b->item) - (a->item < b->item);
+}
+
+/* A class is spelt as its first item spells it. */
+static mc_status find_classes(mc_labels *labels, const mc_names *cells, mc_context *context)
+{
+    MC_AUTO sort_key *keys = mc_allocate(cells->count, sizeof *keys, context);
+    labels->class_of = mc_allocate(cells->count, sizeof *labels->class_of, context);
+    if (keys == NULL || labels->class_of == NULL)
+        return MC_NO_MEMORY;
+    for (size_t i = 0; i < cells->count; i++)
+        keys[i] = labels->values != NULL ? (sort_key){NULL, labels->values[i], i}
+                                         : (sort_key){cells->text[i], 0, i};
+    qsort(keys, cells->count, sizeof *keys, compare_keys);
+    for (size_t i = 0; i < cells->count; i++) {
+        const char *text = cells->text[keys[i].item];
+        if (i == 0 || compare_labels(&keys[i - 1], &keys[i]) != 0)
+            MC_TRY(mc_names_add_text(&labels->classes, text, context));
+        labels->class_of[keys[i].item] = labels->classes.count - 1;
+    }
+    return MC_OK;
+}
+
+static mc_status read_labels(mc_labels *labels, mc_source *source, const char *name,
+                             mc_label_origin *origin, mc_context *context)
+{
+    MC_CLEANUP(mc_label_column_clear) mc_label_column column = {mc_source_name(source), origin};
+    mc_form form;
+    MC_TRY(mc_source_form(source, &form, context));
+    MC_TRY(form == MC_NPY ? read_array(&column, source, name, labels->count, context)
+                          : mc_label_column_read(&column, source, name, labels->count, context));
+    MC_TRY(read_values(labels, &column, context));
+    MC_TRY(find_classes(labels, &column.cells, context));
+    return mc_doubt_labels(labels, &column, context);
+}
+
+mc_labels *mc_labels_read_with_origin(mc_source *source, const char *column, size_t count,
+                                      mc_label_origin *origin, mc_context *context)
+{
+    mc_labels *labels = mc_allocate(1, sizeof *labels, context);
+    if (labels == NULL)
+        return NULL;
+    labels->count = count;
+    if (read_labels(labels, source, column, origin, context) == MC_OK)
+        return labels;
+    mc_labels_free(labels);
+    return NULL;
+}
+
+mc_labels *mc_labels_read(mc_source *source, const char *column, size_t count, mc_context *context)
+{
+    MC_CLEANUP(mc_label_origin_clear) mc_label_origin origin = {0};
+    return mc_labels_read_with_origin(source, column, count, &origin, context);
+}

@@ -1,0 +1,27 @@
+/* Reading labels together with what their file says about them. */
+#ifndef MERCER_IO_LABELS_H
+#define MERCER_IO_LABELS_H
+
+#include "base/names.h"
+#include "io/stream/span.h"
+
+/* Begin with zeros, and wants_items if you do. */
+typedef struct {
+    bool wants_items;
+    mc_names items;     /* the file's first column, if it may name the items; else empty */
+    size_t field;       /* of the labels, from 0 */
+    mc_excerpt heading; /* theirs; may be empty */
+    mc_excerpt rival; /* the heading of labels, if the last column was taken in place of that one */
+    bool among_numbers; /* they are numbers beside other numbers, and not headed as labels */
+} mc_label_origin;
+
+static inline void mc_label_origin_clear(mc_label_origin *origin)
+{
+    mc_names_clear(&origin->items);
+}
+
+/* Like mc_labels_read. Clear the origin whether or not this succeeds. */
+mc_labels *mc_labels_read_with_origin(mc_source *source, const char *column, size_t count,
+                                      mc_label_origin *origin, mc_context *context);
+
+#endif

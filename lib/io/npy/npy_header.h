@@ -1,0 +1,28 @@
+/* The header of an array in NumPy's format, and its elements as doubles. */
+#ifndef MERCER_IO_NPY_HEADER_H
+#define MERCER_IO_NPY_HEADER_H
+
+#include "io/stream/source.h"
+
+typedef struct {
+    char kind; /* f, i, u or b */
+    size_t element_size;
+    bool big_endian, fortran_order;
+    size_t rows, columns; /* their product with any element's size does not overflow */
+} mc_npy_header;
+
+mc_status mc_npy_header_read(mc_source *source, mc_npy_header *header, mc_context *context);
+
+/* True if the array's bytes are a matrix of doubles as they stand. */
+static inline bool mc_npy_is_native(const mc_npy_header *header)
+{
+    return header->kind == 'f' && header->element_size == sizeof(double) && !header->big_endian &&
+           !header->fortran_order;
+}
+
+mc_status mc_npy_fail_truncated(const mc_source *source, const mc_npy_header *header,
+                                mc_context *context);
+
+double mc_npy_element(const mc_npy_header *header, const char *bytes);
+
+#endif

@@ -1,0 +1,199 @@
+/* Reading npy arrays, one after another, as bands of rows. */
+#include "base/array.h"
+#include "base/parallel.h"
+#include "io/npy/npy_header.h"
+#include "io/table/columns.h"
+#include "io/table/rows.h"
+#include "io/text/batch.h"
+
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* A chunk is small enough to be checked while it is still in the cache. */
+enum { CHUNK_BYTES = 512 << 10, CHUNKS_IN_STEP = 16, PAGE_VALUES = 512 };
+
+typedef struct {
+    mc_npy_header band;
+    size_t band_row, row; /* the next, in this band and in all */
+    char *bytes;          /* a chunk, or a whole band in Fortran order */
+    size_t room;
+} npy_reader;
+
+static mc_status read_exactly(const npy_reader *reader, mc_source *source, void *bytes, size_t size,
+                              mc_context *context)
+{
+    size_t got;
+    MC_TRY(mc_source_read(source, bytes, size, &got, context));
+    return got == size ? MC_OK : mc_npy_fail_truncated(source, &reader->band, context);
+}
+
+static mc_status buffer_rows(npy_reader *reader, mc_source *source, size_t count,
+                             mc_context *context)
+{
+    const size_t size = count * reader->band.columns * reader->band.element_size;
+    MC_TRY(mc_require_memory((double)size, "reordering the npy array",
+                             "save it as float64 in C order, or raise --memory", context));
+    MC_TRY(mc_reserve(&reader->bytes, &reader->room, size, 1, context));
+    return read_exactly(reader, source, reader->bytes, size, context);
+}
+
+static mc_status next_band(npy_reader *reader, const mc_table_input *input, bool *ended,
+                           mc_context *context)
+{
+    const size_t columns = reader->band.columns;
+    mc_span rest;
+    MC_TRY(mc_source_peek(input->source, 1, &rest, context));
+    *ended = rest.size == 0;
+    if (*ended)
+        return MC_OK;
+    MC_TRY(mc_npy_header_read(input->source, &reader->band, context));
+    reader->band_row = 0;
+    if (reader->band.columns == columns)
+        return MC_OK;
+    return mc_fail_at(context, mc_source_place(input->source),
+                      "an npy array of %zu columns follows one of %zu; bands must be equally wide",
+                      reader->band.columns, columns);
+}
+
+static mc_status fill(npy_reader *reader, const mc_table_input *input, double *values, size_t count,
+                      mc_context *context)
+{
+    const mc_npy_header *band = &reader->band;
+    const mc_columns *columns = &input->columns;
+    if (mc_npy_is_native(band) && columns->count == band->columns)
+        return read_exactly(reader, input->source, values, count * band->columns * sizeof(double),
+                            context);
+    if (!band->fortran_order || reader->band_row == 0)
+        MC_TRY(
+            buffer_rows(reader, input->source, band->fortran_order ? band->rows : count, context));
+    for (size_t i = 0; i < count; i++)
+        for (size_t j = 0; j < columns->count; j++) {
+            const size_t column = columns->positions[j];
+            const size_t index = band->fortran_order ? column * band->rows + reader->band_row + i
+                                                     : i * band->columns + column;
+            *values++ = mc_npy_element(band, reader->bytes + index * band->element_size);
+        }
+    return MC_OK;
+}
+
+/* The values begin the given row of the input, from 0. */
+static mc_status check(size_t row, const mc_table_input *input, const double *values, size_t count,
+                       mc_context *context)
+{
+    const mc_columns *columns = &input->columns;
+    size_t i = input->options.negative_error != NULL ? 0 : mc_array_first_nonfinite(values, count);
+    while (i < count && mc_value_fault(values[i], &input->options) == NULL)
+        i++;
+    if (i == count)
+        return MC_OK;
+    const mc_place place = {mc_source_name(input->source), row + i / columns->count + 1,
+                            columns->positions[i % columns->count] + 1};
+    return mc_fail_binary_value(values[i], &input->options, place, context);
+}
+
+static mc_status open_npy(void *state, mc_table_input *input, mc_context *context)
+{
+    npy_reader *reader = state;
+    const mc_place place = mc_source_place(input->source);
+    MC_TRY(mc_npy_header_read(input->source, &reader->band, context));
+    if (reader->band.columns == 0)
+        return mc_fail_at(context, place, "the input is empty");
+    const mc_layout layout = {.width = reader->band.columns};
+    return mc_columns_choose(&input->columns, &layout, &input->options, input->training, place,
+                             context);
+}
+
+/* Rows of one band, for which there is room. */
+typedef struct {
+    npy_reader *reader;
+    const mc_table_input *input;
+    gsl_matrix room;
+    size_t chunk_rows;
+} arrival;
+
+static gsl_matrix room_of_step(const arrival *job, size_t step)
+{
+    const size_t height = CHUNKS_IN_STEP * job->chunk_rows, first = step * height;
+    return mc_part(&job->room, first, 0, mc_min(height, job->room.size1 - first), job->room.size2);
+}
+
+/* Getting fresh pages can take longer than filling them, so it is done while another thread reads.
+ */
+static mc_status touch_step(void *data, size_t step, size_t worker, mc_context *context)
+{
+    (void)worker;
+    (void)context;
+    const gsl_matrix room = room_of_step(data, step);
+    for (size_t i = 0; i < room.size1 * room.size2; i += PAGE_VALUES)
+        room.data[i] = 0;
+    return MC_OK;
+}
+
+static mc_status read_step(void *data, size_t step, size_t worker, mc_context *context)
+{
+    (void)worker;
+    const arrival *job = data;
+    const gsl_matrix room = room_of_step(job, step);
+    for (size_t i = 0; i < room.size1; i += job->chunk_rows) {
+        const size_t count = mc_min(job->chunk_rows, room.size1 - i);
+        MC_TRY(fill(job->reader, job->input, mc_row(&room, i), count, context));
+        if (!mc_batch_forgives(job->input->source, MC_BAD_DATA))
+            MC_TRY(
+                check(job->reader->row, job->input, mc_row(&room, i), count * room.size2, context));
+        job->reader->band_row += count;
+        job->reader->row += count;
+    }
+    return MC_OK;
+}
+
+/* Adds the rows that have arrived. If bad ones are forgiven, they have not been checked yet. */
+static mc_status keep_arrived(const arrival *job, mc_rows *rows, mc_context *context)
+{
+    const mc_source *source = job->input->source;
+    const size_t count = job->room.size1, first = job->reader->row - count;
+    if (!mc_batch_forgives(source, MC_BAD_DATA)) {
+        rows->count += count;
+        return MC_OK;
+    }
+    for (size_t i = 0; i < count; i++) {
+        memmove(mc_rows_end(rows), mc_row(&job->room, i), rows->columns * sizeof(double));
+        const mc_status status =
+            check(first + i, job->input, mc_rows_end(rows), rows->columns, context);
+        MC_TRY(mc_batch_forgive(source, rows->count, status, context));
+        rows->count += status == MC_OK;
+    }
+    return MC_OK;
+}
+
+static mc_status read_npy(void *state, mc_table_input *input, mc_rows *rows, mc_context *context)
+{
+    npy_reader *reader = state;
+    const size_t chunk_rows = mc_parts(CHUNK_BYTES, reader->band.columns * sizeof(double));
+    const char *task = rows->limit == SIZE_MAX ? "reading the array" : NULL;
+    rows->columns = input->columns.count;
+    for (bool ended = false; !ended && rows->count < rows->limit;) {
+        const size_t left = reader->band.rows - reader->band_row;
+        /* A band's header ends in a line feed, so a pause before it is like one before a line. */
+        if (left == 0 || mc_batch_has_gaps(input->source))
+            MC_TRY(mc_batch_ends(input->source, 0, rows->count, &ended, context));
+        if (left == 0 && !ended)
+            MC_TRY(next_band(reader, input, &ended, context));
+        if (left == 0 || ended)
+            continue;
+        MC_TRY(mc_rows_reserve(rows, left, context));
+        const size_t count = mc_min(left, rows->room - rows->count);
+        const size_t steps = mc_parts(count, CHUNKS_IN_STEP * chunk_rows);
+        arrival job = {reader, input, mc_view(mc_rows_end(rows), count, rows->columns), chunk_rows};
+        MC_TRY(mc_parallel(&(mc_loop){task, steps, touch_step, read_step, &job}, context));
+        MC_TRY(keep_arrived(&job, rows, context));
+    }
+    return MC_OK;
+}
+
+static void clear_npy(void *state)
+{
+    free(((npy_reader *)state)->bytes);
+}
+
+const mc_table_format mc_npy_format = {sizeof(npy_reader), open_npy, read_npy, clear_npy};

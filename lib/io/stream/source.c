@@ -1,0 +1,267 @@
+#include "io/stream/source.h"
+
+#include "io/stream/descriptor.h"
+#include "io/stream/magic.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { LEAST_READ = 1 << 16 };
+
+struct mc_source {
+    char *name;
+    int descriptor;
+    mc_relay relay;  /* once a large read has found the file to be a pipe */
+    bool read_large; /* there has been a large read */
+    bool ended;      /* the file has no more to give */
+    char *buffer;
+    size_t start, end, capacity; /* the unread bytes are buffer[start..end) */
+    mc_source *twin;             /* the next in a ring of those that share the file */
+    mc_dialect dialect;
+    mc_batch *batch;
+};
+
+static mc_source *new_source(const char *name, mc_context *context)
+{
+    mc_source *source = mc_allocate(1, sizeof *source, context);
+    if (source == NULL)
+        return NULL;
+    *source = (mc_source){.descriptor = MC_NO_FILE, .relay = MC_NO_RELAY, .twin = source};
+    source->name = mc_duplicate(name, strlen(name) + 1, 1, context);
+    if (source->name != NULL &&
+        mc_reserve(&source->buffer, &source->capacity, 1, 1, context) == MC_OK)
+        return source;
+    mc_source_close(source);
+    return NULL;
+}
+
+mc_source *mc_source_open(const char *path, mc_context *context)
+{
+    const bool standard = path == NULL || strcmp(path, "-") == 0;
+    MC_AUTO_SOURCE mc_source *source = new_source(standard ? "stdin" : path, context);
+    if (source == NULL)
+        return NULL;
+    source->descriptor =
+        standard ? mc_descriptor_copy(STDIN_FILENO) : mc_descriptor_open(path, O_RDONLY);
+    if (source->descriptor == MC_NO_FILE) {
+        mc_fail(context, MC_IO_FAILED, "%s: %s", source->name, strerror(errno));
+        return NULL;
+    }
+    return MC_TAKE(source);
+}
+
+static mc_status make_room(mc_source *source, size_t count, mc_context *context)
+{
+    if (source->start > 0 && source->end + count > source->capacity) {
+        memmove(source->buffer, source->buffer + source->start, source->end - source->start);
+        source->end -= source->start;
+        source->start = 0;
+    }
+    return mc_reserve(&source->buffer, &source->capacity, source->end + count, 1, context);
+}
+
+static mc_status append(mc_source *source, const void *bytes, size_t count, mc_context *context)
+{
+    MC_TRY(make_room(source, count, context));
+    if (count > 0)
+        memcpy(source->buffer + source->end, bytes, count);
+    source->end += count;
+    return MC_OK;
+}
+
+mc_source *mc_source_of_bytes(const char *name, const void *bytes, size_t size, mc_context *context)
+{
+    MC_AUTO_SOURCE mc_source *source = new_source(name, context);
+    if (source == NULL || append(source, bytes, size, context) != MC_OK)
+        return NULL;
+    source->ended = true;
+    return MC_TAKE(source);
+}
+
+mc_source *mc_source_twin(mc_source *source, mc_context *context)
+{
+    mc_source *twin = mc_source_of_bytes(source->name, source->buffer + source->start,
+                                         source->end - source->start, context);
+    if (twin != NULL) {
+        twin->descriptor = source->descriptor;
+        twin->ended = source->ended;
+        twin->dialect = source->dialect;
+        twin->twin = source->twin;
+        source->twin = twin;
+    }
+    return twin;
+}
+
+void mc_source_close(mc_source *source)
+{
+    if (source == NULL)
+        return;
+    mc_source *previous = source;
+    while (previous->twin != source)
+        previous = previous->twin;
+    previous->twin = source->twin;
+    if (previous == source)
+        mc_descriptor_close(&source->descriptor);
+    mc_relay_close(&source->relay);
+    free(source->name);
+    free(source->buffer);
+    free(source);
+}
+
+void mc_close_source_variable(mc_source **variable)
+{
+    mc_source_close(*variable);
+}
+
+const char *mc_source_name(const mc_source *source)
+{
+    return source->name;
+}
+
+mc_place mc_source_place(const mc_source *source)
+{
+    return (mc_place){.file = source->name};
+}
+
+bool mc_source_is_pipe(const mc_source *source)
+{
+    return mc_descriptor_is_pipe(source->descriptor);
+}
+
+mc_dialect mc_source_dialect(const mc_source *source)
+{
+    return source->dialect;
+}
+
+void mc_source_set_dialect(mc_source *source, mc_dialect dialect)
+{
+    source->dialect = dialect;
+}
+
+mc_header mc_source_header(const mc_source *source, mc_header option)
+{
+    return source->dialect.header != MC_HEADER_GUESS ? source->dialect.header : option;
+}
+
+mc_batch *mc_source_batch(const mc_source *source)
+{
+    return source->batch;
+}
+
+void mc_source_set_batch(mc_source *source, mc_batch *batch)
+{
+    source->batch = batch;
+}
+
+bool mc_source_has_ended(const mc_source *source)
+{
+    return source->ended;
+}
+
+bool mc_source_wait(const mc_source *source, double seconds)
+{
+    return source->ended || mc_descriptor_wait(source->descriptor, seconds);
+}
+
+/* One read from the file, which the twins receive too. It advances *count by what it got. */
+static mc_status read_file(mc_source *source, char *bytes, size_t room, size_t *count,
+                           mc_context *context)
+{
+    const ssize_t got = mc_relay_read(source->relay, source->descriptor, bytes, room);
+    if (got < 0)
+        return mc_fail(context, MC_IO_FAILED, "%s: %s", source->name, strerror(errno));
+    source->ended = got == 0;
+    for (mc_source *twin = source->twin; twin != source; twin = twin->twin) {
+        twin->ended = source->ended;
+        MC_TRY(append(twin, bytes, (size_t)got, context));
+    }
+    *count += (size_t)got;
+    return MC_OK;
+}
+
+mc_status mc_source_peek(mc_source *source, size_t wanted, mc_span *bytes, mc_context *context)
+{
+    *bytes = (mc_span){source->buffer, 0};
+    while (source->end - source->start < wanted && !source->ended) {
+        MC_TRY(make_room(source, LEAST_READ, context));
+        MC_TRY(read_file(source, source->buffer + source->end, source->capacity - source->end,
+                         &source->end, context));
+    }
+    *bytes = (mc_span){source->buffer + source->start, source->end - source->start};
+    return MC_OK;
+}
+
+mc_status mc_source_peek_head(mc_source *source, size_t wanted, mc_span *bytes, mc_context *context)
+{
+    MC_TRY(mc_source_peek(source, 0, bytes, context));
+    while (bytes->size < wanted && !source->ended && memchr(bytes->data, '\n', bytes->size) == NULL)
+        MC_TRY(mc_source_peek(source, bytes->size + 1, bytes, context));
+    return MC_OK;
+}
+
+void mc_source_skip(mc_source *source, size_t count)
+{
+    source->start += count;
+}
+
+mc_status mc_source_read(mc_source *source, void *bytes, size_t wanted, size_t *got,
+                         mc_context *context)
+{
+    mc_span buffered;
+    *got = 0;
+    MC_TRY(mc_source_peek(source, wanted < LEAST_READ ? wanted : 0, &buffered, context));
+    *got = mc_min(wanted, buffered.size);
+    if (*got > 0)
+        memcpy(bytes, buffered.data, *got);
+    mc_source_skip(source, *got);
+    if (wanted - *got >= LEAST_READ && !source->read_large) {
+        source->read_large = true;
+        if (mc_pipe_widen(source->descriptor))
+            source->relay = mc_relay_open();
+    }
+    while (*got < wanted && !source->ended)
+        MC_TRY(read_file(source, (char *)bytes + *got, wanted - *got, got, context));
+    return MC_OK;
+}
+
+mc_mapping mc_source_map(const mc_source *source, size_t least, size_t *start)
+{
+    struct stat file;
+    if (source->descriptor == MC_NO_FILE || source->twin != source ||
+        fstat(source->descriptor, &file) != 0 || !S_ISREG(file.st_mode))
+        return (mc_mapping){0};
+    const off_t next =
+        lseek(source->descriptor, 0, SEEK_CUR) - (off_t)(source->end - source->start);
+    if (next < 0 || next >= file.st_size || (size_t)(file.st_size - next) < least)
+        return (mc_mapping){0};
+    *start = (size_t)next;
+    void *bytes = mmap(NULL, (size_t)file.st_size, PROT_READ, MAP_SHARED, source->descriptor, 0);
+    return (mc_mapping){bytes != MAP_FAILED ? bytes : NULL, (size_t)file.st_size};
+}
+
+void mc_source_skip_file(mc_source *source)
+{
+    lseek(source->descriptor, 0, SEEK_END);
+    source->start = source->end;
+    source->ended = true;
+}
+
+mc_status mc_source_form(mc_source *source, mc_form *form, mc_context *context)
+{
+    enum { TELLING = 4 };
+    mc_span head;
+    *form = MC_CSV;
+    MC_TRY(mc_source_peek_head(source, TELLING, &head, context));
+    /* Neither first byte can begin UTF-8 text, so even a file cut very short is recognised. */
+    const size_t size = mc_min(head.size, TELLING);
+    if (size > 0 && memcmp(head.data, MC_NPY_MAGIC, size) == 0)
+        *form = MC_NPY;
+    else if (size > 0 && memcmp(head.data, MC_SAVED_MAGIC, size) == 0)
+        *form = MC_LAZY;
+    return MC_OK;
+}

@@ -1,0 +1,75 @@
+/* Reading bytes from a source. */
+#ifndef MERCER_IO_SOURCE_H
+#define MERCER_IO_SOURCE_H
+
+#include "base/memory.h"
+#include "io/stream/dialect.h"
+#include "io/stream/span.h"
+
+#define MC_AUTO_SOURCE MC_CLEANUP(mc_close_source_variable)
+void mc_close_source_variable(mc_source **variable);
+
+/* The path, or "stdin". */
+const char *mc_source_name(const mc_source *source);
+
+/* The place that stands for the whole source. */
+mc_place mc_source_place(const mc_source *source);
+
+bool mc_source_is_pipe(const mc_source *source);
+
+/* How the source's text is to be read, which a twin inherits. Set it before anything is read. */
+mc_dialect mc_source_dialect(const mc_source *source);
+void mc_source_set_dialect(mc_source *source, mc_dialect dialect);
+
+static inline bool mc_source_obeys(const mc_source *source, mc_line_rule rule)
+{
+    return (mc_source_dialect(source).line_rules & rule) != 0;
+}
+
+/* What the dialect says of the header, or else what the reader's own option says. */
+mc_header mc_source_header(const mc_source *source, mc_header option);
+
+/* The batch that is being read, which is borrowed and may be NULL. See io/text/batch.h. */
+typedef struct mc_batch mc_batch;
+mc_batch *mc_source_batch(const mc_source *source);
+void mc_source_set_batch(mc_source *source, mc_batch *batch);
+
+/* True if a peek can show no more than it has shown. */
+bool mc_source_has_ended(const mc_source *source);
+
+/* False if the file neither has more to give nor ends within so many seconds. */
+bool mc_source_wait(const mc_source *source, double seconds);
+
+/* Shows the next bytes without using them up: at least wanted, unless the input ends first, and
+ * perhaps more. They stay valid until the next peek or read of this source or a twin. */
+mc_status mc_source_peek(mc_source *source, size_t wanted, mc_span *bytes, mc_context *context);
+
+/* The same, but it does not wait for more once it has a line feed, which may be all that the
+ * writer sends until it is answered. */
+mc_status mc_source_peek_head(mc_source *source, size_t wanted, mc_span *bytes,
+                              mc_context *context);
+
+/* Uses up bytes that a peek has shown. */
+void mc_source_skip(mc_source *source, size_t count);
+
+/* Reads wanted bytes, or fewer at the end of the input. Large reads bypass the buffer. */
+mc_status mc_source_read(mc_source *source, void *bytes, size_t wanted, size_t *got,
+                         mc_context *context);
+
+/* Tells from the first bytes whether the input is MC_NPY, MC_LAZY (a model too) or text, which it
+ * calls MC_CSV. It uses nothing up. */
+mc_status mc_source_form(mc_source *source, mc_form *form, mc_context *context);
+
+/* Maps the whole file, for the caller to clear, and sets *start to the place of the next unread
+ * byte. It uses nothing up. It gives no mapping of a pipe, or if fewer than least bytes are left.
+ */
+mc_mapping mc_source_map(const mc_source *source, size_t least, size_t *start);
+
+/* Uses up all that is left of a file that could be mapped. */
+void mc_source_skip_file(mc_source *source);
+
+/* A second reader of the same input, from the same point on. Twins hold whatever one has read and
+ * another has not, so they should keep roughly in step. They may be closed in any order. */
+mc_source *mc_source_twin(mc_source *source, mc_context *context);
+
+#endif

@@ -1,0 +1,77 @@
+#include "io/table/comment_header.h"
+
+/* Gives the text after the marks, whose data is NULL if there is no comment. */
+static mc_status find_comment(mc_records *records, const mc_sample *sample, mc_span *comment,
+                              mc_context *context)
+{
+    *comment = (mc_span){0};
+    for (records->next = sample->origin; records->next.offset < sample->rows[0].start.offset;) {
+        mc_span line;
+        MC_TRY(mc_records_line(records, &line, context));
+        if (mc_records_kind(records, line) != MC_LINE_COMMENT || mc_span_begins(line, "`"))
+            continue;
+        for (*comment = mc_span_trim(line); mc_span_begins(*comment, "#");)
+            *comment = mc_span_after(*comment, 1);
+    }
+    return MC_OK;
+}
+
+static bool has_words_only(const mc_records *fields, size_t width)
+{
+    bool words = fields->count == width;
+    for (size_t i = 0; words && i < width; i++)
+        words = mc_cell_read(fields->fields[i]).kind == MC_CELL_TEXT;
+    return words;
+}
+
+/* Words between spaces name the columns of rows that have spaces too, if a label's heading is at
+ * one end and none of them is a small word of English. */
+static bool has_spaced_headings(const mc_records *fields, char rows_separator)
+{
+    static const char *const prose[] = {"no",  "is", "are",  "the",   "of",
+                                        "and", "in", "with", "first", "last"};
+    for (size_t i = 0; i < fields->count; i++)
+        for (size_t j = 0; j < MC_COUNT(prose); j++)
+            if (mc_span_is_in_any_case(fields->fields[i], prose[j]))
+                return false;
+    return rows_separator == MC_SPACES &&
+           (mc_is_label_heading(fields->fields[fields->count - 1]) ||
+            (fields->count > 2 && mc_is_label_heading(fields->fields[0])));
+}
+
+static bool is_evident(const mc_records *fields, mc_span comment, char rows_separator)
+{
+    if (fields->count == 1)
+        return false;
+    if (fields->separator == MC_SPACES)
+        return has_spaced_headings(fields, rows_separator);
+    for (size_t i = 0; i < fields->count; i++)
+        if (mc_is_label_heading(mc_span_unquote(fields->fields[i])))
+            return true;
+    /* Prose has a space after each comma. */
+    return memmem(comment.data, comment.size, (char[]){fields->separator, ' '}, 2) == NULL;
+}
+
+mc_status mc_read_comment_header(mc_records *records, const mc_sample *sample, size_t width,
+                                 mc_names *headings, bool *evident, mc_context *context)
+{
+    mc_span comment;
+    *evident = false;
+    MC_TRY(find_comment(records, sample, &comment, context));
+    /* numpy writes the header as it is given, whatever separates the numbers. */
+    const char separators[] = {records->separator, ',', MC_SPACES};
+    MC_AUTO_RECORDS mc_records fields = {.source = records->source};
+    for (size_t i = 0; comment.data != NULL && i < MC_COUNT(separators); i++) {
+        fields.separator = separators[i];
+        MC_TRY(mc_records_split(&fields, comment, context));
+        if (!has_words_only(&fields, width))
+            continue;
+        *evident = is_evident(&fields, comment, records->separator);
+        for (size_t j = 0; j < width; j++) {
+            const mc_span word = mc_span_unquote(fields.fields[j]);
+            MC_TRY(mc_names_add(headings, word.data, word.size, context));
+        }
+        break;
+    }
+    return MC_OK;
+}

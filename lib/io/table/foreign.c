@@ -1,0 +1,62 @@
+#include "io/table/foreign.h"
+
+#include "base/memory.h"
+#include "io/text/cell.h"
+
+#include <strings.h>
+
+static bool begins_in_any_case(mc_span text, const char *prefix)
+{
+    return text.size >= strlen(prefix) && strncasecmp(text.data, prefix, strlen(prefix)) == 0;
+}
+
+/* Takes the next line that is not blank, trimmed. It is empty at the end of the text. */
+static mc_span take_line(mc_span *text)
+{
+    mc_span line = {text->data, 0};
+    while (line.size == 0 && text->size > 0) {
+        size_t size = 0;
+        while (size < text->size && text->data[size] != '\n' && text->data[size] != '\r')
+            size++;
+        line = mc_span_trim((mc_span){text->data, size});
+        *text = mc_span_after(*text, mc_min(size + 1, text->size));
+    }
+    return line;
+}
+
+/* PHYLIP begins with the number of items, and for an alignment their length. Then each has a line
+ * of its name, spaces, and its distances or its sequence. */
+static bool is_phylip(mc_span first, mc_span second)
+{
+    const size_t digits = mc_span_digits(first);
+    const mc_span length = mc_span_trim(mc_span_after(first, digits));
+    const mc_span name = mc_take_token(&second), rest = mc_span_trim(second);
+    if (digits == 0 || mc_span_digits(length) != length.size || rest.size == 0 ||
+        !mc_is_among(name.data[name.size], " \t") || mc_cell_read(name).kind != MC_CELL_TEXT)
+        return false;
+    return (mc_span_digits(rest) > 0) == (length.size == 0);
+}
+
+const mc_foreign_format *mc_find_foreign_format(mc_span text)
+{
+    static const struct {
+        const char *opening;
+        mc_foreign_format format;
+    } signatures[] = {
+        {"%%MatrixMarket", {"this is a Matrix Market file; save it as CSV or npy", true}},
+        {"@relation", {"this is an ARFF file; save it as CSV"}},
+    };
+    static const mc_foreign_format phylip = {"this looks like a PHYLIP file, which is not read; "
+                                             "save a matrix as CSV, or sequences as FASTA"};
+    mc_span line = take_line(&text);
+    while (mc_span_begins(line, "%") && !begins_in_any_case(line, signatures[0].opening))
+        line = take_line(&text);
+    for (size_t i = 0; i < MC_COUNT(signatures); i++)
+        if (begins_in_any_case(line, signatures[i].opening))
+            return &signatures[i].format;
+    /* In a lower triangle, the first item has no distances. */
+    const mc_span second = take_line(&text), third = take_line(&text);
+    return is_phylip(line, second) || (is_phylip(line, third) && mc_span_digits(second) == 0)
+               ? &phylip
+               : NULL;
+}

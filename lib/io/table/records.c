@@ -1,0 +1,249 @@
+#include "io/table/records.h"
+
+#include "io/text/batch.h"
+#include "io/text/text.h"
+
+#include <csv.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_FIELDS = 1 << 25, MOST_IGNORED = 10000000 };
+
+void mc_records_clear(mc_records *records)
+{
+    free(records->fields);
+    free(records->unquoted);
+    *records = (mc_records){0};
+}
+
+mc_status mc_records_line(mc_records *records, mc_span *line, mc_context *context)
+{
+    *line = (mc_span){0};
+    if (records->horizon > 0 && records->next.offset >= records->horizon)
+        return MC_OK;
+    MC_TRY(mc_text_peek_line(records->source, &records->next.offset, line, context));
+    records->next.lines += line->data != NULL;
+    return MC_OK;
+}
+
+static bool is_blank(char byte)
+{
+    return byte == ' ' || byte == '\t';
+}
+
+static bool is_comment(const mc_records *records, mc_span line, size_t indent)
+{
+    const bool hash = indent < line.size && line.data[indent] == '#';
+    if (!(hash || mc_span_begins(line, "```")) || records->literal_hashes)
+        return false;
+    return !hash || !(mc_source_obeys(records->source, MC_NO_COMMENTS) ||
+                      mc_begins_with_sheet_error(mc_span_after(line, indent)));
+}
+
+mc_line_kind mc_records_kind(const mc_records *records, mc_span line)
+{
+    if (line.data == NULL)
+        return MC_LINE_END;
+    size_t first = 0;
+    while (first < line.size && line.data[first] == ' ')
+        first++;
+    if (is_comment(records, line, first))
+        return MC_LINE_COMMENT;
+    while (first < line.size &&
+           (is_blank(line.data[first]) || line.data[first] == records->separator))
+        first++;
+    return first < line.size || records->keep_empty ? MC_LINE_ROW : MC_LINE_EMPTY;
+}
+
+static mc_status add_field(mc_records *records, mc_span field, mc_context *context)
+{
+    if (records->count == MOST_FIELDS)
+        return mc_fail_at(context, mc_records_place(records, records->count),
+                          "the row has more than the limit of %d fields", MOST_FIELDS);
+    MC_TRY(mc_reserve(&records->fields, &records->fields_room, records->count + 1,
+                      sizeof *records->fields, context));
+    records->fields[records->count++] = field;
+    return MC_OK;
+}
+
+static bool is_separator(const mc_records *records, mc_span line, size_t at)
+{
+    if (records->separator != MC_SPACES)
+        return line.data[at] == records->separator;
+    if (records->wide_gaps)
+        return line.data[at] == ' ' && at + 1 < line.size && line.data[at + 1] == ' ';
+    return is_blank(line.data[at]);
+}
+
+/* Splits a line at every separator, and tells whether some field opens with a quote. */
+static mc_status split_plain(mc_records *records, mc_span line, bool *quoted, mc_context *context)
+{
+    records->count = 0;
+    *quoted = false;
+    for (size_t start = 0, end = 0; start <= line.size; start = ++end) {
+        while (end < line.size && !is_separator(records, line, end))
+            end++;
+        const mc_span field = mc_span_trim((mc_span){line.data + start, end - start});
+        *quoted |= field.size > 0 && field.data[0] == '"';
+        if (field.size > 0 || records->separator != MC_SPACES)
+            MC_TRY(
+                add_field(records, records->wide_gaps ? mc_span_unquote(field) : field, context));
+    }
+    return MC_OK;
+}
+
+mc_status mc_records_split(mc_records *records, mc_span line, mc_context *context)
+{
+    bool quoted;
+    return split_plain(records, line, &quoted, context);
+}
+
+typedef struct {
+    mc_records *records;
+    mc_context *context;
+    mc_status status;
+    size_t size;
+    bool ended;
+} unquoting;
+
+/* The bytes may yet move, so only the field's size is recorded. */
+static void take_field(void *text, size_t size, void *data)
+{
+    unquoting *state = data;
+    mc_records *records = state->records;
+    if (state->status != MC_OK || (text == NULL && records->separator == MC_SPACES))
+        return;
+    state->status = mc_reserve(&records->unquoted, &records->unquoted_room, state->size + size + 1,
+                               1, state->context);
+    if (state->status != MC_OK)
+        return;
+    if (text != NULL)
+        memcpy(records->unquoted + state->size, text, size);
+    state->size += size;
+    state->status = add_field(records, (mc_span){NULL, size}, state->context);
+}
+
+static void take_end(int ending, void *data)
+{
+    (void)ending;
+    ((unquoting *)data)->ended = true;
+}
+
+static bool feed(struct csv_parser *parser, mc_span text, unquoting *state)
+{
+    return csv_parse(parser, text.data, text.size, take_field, take_end, state) == text.size;
+}
+
+/* The next line of a quoted field. */
+static mc_status continue_row(mc_records *records, mc_span *line, mc_context *context)
+{
+    bool abandoned = false;
+    if (records->horizon == 0)
+        MC_TRY(mc_item_abandoned(records->source, records->next.offset, &abandoned, context));
+    *line = (mc_span){0};
+    return abandoned ? MC_OK : mc_records_line(records, line, context);
+}
+
+/* Splits the row that begins with the line, unless its quotes do not pair up. */
+static mc_status split_quoted(mc_records *records, mc_span line, bool *paired, mc_context *context)
+{
+    MC_CLEANUP(csv_free) struct csv_parser parser;
+    csv_init(&parser, CSV_STRICT | CSV_EMPTY_IS_NULL);
+    csv_set_delim(&parser,
+                  records->separator == MC_UNSPLIT ? 0 : (unsigned char)records->separator);
+    unquoting state = {.records = records, .context = context};
+    records->count = 0;
+    while (line.data != NULL && feed(&parser, line, &state) &&
+           feed(&parser, mc_span_of("\n"), &state) && !state.ended)
+        MC_TRY(continue_row(records, &line, context));
+    MC_TRY(state.status);
+    if (csv_error(&parser) == CSV_ENOMEM)
+        return mc_fail(context, MC_NO_MEMORY, "out of memory");
+    for (size_t i = 0, offset = 0; i < records->count; i++) {
+        const size_t size = records->fields[i].size;
+        records->fields[i] = mc_span_trim((mc_span){records->unquoted + offset, size});
+        offset += size;
+    }
+    *paired = state.ended;
+    return MC_OK;
+}
+
+static mc_status split(mc_records *records, mc_span line, mc_context *context)
+{
+    bool quoted, paired = false;
+    MC_TRY(split_plain(records, line, &quoted, context));
+    records->begins_quoted = quoted && mc_span_trim(line).data[0] == '"';
+    if (!quoted || records->literal_quotes || records->wide_gaps)
+        return MC_OK;
+    MC_TRY(split_quoted(records, line, &paired, context));
+    if (paired)
+        return MC_OK;
+    /* A stray quote is only text, and must not swallow the rows below it. */
+    records->next = records->start;
+    MC_TRY(mc_records_line(records, &line, context));
+    return split_plain(records, line, &quoted, context);
+}
+
+mc_status mc_records_step(mc_records *records, mc_line_kind *kind, mc_context *context)
+{
+    mc_span line;
+    records->start = records->next;
+    records->count = records->filled = 0;
+    MC_TRY(mc_records_line(records, &line, context));
+    *kind = mc_records_kind(records, line);
+    if (*kind == MC_LINE_END)
+        return MC_OK;
+    MC_TRY((*kind == MC_LINE_ROW ? split : mc_records_split)(records, line, context));
+    records->filled = records->count;
+    while (records->filled > 0 && records->fields[records->filled - 1].size == 0)
+        records->filled--;
+    /* A lone "" is how a one-column file shows a gap. */
+    if (*kind == MC_LINE_ROW && records->filled == 0 && records->count != 1 && !records->keep_empty)
+        *kind = MC_LINE_EMPTY;
+    records->ignored = *kind == MC_LINE_ROW ? 0 : records->ignored + 1;
+    if (records->ignored <= MOST_IGNORED)
+        return MC_OK;
+    return mc_fail_at(context, mc_source_place(records->source),
+                      "more than %d lines on end are blank or comments", MOST_IGNORED);
+}
+
+mc_status mc_records_next(mc_records *records, mc_context *context)
+{
+    mc_line_kind kind;
+    do
+        MC_TRY(mc_records_step(records, &kind, context));
+    while (kind != MC_LINE_ROW && kind != MC_LINE_END);
+    return MC_OK;
+}
+
+mc_status mc_records_seek(mc_records *records, mc_position position, mc_context *context)
+{
+    records->next = position;
+    return mc_records_next(records, context);
+}
+
+void mc_records_release(mc_records *records)
+{
+    mc_source_skip(records->source, records->next.offset);
+    records->next.offset = 0;
+}
+
+mc_span mc_records_field(const mc_records *records, size_t field)
+{
+    return field < records->count ? records->fields[field] : mc_span_of("");
+}
+
+mc_place mc_records_place(const mc_records *records, size_t field)
+{
+    return (mc_place){mc_source_name(records->source), records->start.lines + 1, field + 1};
+}
+
+mc_status mc_records_require_width(const mc_records *records, size_t width, mc_context *context)
+{
+    if (records->count >= width && records->filled <= width)
+        return MC_OK;
+    const size_t found = records->count < width ? records->count : records->filled;
+    return mc_fail_at(context, mc_records_place(records, mc_min(found, width)),
+                      "ragged row: it has %zu field%s, but the table has %zu column%s", found,
+                      mc_plural(found), width, mc_plural(width));
+}

@@ -1,0 +1,72 @@
+/* A cursor over the rows of delimited text. It looks ahead in its source and uses nothing up, so
+ * it can be sent back to any position that it has had. */
+#ifndef MERCER_IO_RECORDS_H
+#define MERCER_IO_RECORDS_H
+
+#include "io/stream/source.h"
+#include "io/text/cell.h"
+
+/* Separators besides the comma, the semicolon and the tab. */
+enum { MC_SPACES = ' ', MC_UNSPLIT = '\n' };
+
+typedef struct {
+    size_t offset; /* from the source's next byte */
+    size_t lines;  /* that come before it */
+} mc_position;
+
+/* Begin with {.source = ..., .separator = ...}. */
+typedef struct {
+    mc_source *source;
+    char separator;
+    bool literal_quotes, literal_hashes;
+    bool wide_gaps;  /* with MC_SPACES: it takes two to part fields */
+    bool keep_empty; /* a line without values is a row */
+    size_t horizon;  /* if not 0, the offset at which the input seems to end */
+    mc_position next;
+
+    /* The current row, valid until the cursor or its source is next used. */
+    mc_position start;
+    mc_span *fields; /* trimmed and unquoted */
+    size_t count;    /* 0 at the end of the input */
+    size_t filled;   /* the count, less the empty fields at the end */
+    bool begins_quoted;
+
+    size_t ignored; /* the lines passed since the last row */
+    size_t fields_room, unquoted_room;
+    char *unquoted;
+} mc_records;
+
+#define MC_AUTO_RECORDS MC_CLEANUP(mc_records_clear)
+void mc_records_clear(mc_records *records);
+
+/* An empty line has nothing but separators and spaces. Markdown's code fence counts as a comment.
+ */
+typedef enum { MC_LINE_ROW, MC_LINE_EMPTY, MC_LINE_COMMENT, MC_LINE_END } mc_line_kind;
+mc_line_kind mc_records_kind(const mc_records *records, mc_span line);
+
+/* Moves to the next line of any kind, or to the row of several lines that begins there. */
+mc_status mc_records_step(mc_records *records, mc_line_kind *kind, mc_context *context);
+
+/* Sets the fields to those of any text, in which quotes mean nothing. */
+mc_status mc_records_split(mc_records *records, mc_span line, mc_context *context);
+
+/* Moves to the next row that is neither blank nor a comment. */
+mc_status mc_records_next(mc_records *records, mc_context *context);
+
+/* Moves to the row at a position. */
+mc_status mc_records_seek(mc_records *records, mc_position position, mc_context *context);
+
+/* Moves past one line, whatever it holds. line->data is NULL at the end of the input. */
+mc_status mc_records_line(mc_records *records, mc_span *line, mc_context *context);
+
+/* Uses up the source as far as the next row. Earlier positions become void. */
+void mc_records_release(mc_records *records);
+
+/* A field of the current row, counted from 0. It is empty past the end of the row. */
+mc_span mc_records_field(const mc_records *records, size_t field);
+mc_place mc_records_place(const mc_records *records, size_t field);
+
+/* Fails unless the current row has that many fields, and perhaps empty ones after them. */
+mc_status mc_records_require_width(const mc_records *records, size_t width, mc_context *context);
+
+#endif

@@ -1,0 +1,57 @@
+/* The rows of a table as they arrive, kept within the memory budget, and the readers that bring
+ * them. */
+#ifndef MERCER_IO_ROWS_H
+#define MERCER_IO_ROWS_H
+
+#include "io/table/table.h"
+
+typedef struct {
+    mc_table_role role;
+    const char *file;
+    size_t limit; /* the most rows wanted */
+    size_t count, columns, room;
+    double *values;
+    mc_names names;
+} mc_rows;
+
+void mc_rows_clear(mc_rows *rows);
+
+/* Makes room for one more row at least, and for all those expected if it has to grow. */
+mc_status mc_rows_reserve(mc_rows *rows, size_t expected, mc_context *context);
+
+static inline double *mc_rows_end(const mc_rows *rows)
+{
+    return rows->values + rows->count * rows->columns;
+}
+
+/* What every form of table is read from. */
+typedef struct {
+    mc_source *source;
+    mc_table_options options;
+    const mc_columns *training; /* or NULL */
+    mc_columns columns;         /* these two are set by the time the first rows have been read */
+    mc_form form;
+} mc_table_input;
+
+typedef struct {
+    size_t state_size; /* the state begins as zeros, and is cleared even if open fails */
+    mc_status (*open)(void *state, mc_table_input *input, mc_context *context);
+    /* Sets rows->columns, and adds rows up to the limit or the end. */
+    mc_status (*read)(void *state, mc_table_input *input, mc_rows *rows, mc_context *context);
+    void (*clear)(void *state);
+} mc_table_format;
+
+extern const mc_table_format mc_text_format, mc_npy_format, mc_libsvm_format;
+
+/* Why the options forbid a value, as the end of a sentence about it; or NULL if they allow it. */
+const char *mc_value_fault(double value, const mc_table_options *options);
+
+/* Fails with that fault. What describes the value. */
+mc_status mc_fail_value(double value, const char *what, const mc_table_options *options,
+                        mc_place place, mc_context *context);
+
+/* The same for a value that had no text of its own. */
+mc_status mc_fail_binary_value(double value, const mc_table_options *options, mc_place place,
+                               mc_context *context);
+
+#endif

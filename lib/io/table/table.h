@@ -1,0 +1,83 @@
+/* Tables of numbers: text as people save it, npy arrays and LIBSVM's sparse rows. One reader
+ * serves data and matrices. mercer-formats(5) gives the rules. */
+#ifndef MERCER_IO_TABLE_H
+#define MERCER_IO_TABLE_H
+
+#include "io/saved/saved.h"
+
+/* What the caller expects, so that a matrix too large to hold is refused at its first rows, with
+ * its size and the advice to use -z, and one that fits is allocated once. */
+typedef enum {
+    MC_DATA_TABLE,
+    MC_SQUARE_MATRIX, /* the caller still checks the shape that it gets */
+    MC_ANY_MATRIX,    /* taken to be square if its first rows look symmetric */
+    MC_MATRIX_ROWS    /* some rows of a matrix, never taken to be square */
+} mc_table_role;
+
+/* All zeros reads every numeric column of a text or npy table. */
+typedef struct {
+    mc_table_role role;
+    const char *keep, *drop; /* names, numbers from 1 and ranges, between commas; or NULL */
+    mc_header header;
+    bool libsvm;
+    bool allow_missing;         /* a missing value is read as NaN */
+    const char *negative_error; /* if not NULL, a negative value is an error with this cause */
+    bool with_label;            /* a numeric column headed as a label is read like any other */
+    bool may_be_data;           /* a matrix too loses its label column, and a note says what went */
+    size_t expected_columns;    /* if not 0, a first row of another width may be forgiven as bad */
+} mc_table_options;
+
+/* Which columns of a file were read: all that is needed to read new rows in the same way. */
+typedef struct {
+    size_t count;
+    size_t file_width;  /* the columns of the file, with those left out */
+    size_t *positions;  /* of each column read, from 0 */
+    mc_names headings;  /* of all file_width columns; empty if there was no header */
+    size_t label;       /* the column left out as the likely label, or file_width if none */
+    bool label_is_text; /* it had no numbers */
+    bool from_zero;     /* sparse rows count their indices from 0 */
+    bool listed;        /* options->keep chose them, so wider sparse rows bring no more */
+} mc_columns;
+
+void mc_columns_clear(mc_columns *columns);
+mc_status mc_columns_copy(mc_columns *copy, const mc_columns *columns, mc_context *context);
+void mc_put_columns(mc_encoder *encoder, const mc_columns *columns);
+void mc_get_columns(mc_decoder *decoder, mc_columns *columns);
+
+typedef struct {
+    gsl_matrix *values;
+    mc_columns columns;
+    mc_names row_names; /* from a first column that is an index or text, if left out; or empty */
+    mc_form form;       /* MC_CSV, MC_TSV, MC_NPY or MC_LIBSVM */
+    mc_mapping mapping; /* the file that values is a view of, if mc_npy_map set them */
+} mc_table;
+
+#define MC_AUTO_TABLE MC_CLEANUP(mc_table_clear)
+void mc_table_clear(mc_table *table);
+
+/* Reads a whole table, of at least one row and one column, into a table of all zeros. Clear the
+ * table whether or not this succeeds. */
+mc_status mc_table_read(mc_source *source, const mc_table_options *options, mc_table *table,
+                        mc_context *context);
+
+/* Reads new rows in batches, with memory for one batch. */
+typedef struct mc_table_reader mc_table_reader;
+
+/* It borrows all its arguments, and ignores options->keep and drop. The columns read are those of
+ * the training table: by name if both have a header, else by position, with or without the columns
+ * that training left out. If training is NULL it reads every numeric column. */
+mc_table_reader *mc_table_reader_open(mc_source *source, const mc_table_options *options,
+                                      const mc_columns *training, mc_context *context);
+
+/* Sets values and row_names in a table of all zeros to the next rows: exactly limit of them, fewer
+ * only at the end, and none after that. An input with no row at all is an error. Sparse rows may
+ * have more columns than in training, never fewer. */
+mc_status mc_table_reader_next(mc_table_reader *reader, size_t limit, mc_table *batch,
+                               mc_context *context);
+
+/* The columns read, which are borrowed, and known once a batch has been read. */
+const mc_columns *mc_table_reader_columns(const mc_table_reader *reader);
+
+void mc_table_reader_close(mc_table_reader *reader);
+
+#endif

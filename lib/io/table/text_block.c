@@ -1,0 +1,248 @@
+/* Parsing a stretch of lines on all threads. */
+#include "io/table/text_table.h"
+
+#include "base/parallel.h"
+#include "io/text/batch.h"
+#include "io/text/number.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { BLOCK_BYTES = 2 << 20, STEP_BYTES = 64 << 10, BLOCK_LINES = 1 << 15 };
+
+typedef struct {
+    mc_position start;
+    size_t size, name_size;
+    size_t ending; /* the length of its line end */
+    bool parsed;
+} block_line;
+
+typedef struct {
+    const mc_text_table *table;
+    const char *text;
+    block_line *lines;
+    size_t count, room, step_lines;
+    double *values; /* a row for each line */
+} text_block;
+
+static void block_clear(text_block *block)
+{
+    free(block->lines);
+}
+
+static const char *skip_spaces(const char *at, const char *end)
+{
+    while (at < end && *at == ' ')
+        at++;
+    return at;
+}
+
+/* These two return the end of the field, or NULL if it needs the careful way. */
+static const char *scan_value(const mc_text_table *table, const char *at, const char *end,
+                              double *value)
+{
+    const char *stop = mc_number_scan(at, end, value);
+    if (stop == at || !isfinite(*value) ||
+        (table->input->options.negative_error != NULL && *value < 0))
+        return NULL;
+    return table->decimal_mark == '.' || memchr(at, '.', (size_t)(stop - at)) == NULL ? stop : NULL;
+}
+
+static const char *scan_text(char separator, bool watched, const char *at, const char *end)
+{
+    const char *stop = at;
+    for (; stop < end && *stop != separator; stop++)
+        if (*stop == '"' || *stop == '\t')
+            return NULL;
+    return watched && mc_cell_is_numeral(mc_span_trim((mc_span){at, (size_t)(stop - at)})) ? NULL
+                                                                                           : stop;
+}
+
+static const char *scan_spaced_name(const char *at, const char *end)
+{
+    return *at != '"' ? memmem(at, (size_t)(end - at), "  ", 2) : NULL;
+}
+
+static bool parse_line(const mc_text_table *table, const char *text, block_line *line, double *row)
+{
+    const char separator = table->records.separator;
+    const size_t width = table->input->columns.file_width;
+    const char *at = text, *end = text + line->size;
+    for (size_t field = 0; field < width; field++) {
+        const size_t target = table->targets[field];
+        at = skip_spaces(at, end);
+        if (at == end)
+            return false;
+        if (target < MC_FIELD_WATCHED)
+            at = scan_value(table, at, end, &row[target]);
+        else if (table->records.wide_gaps)
+            at = scan_spaced_name(at, end);
+        else
+            at = scan_text(separator, target == MC_FIELD_WATCHED, at, end);
+        if (at == NULL)
+            return false;
+        if (field == 0)
+            line->name_size = (size_t)(at - text);
+        if (separator != MC_SPACES)
+            at = skip_spaces(at, end);
+        if (at < end && *at++ != separator)
+            return false;
+    }
+    while (at < end && (*at == separator || *at == ' '))
+        at++;
+    return at == end;
+}
+
+static mc_status parse_step(void *data, size_t step, size_t worker, mc_context *context)
+{
+    (void)worker;
+    (void)context;
+    const text_block *block = data;
+    const size_t columns = block->table->input->columns.count, first = step * block->step_lines;
+    for (size_t i = first; i < mc_min(first + block->step_lines, block->count); i++) {
+        block_line *line = &block->lines[i];
+        line->parsed = parse_line(block->table, block->text + line->start.offset, line,
+                                  block->values + i * columns);
+    }
+    return MC_OK;
+}
+
+/* Mercer's tools end every row with a newline, so one of them may have died in this one. */
+static void note_open_end(const mc_text_table *table, const mc_context *context)
+{
+    const mc_source *source = table->input->source;
+    if (table->input->options.role != MC_DATA_TABLE && mc_source_is_pipe(source))
+        mc_note(context,
+                "%s: there is no newline at the end, so the last number may be cut short; check "
+                "that the command before this one succeeded",
+                mc_source_name(source));
+}
+
+static mc_status find_lines(text_block *block, mc_records *records, const mc_rows *rows,
+                            bool *ended, mc_context *context)
+{
+    const size_t most =
+        mc_min((rows->room > rows->count ? rows->room : rows->limit) - rows->count, BLOCK_LINES);
+    const bool in_batch = mc_source_batch(records->source) != NULL;
+    while (block->count < most && records->next.offset < BLOCK_BYTES) {
+        const mc_position start = records->next;
+        mc_span line = {0};
+        if (in_batch)
+            MC_TRY(mc_batch_ends(records->source, start.offset, rows->count + block->count, ended,
+                                 context));
+        if (!*ended)
+            MC_TRY(mc_records_line(records, &line, context));
+        *ended = line.data == NULL;
+        if (*ended)
+            break;
+        if (mc_records_kind(records, line) != MC_LINE_ROW)
+            continue;
+        const size_t ending = records->next.offset - start.offset - line.size;
+        if (ending == 0)
+            note_open_end(block->table, context);
+        MC_TRY(mc_reserve(&block->lines, &block->room, block->count + 1, sizeof *block->lines,
+                          context));
+        block->lines[block->count++] = (block_line){start, line.size, .ending = ending};
+    }
+    return MC_OK;
+}
+
+static mc_status keep_row(mc_text_table *table, mc_rows *rows, mc_span name, mc_context *context)
+{
+    mc_batch *batch = mc_source_batch(table->records.source);
+    if (batch != NULL)
+        batch->last_line = table->records.start.lines + 1;
+    rows->count++;
+    if (!table->names_rows)
+        return MC_OK;
+    name = mc_span_trim(name);
+    return mc_names_add(&rows->names, name.data, name.size, context);
+}
+
+/* Goes the careful way over every line that begins before the offset. */
+static mc_status read_up_to(mc_text_table *table, size_t offset, mc_rows *rows, mc_context *context)
+{
+    mc_records *records = &table->records;
+    while (records->next.offset < offset) {
+        mc_line_kind kind;
+        MC_TRY(mc_records_step(records, &kind, context));
+        if (kind == MC_LINE_EMPTY)
+            mc_skip_empty(&table->skipped, records, context);
+        if (kind == MC_LINE_COMMENT)
+            mc_skip_comment(&table->skipped, records, mc_text_is_like_row(table), context);
+        if (kind != MC_LINE_ROW)
+            continue;
+        mc_skip_no_more(&table->skipped, records, context);
+        const mc_status status = mc_text_row(table, mc_rows_end(rows), context);
+        MC_TRY(status == MC_OK ? keep_row(table, rows, mc_records_field(records, 0), context)
+                               : mc_batch_forgive(records->source, rows->count, status, context));
+    }
+    return MC_OK;
+}
+
+static mc_status take_parsed(mc_text_table *table, const block_line *line, const double *values,
+                             mc_rows *rows, mc_context *context)
+{
+    mc_records *records = &table->records;
+    mc_span text;
+    MC_TRY(mc_source_peek(records->source, 0, &text, context));
+    text = (mc_span){text.data + line->start.offset, line->size};
+    records->start = line->start;
+    records->next =
+        (mc_position){line->start.offset + line->size + line->ending, line->start.lines + 1};
+    mc_skip_no_more(&table->skipped, records, context);
+    /* In a wider table, a stray CR makes a ragged row. */
+    if (table->input->columns.file_width == 1)
+        mc_watch_line_end(&table->line_ends, records->source, text, line->ending,
+                          records->next.lines, context);
+    if (values != mc_rows_end(rows))
+        memcpy(mc_rows_end(rows), values, rows->columns * sizeof *values);
+    return keep_row(table, rows, (mc_span){text.data, line->name_size}, context);
+}
+
+/* Goes through the lines in order. A quoted row may take several, so later rows move up. */
+static mc_status gather(mc_text_table *table, const text_block *block, mc_position start,
+                        mc_rows *rows, mc_context *context)
+{
+    mc_records *records = &table->records;
+    const size_t end = records->next.offset;
+    records->next = start;
+    for (size_t i = 0; i < block->count; i++) {
+        const block_line *line = &block->lines[i];
+        if (!line->parsed)
+            continue;
+        MC_TRY(read_up_to(table, line->start.offset, rows, context));
+        if (records->next.offset == line->start.offset)
+            MC_TRY(take_parsed(table, line, block->values + i * rows->columns, rows, context));
+    }
+    return read_up_to(table, end, rows, context);
+}
+
+static mc_status parse_block(text_block *block, mc_rows *rows, mc_context *context)
+{
+    const mc_records *records = &block->table->records;
+    mc_span text;
+    MC_TRY(mc_rows_reserve(rows, block->count, context));
+    MC_TRY(mc_source_peek(records->source, 0, &text, context));
+    block->text = text.data;
+    block->values = mc_rows_end(rows);
+    block->step_lines = mc_parts(block->count, mc_parts(records->next.offset, STEP_BYTES));
+    const mc_loop loop = {
+        .steps = mc_parts(block->count, block->step_lines), .run = parse_step, .data = block};
+    return mc_parallel(&loop, context);
+}
+
+mc_status mc_text_block(mc_text_table *table, mc_rows *rows, bool *ended, mc_context *context)
+{
+    mc_records *records = &table->records;
+    MC_CLEANUP(block_clear) text_block block = {.table = table};
+    mc_records_release(records);
+    const mc_position start = records->next;
+    MC_TRY(find_lines(&block, records, rows, ended, context));
+    if (block.count > 0)
+        MC_TRY(parse_block(&block, rows, context));
+    MC_TRY(gather(table, &block, start, rows, context));
+    mc_records_release(records);
+    return MC_OK;
+}

@@ -1,0 +1,93 @@
+#include "io/table/text_doubts.h"
+
+#include "io/text/grouping.h"
+
+static bool is_sparse_entry(mc_span field)
+{
+    const size_t digits = mc_span_digits(field);
+    return mc_span_begins(field, "qid:") ||
+           (digits > 0 && mc_span_begins(mc_span_after(field, digits), ":"));
+}
+
+mc_status mc_doubt_sparse(mc_records *records, const mc_sample *sample, mc_context *context)
+{
+    if (records->separator != MC_SPACES)
+        return MC_OK;
+    size_t row = 0;
+    while (row + 1 < sample->count && sample->rows[row].count == 1)
+        row++;
+    MC_TRY(mc_records_seek(records, sample->rows[row].start, context));
+    size_t field = 1;
+    while (field < records->count && is_sparse_entry(records->fields[field]))
+        field++;
+    if (field == 1 || (field < records->count && !mc_span_begins(records->fields[field], "#")))
+        return MC_OK;
+    return mc_fail_at(context, mc_records_place(records, 1),
+                      "'%s' looks like an entry of LIBSVM's sparse form; kgram reads it with "
+                      "--from libsvm",
+                      mc_excerpt_of(records->fields[1]).text);
+}
+
+mc_status mc_doubt_separator(mc_text_table *table, const mc_sample *sample, mc_context *context)
+{
+    mc_records *records = &table->records;
+    const size_t first = table->layout.first_row;
+    bool grouped = sample->width > 1, decimal = grouped && records->separator == ',';
+    for (size_t row = first; row < sample->count && (grouped || decimal); row++) {
+        mc_span line;
+        records->next = sample->rows[row].start;
+        MC_TRY(mc_records_line(records, &line, context));
+        grouped &= sample->rows[row].count == 1 || mc_cell_looks_grouped(line);
+        decimal &= sample->rows[row].count == 1 || mc_cell_read(line).kind == MC_CELL_COMMA_NUMBER;
+    }
+    const mc_place place = {mc_source_name(records->source), sample->rows[first].start.lines + 1,
+                            1};
+    const bool one_heading = first > 0 && sample->rows[first - 1].count == 1;
+    if (one_heading && (grouped || decimal))
+        return mc_fail_at(
+            context, place,
+            "under one heading, %s; begin the file with the line sep=; or give it a heading for "
+            "each column",
+            grouped ? "these rows may be numbers with thousands separators or several columns"
+                    : "these commas may be decimal commas or separators");
+    if (first == 0 && grouped && sample->count > 1 && table->input->options.role == MC_DATA_TABLE)
+        mc_note(context,
+                "%s: each line is read as %zu numbers; if it is one with thousands separators, "
+                "save it without them",
+                place.file, sample->width);
+    return MC_OK;
+}
+
+/* Accountants put the currency sign on the first row alone. */
+static void doubt_headings(const mc_text_table *table, const mc_context *context)
+{
+    const mc_names *headings = &table->layout.headings;
+    const mc_columns *columns = &table->input->columns;
+    if (columns->count == 0 || table->input->options.header != MC_HEADER_GUESS)
+        return;
+    for (size_t i = 0; i < columns->count; i++)
+        if (columns->positions[i] >= headings->count ||
+            !mc_cell_is_amount(mc_span_of(headings->text[columns->positions[i]])))
+            return;
+    mc_note(context,
+            "%s: the row with '%s' is read as the header; if it is data, save plain numbers",
+            mc_source_name(table->records.source),
+            mc_excerpt_of(mc_span_of(headings->text[columns->positions[0]])).text);
+}
+
+mc_status mc_doubt_numbers(mc_text_table *table, const mc_sample *sample, mc_context *context)
+{
+    mc_records *records = &table->records;
+    const mc_columns *columns = &table->input->columns;
+    doubt_headings(table, context);
+    if (table->decimal_mark != 0)
+        return MC_OK;
+    mc_grouping grouping = {0};
+    for (size_t row = table->layout.first_row; row < sample->count && !grouping.settled; row++) {
+        MC_TRY(mc_records_seek(records, sample->rows[row].start, context));
+        for (size_t i = 0; i < columns->count; i++)
+            mc_grouping_weigh(&grouping, mc_records_field(records, columns->positions[i]),
+                              mc_records_place(records, columns->positions[i]));
+    }
+    return mc_grouping_judge(&grouping, records->separator, context);
+}

@@ -1,0 +1,52 @@
+/* Reading new items a batch at a time from an input that may pause, or hold a bad item.
+ *
+ * Whoever asks for the batches attaches an mc_batch to the source. Every reader of items calls
+ * mc_batch_ends and mc_batch_forgive, which change nothing on a source without one. */
+#ifndef MERCER_IO_BATCH_H
+#define MERCER_IO_BATCH_H
+
+#include "io/stream/source.h"
+
+/* The seconds of waiting that make a pause: enough that a pipe from a file has none. */
+#define MC_PATIENCE 0.1
+
+struct mc_batch {
+    bool ends_at_pause;
+    double patience; /* the seconds that it may still wait for input, before that is a pause */
+    bool keep_going; /* an item that cannot be read leaves a gap, and is no error */
+    size_t limit;    /* of items and gaps together */
+
+    bool follows; /* another input has said how many items there are, so a pause ends nothing */
+
+    bool paused;
+    size_t last_line; /* where its last row of a table began, or 0 */
+    size_t *gaps;     /* for each, the number of items before it in the batch */
+    size_t gap_count, gap_capacity;
+};
+
+/* Sets *paused if the source's batch may end at a pause, and the line that begins offset bytes
+ * ahead is not whole yet, nor becomes so in time. It may read, as a peek does. */
+mc_status mc_input_pauses(mc_source *source, size_t offset, bool *paused, mc_context *context);
+
+/* Sets *ends if a batch that has count items is to go without the next line, which begins offset
+ * bytes ahead. Call it before every line between two items, blank lines and comments included. */
+mc_status mc_batch_ends(mc_source *source, size_t offset, size_t count, bool *ends,
+                        mc_context *context);
+
+/* Sets *abandoned if a reader that keeps going should give up on an unfinished item, because the
+ * line that would go on with it has not come for a second. */
+mc_status mc_item_abandoned(mc_source *source, size_t offset, bool *abandoned, mc_context *context);
+
+/* True if the batch that is being read has a gap. */
+bool mc_batch_has_gaps(const mc_source *source);
+
+/* True if an item that failed with this status is to leave a gap. */
+bool mc_batch_forgives(const mc_source *source, mc_status status);
+
+/* Takes the failure of the item after the first count. If that is forgiven, it notes the message,
+ * records a gap and gives MC_OK; the reader then drops what it has of the item, and moves past it.
+ * Otherwise it gives the status back. */
+mc_status mc_batch_forgive(const mc_source *source, size_t count, mc_status status,
+                           mc_context *context);
+
+#endif

@@ -1,0 +1,44 @@
+/* What one cell of a text table holds. */
+#ifndef MERCER_IO_CELL_H
+#define MERCER_IO_CELL_H
+
+#include "io/stream/span.h"
+
+typedef enum {
+    MC_CELL_EMPTY,
+    MC_CELL_MISSING, /* NA, NaN, ?, #N/A and the like */
+    MC_CELL_TEXT,
+    MC_CELL_NUMBER,       /* perhaps infinite */
+    MC_CELL_COMMA_NUMBER, /* with a decimal comma */
+    MC_CELL_GROUPED       /* with thousands separators, and so without a value */
+} mc_cell_kind;
+
+typedef struct {
+    mc_cell_kind kind;
+    double value;
+} mc_cell;
+
+mc_cell mc_cell_read(mc_span text);
+
+static inline bool mc_cell_is_numeral(mc_span text)
+{
+    return mc_cell_read(text).kind >= MC_CELL_NUMBER;
+}
+
+/* True of digits in groups of three, such as 1,065 or 12 500.5. */
+bool mc_cell_looks_grouped(mc_span text);
+
+/* True of a number with a sign of currency or per cent, an accountant's parentheses or stray
+ * quotes. Such a cell is MC_CELL_TEXT, since it may well be a heading or a label. */
+bool mc_cell_is_amount(mc_span text);
+
+/* True if the text begins with a spreadsheet's error value. */
+bool mc_begins_with_sheet_error(mc_span text);
+
+/* True of label, class and target, in any letter case. */
+bool mc_is_label_heading(mc_span text);
+
+/* True of the headings that R and pandas give to their row names. */
+bool mc_is_index_heading(mc_span text);
+
+#endif

@@ -1,0 +1,39 @@
+#include "io/text/grouping.h"
+
+#include "io/text/cell.h"
+
+#include <string.h>
+
+void mc_grouping_weigh(mc_grouping *grouping, mc_span cell, mc_place place)
+{
+    if (grouping->settled || !mc_cell_is_numeral(cell))
+        return;
+    if (memchr(cell.data, ',', cell.size) == NULL && memchr(cell.data, '.', cell.size) == NULL) {
+        grouping->whole_numbers = true;
+    } else if (!mc_cell_looks_grouped(cell)) {
+        grouping->settled = true;
+    } else if (grouping->place.file == NULL && mc_cell_read(cell).kind != MC_CELL_GROUPED) {
+        grouping->place = place;
+        grouping->example = mc_excerpt_of(cell);
+    }
+}
+
+mc_status mc_grouping_judge(const mc_grouping *grouping, char separator, mc_context *context)
+{
+    const mc_place place = grouping->place;
+    const char *example = grouping->example.text;
+    if (grouping->settled || place.file == NULL)
+        return MC_OK;
+    const bool comma = strchr(example, ',') != NULL;
+    if (comma && separator != ';' && grouping->whole_numbers)
+        return mc_fail_at(context, place,
+                          "'%s' may have a decimal comma or a thousands separator; save the "
+                          "numbers with decimal points and no grouping",
+                          example);
+    if (comma || separator == ';')
+        mc_note(context,
+                "%s:%zu:%zu: '%s' is read with a decimal %s; if it means thousands, save the "
+                "numbers with no grouping",
+                place.file, place.line, place.column, example, comma ? "comma" : "point");
+    return MC_OK;
+}

@@ -1,0 +1,161 @@
+#include "io/write/write.h"
+
+#include "base/array.h"
+#include "base/parallel.h"
+#include "io/stream/source.h"
+#include "io/write/format.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Entries in a band, at most: 16 MB of numbers, or about 5 MB of text. */
+enum { MOST_BINARY = 1 << 21, MOST_TEXT = 1 << 18, PLAIN_BAND = 1 << 15 };
+
+/* Entries enough to keep many threads busy with a huge page each. */
+enum { WORTH_GIVING = 1 << 22 };
+
+typedef struct {
+    gsl_matrix *values;
+    char *text;
+    mc_span ready;
+    mc_mapping pages; /* in place of values and text, if bands are given away */
+} worker_band;
+
+typedef struct {
+    mc_sink *sink;
+    const mc_bands *bands;
+    const mc_format *format;
+    size_t height;
+    worker_band *workers;
+} writing;
+
+static gsl_matrix band_at(const writing *job, size_t step, void *values)
+{
+    return mc_view(values, mc_min(job->height, job->bands->rows - step * job->height),
+                   job->bands->columns);
+}
+
+static mc_status make_band(void *data, size_t step, size_t worker, mc_context *context)
+{
+    const writing *job = data;
+    const mc_bands *bands = job->bands;
+    const bool binary = job->format->style.form == MC_NPY;
+    worker_band *own = &job->workers[worker];
+    if (own->values == NULL) {
+        own->values = mc_matrix_new(job->height, bands->columns, context);
+        own->text = mc_allocate_raw(binary ? 0 : job->height, job->format->row_size, context);
+        if (own->values == NULL || own->text == NULL)
+            return MC_NO_MEMORY;
+    }
+    const size_t first = bands->first_row + step * job->height;
+    gsl_matrix band = band_at(job, step, own->values->data);
+    const size_t rows = band.size1;
+    MC_TRY(bands->fill(bands->data, first, &band, context));
+    if (binary) {
+        own->ready = (mc_span){(const char *)band.data, rows * bands->columns * sizeof(double)};
+        return MC_OK;
+    }
+    char *end = own->text;
+    for (size_t i = 0; i < rows; i++)
+        end = mc_format_row(job->format, first + i, mc_row(&band, i), end);
+    own->ready = (mc_span){own->text, (size_t)(end - own->text)};
+    return MC_OK;
+}
+
+static mc_status send_band(void *data, size_t step, size_t worker, mc_context *context)
+{
+    (void)step;
+    const writing *job = data;
+    const mc_span ready = job->workers[worker].ready;
+    return mc_sink_write(job->sink, ready.data, ready.size, context);
+}
+
+static mc_status make_gift(void *data, size_t step, size_t worker, mc_context *context)
+{
+    const writing *job = data;
+    const mc_bands *bands = job->bands;
+    mc_mapping *pages = &job->workers[worker].pages;
+    MC_TRY(mc_mapping_new(pages, job->height * bands->columns * sizeof(double), context));
+    gsl_matrix band = band_at(job, step, pages->bytes);
+    return bands->fill(bands->data, bands->first_row + step * job->height, &band, context);
+}
+
+static mc_status send_gift(void *data, size_t step, size_t worker, mc_context *context)
+{
+    const writing *job = data;
+    const gsl_matrix band = band_at(job, step, NULL);
+    return mc_sink_give(job->sink, &job->workers[worker].pages,
+                        band.size1 * band.size2 * sizeof(double), context);
+}
+
+/* A large array goes down a pipe as bands that fill whole huge pages, and are given away. */
+static mc_loop plan(writing *job)
+{
+    const mc_bands *bands = job->bands;
+    const bool binary = job->format->style.form == MC_NPY;
+    const size_t most = (binary ? MOST_BINARY : MOST_TEXT) / (bands->columns + 1);
+    job->height = mc_max(1, mc_min(mc_min(bands->band_rows, bands->rows), most));
+    if (!binary || bands->rows * bands->columns < WORTH_GIVING || !mc_sink_is_pipe(job->sink))
+        return (mc_loop){"writing", mc_parts(bands->rows, job->height), make_band, send_band, job};
+    const size_t row_size = bands->columns * sizeof(double);
+    job->height = mc_parts(job->height * row_size, MC_HUGE_PAGE) * MC_HUGE_PAGE / row_size;
+    return (mc_loop){"writing", mc_parts(bands->rows, job->height), make_gift, send_gift, job};
+}
+
+/* A table is aligned on as many of its first rows as anyone could read. */
+static mc_status measure_table(mc_format *format, const mc_bands *bands, mc_context *context)
+{
+    const size_t rows = mc_min(bands->rows, mc_parts(MOST_TEXT, mc_max(bands->columns, 1)));
+    MC_AUTO_MATRIX gsl_matrix *top = mc_matrix_new(rows, bands->columns, context);
+    if (top == NULL)
+        return MC_NO_MEMORY;
+    MC_TRY(bands->fill(bands->data, bands->first_row, top, context));
+    mc_format_measure(format, top);
+    return MC_OK;
+}
+
+mc_status mc_write_bands(mc_sink *sink, const mc_bands *bands, const mc_style *style,
+                         mc_context *context)
+{
+    MC_AUTO_FORMAT mc_format format = {0};
+    MC_TRY(mc_format_init(&format, style, bands->columns, context));
+    if (style->form == MC_TABLE)
+        MC_TRY(measure_table(&format, bands, context));
+    MC_TRY(mc_format_head(&format, bands->rows, sink, context));
+
+    MC_AUTO worker_band *workers = mc_allocate(context->threads, sizeof *workers, context);
+    if (workers == NULL)
+        return MC_NO_MEMORY;
+    writing job = {sink, bands, &format, .workers = workers};
+    const mc_loop loop = plan(&job);
+    const mc_status status = mc_parallel(&loop, context);
+    for (size_t i = 0; i < context->threads; i++) {
+        gsl_matrix_free(workers[i].values);
+        free(workers[i].text);
+        mc_mapping_clear(&workers[i].pages);
+    }
+    return status;
+}
+
+static mc_status copy_band(const void *data, size_t row, gsl_matrix *band, mc_context *context)
+{
+    for (size_t i = 0; i < band->size1; i++) {
+        const double *values = mc_row(data, row + i);
+        if (mc_array_first_nonfinite(values, band->size2) < band->size2)
+            return mc_fail(context, MC_BAD_DATA, "row %zu of the result overflows a double",
+                           row + i + 1);
+        memcpy(mc_row(band, i), values, band->size2 * sizeof *values);
+    }
+    return MC_OK;
+}
+
+mc_status mc_write_matrix(mc_sink *sink, const gsl_matrix *matrix, const mc_style *style,
+                          mc_context *context)
+{
+    const mc_bands bands = {.rows = matrix->size1,
+                            .columns = matrix->size2,
+                            .band_rows = PLAIN_BAND / (matrix->size2 + 1),
+                            .fill = copy_band,
+                            .data = matrix};
+    return mc_write_bands(sink, &bands, style, context);
+}
