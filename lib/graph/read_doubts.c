@@ -38,7 +38,10 @@ static void note_once(bool *noted, mc_place place, const char *text, const mc_co
 
 void mc_note_graph_doubts(mc_graph_text *text, mc_passage line, mc_context *context)
 {
-    const mc_known_format *other = text->noted_format ? NULL : mc_recognize_graph(line.text);
+    /* A file of another format shows it at once. */
+    enum { TELLING_LINES = 1000 };
+    const bool sought = !text->noted_format && line.place.line <= TELLING_LINES;
+    const mc_known_format *other = sought ? mc_recognize_graph(line.text) : NULL;
     if (other != NULL) {
         text->noted_format = true;
         mc_note(context, "%s:%zu: this looks like %s, but is read as the names of nodes; %s",

@@ -99,7 +99,8 @@ static mc_status open_reader(input *each, mc_source *source, mc_stream_options o
     dialect.line_rules |= each->line_rules;
     mc_source_set_dialect(source, dialect);
     each->source = source;
-    each->reading = (mc_batch){options.ends_at_pause, MC_PATIENCE, options.keep_going};
+    each->reading = (mc_batch){options.ends_at_pause && mc_source_may_pause(source), MC_PATIENCE,
+                               options.keep_going};
     mc_source_set_batch(source, &each->reading);
     each->reader = each->leaf->type->reader->open(each->leaf, source, context);
     return each->reader != NULL ? MC_OK : context->status;
@@ -221,11 +222,9 @@ static mc_status check_in_step(const mc_binder *binder, mc_context *context)
 /* The first input that may yet pause. Its twins have whatever it has. */
 static size_t choose_leader(const mc_binder *binder)
 {
-    for (size_t i = 0; i < binder->count; i++) {
-        const mc_source *source = binder->inputs[i].source;
-        if (!mc_source_has_ended(source) && mc_source_is_pipe(source))
+    for (size_t i = 0; i < binder->count; i++)
+        if (mc_source_may_pause(binder->inputs[i].source))
             return i;
-    }
     return 0;
 }
 

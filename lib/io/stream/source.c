@@ -158,6 +158,12 @@ void mc_source_set_batch(mc_source *source, mc_batch *batch)
     source->batch = batch;
 }
 
+bool mc_source_may_pause(const mc_source *source)
+{
+    struct stat file;
+    return !source->ended && fstat(source->descriptor, &file) == 0 && !S_ISREG(file.st_mode);
+}
+
 bool mc_source_has_ended(const mc_source *source)
 {
     return source->ended;

@@ -34,6 +34,9 @@ typedef struct mc_batch mc_batch;
 mc_batch *mc_source_batch(const mc_source *source);
 void mc_source_set_batch(mc_source *source, mc_batch *batch);
 
+/* False of a regular file, and of any input that has ended. */
+bool mc_source_may_pause(const mc_source *source);
+
 /* True if a peek can show no more than it has shown. */
 bool mc_source_has_ended(const mc_source *source);
 

@@ -81,7 +81,7 @@ mc_status mc_find_horizon(mc_records *records, const mc_columns *training, bool 
     mc_header known = *header;
     bool has_item = false, stops = false;
     records->horizon = 0;
-    for (size_t rows = 0; batch != NULL && batch->ends_at_pause;) {
+    for (size_t rows = 0; batch != NULL && (batch->ends_at_pause || batch->keep_going);) {
         stops = has_item && first_is_enough;
         if (has_item && !stops)
             MC_TRY(mc_input_pauses(records->source, records->next.offset, &stops, context));
