@@ -108,6 +108,8 @@ static mc_status check_what_follows(mc_tree_cursor *cursor, mc_context *context)
     if (mc_cursor_has_field(cursor))
         return mc_fail_at(context, cursor->place,
                           "there is more after the tree; with ktree -f a line holds exactly one");
+    if (mc_tree_closed_early(cursor))
+        return mc_fail_at(context, cursor->place, "the line closes more brackets than it opens");
     if (cursor->format == MC_TREES_PENN)
         return mc_penn_expect_tree(cursor, context);
     return next == ';' ? mc_fail_at(context, cursor->place, "this ';' ends no tree") : MC_OK;

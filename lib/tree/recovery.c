@@ -57,6 +57,14 @@ bool mc_tree_is_lost(const mc_tree_cursor *cursor)
             !mc_source_wait(source, MC_PATIENCE));
 }
 
+bool mc_tree_closed_early(const mc_tree_cursor *cursor)
+{
+    /* A line of very many trees would be scanned again for each. */
+    enum { LONGEST = 1 << 14 };
+    return keeps_going(cursor) && cursor->format == MC_TREES_PENN && cursor->rest.size <= LONGEST &&
+           balance_of(cursor->rest) < 0;
+}
+
 /* The offset of a second tree on the line, or else the line's size. Its brackets must balance. */
 static size_t find_second_tree(mc_span line, mc_tree_format format)
 {

@@ -11,6 +11,10 @@ bool mc_line_rivals_tree(const mc_tree_cursor *cursor);
  * that rivals the tree, and then a pause or very many more such lines. */
 bool mc_tree_is_lost(const mc_tree_cursor *cursor);
 
+/* True if the rest of the line closes more Penn brackets than it opens, so that the tree just read
+ * was most likely closed early, as by the smiley in (S (A :)) (B b)). */
+bool mc_tree_closed_early(const mc_tree_cursor *cursor);
+
 /* What may be left of a faulty tree on the lines to come. All zeros is nothing. */
 typedef struct {
     bool open;

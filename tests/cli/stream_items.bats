@@ -211,3 +211,8 @@ goes_on() {
     rows 'graph;1:A-2:A' | kpredict model 2>&1 | has 'stdin:1: .* give --header'
     [[ $(kpredict model <<<1:A 2>&1 | wc -l) -eq 1 ]]
 }
+
+@test "a tree that a stray bracket closes early leaves one gap" {
+    rows '(S (A a));(S (B b))' | ktree -z | ksvm -y <(rows 'a;b') -m model >/dev/null
+    { rows '(S (A a));(S (A :)) (B b));(S (B b))' | kpredict --keep-going model || true; } | is 'a;;b'
+}
