@@ -38,12 +38,14 @@ static mc_status check_leak(const cli_session *session, const mc_kernel *kernel,
                 "this checked",
                 path, origin->field + 1, origin->field + 1);
     const bool learns = session->tool->traits & CLI_SAVES_MODEL;
+    if (learns && origin->rival.text[0] == '\0')
+        return MC_OK;
     const size_t column = mc_kernel_find_column(kernel, labels->values);
     if (column > 0 && !learns)
         mc_note(context,
                 "the labels equal column %zu of the kernel's input; kgram -x %zu leaves it out",
                 column, column);
-    if (column > 0 && learns && origin->rival.text[0] != '\0')
+    if (column > 0 && learns)
         return mc_fail(context, MC_BAD_DATA,
                        "the last column, '%s', is an input of the kernel, so it cannot be the "
                        "target; give -y %s:%s",

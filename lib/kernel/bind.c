@@ -21,7 +21,6 @@ struct mc_binder {
     mc_kernel *training;
     mc_stream_options options;
     size_t done;
-    size_t leader; /* the input that says where a batch ends */
     size_t count;
     input inputs[];
 };
@@ -163,11 +162,11 @@ static mc_kernel *bind_node(mc_binder *binder, mc_kernel *node, mc_context *cont
 }
 
 /* *taken receives the number of items, read or not. */
-static mc_status read_batch(mc_binder *binder, input *each, size_t limit, size_t *taken,
-                            mc_context *context)
+static mc_status read_batch(const mc_binder *binder, input *each, bool follows, size_t limit,
+                            size_t *taken, mc_context *context)
 {
     mc_batch *reading = &each->reading;
-    reading->follows = each != &binder->inputs[binder->leader];
+    reading->follows = follows;
     /* Once the input has paused, its writer may be waiting for each answer. */
     reading->patience = reading->paused ? 0 : MC_PATIENCE;
     reading->paused = false;
@@ -180,9 +179,8 @@ static mc_status read_batch(mc_binder *binder, input *each, size_t limit, size_t
     each->batch->skipped = binder->done;
     *taken = each->batch->rows + reading->gap_count;
     /* A pause may also follow a full batch. */
-    return *taken == limit && !reading->follows
-               ? mc_input_pauses(each->source, 0, &reading->paused, context)
-               : MC_OK;
+    return *taken == limit && !follows ? mc_input_pauses(each->source, 0, &reading->paused, context)
+                                       : MC_OK;
 }
 
 /* Inputs that share a file cannot disagree. */
@@ -219,7 +217,8 @@ static mc_status check_in_step(const mc_binder *binder, mc_context *context)
     return MC_OK;
 }
 
-/* The first input that may yet pause. Its twins have whatever it has. */
+/* The input that says where a batch ends: the first that may yet pause. Its twins have whatever it
+ * has. */
 static size_t choose_leader(const mc_binder *binder)
 {
     for (size_t i = 0; i < binder->count; i++)
@@ -234,21 +233,21 @@ mc_status mc_binder_next(mc_binder *binder, size_t limit, mc_new_items *batch, m
     /* An item that one input lacks could not be taken out of another's batch. */
     if (binder->options.keep_going && binder->count > 1)
         limit = 1;
-    binder->leader = choose_leader(binder);
-    input *leader = &binder->inputs[binder->leader];
+    const size_t leading = choose_leader(binder);
+    input *leader = &binder->inputs[leading];
     size_t items = 0;
-    MC_TRY(read_batch(binder, leader, limit, &items, context));
+    MC_TRY(read_batch(binder, leader, false, limit, &items, context));
     const size_t wanted = items > 0 && leader->reading.paused ? items : limit;
     for (size_t i = 0, taken = items; i < binder->count; i++) {
-        if (i != binder->leader)
-            MC_TRY(read_batch(binder, &binder->inputs[i], wanted, &taken, context));
+        if (i != leading)
+            MC_TRY(read_batch(binder, &binder->inputs[i], true, wanted, &taken, context));
         const mc_batch *reading = &binder->inputs[i].reading;
         if (reading->gap_count > 0)
             batch->gaps = mc_list(reading->gaps, reading->gap_count);
         if (taken != items)
             return mc_fail(context, MC_BAD_DATA,
                            "inputs %zu and %zu have different numbers of items: one ends after %zu",
-                           mc_min(i, binder->leader) + 1, mc_max(i, binder->leader) + 1,
+                           mc_min(i, leading) + 1, mc_max(i, leading) + 1,
                            binder->done + mc_min(items, taken));
     }
     MC_TRY(check_in_step(binder, context));

@@ -186,7 +186,7 @@ static void unquote_all(mc_names *cells)
 {
     for (size_t i = 0; i < cells->count; i++) {
         const mc_span text = mc_span_of(cells->text[i]);
-        if (mc_span_unquote(text).size == text.size && !mc_span_is(text, "NA"))
+        if (!mc_is_in_quotes(text) && !mc_span_is(text, "NA"))
             return;
     }
     for (size_t i = 0; i < cells->count; i++) {

@@ -21,9 +21,7 @@ static bool has_several_labels(mc_span line)
            (labels == 0 || line.data[-1] == ',');
          labels++)
         line = mc_span_after(line, mc_min(mc_span_digits(line) + 1, line.size));
-    const size_t index = mc_span_digits(line);
-    if (labels < 2 || line.data[-1] != ' ' || index == 0 ||
-        !mc_span_begins(mc_span_after(line, index), ":"))
+    if (labels < 2 || line.data[-1] != ' ' || !mc_begins_with_index(line))
         return false;
     /* A time of day in a table would have another field after it. */
     return memchr(line.data, ',', line.size) == NULL;

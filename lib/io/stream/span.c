@@ -17,8 +17,7 @@ mc_span mc_span_of(const char *text)
 
 mc_span mc_span_unquote(mc_span text)
 {
-    const bool quoted = text.size > 1 && text.data[0] == '"' && text.data[text.size - 1] == '"';
-    return quoted ? (mc_span){text.data + 1, text.size - 2} : text;
+    return mc_is_in_quotes(text) ? (mc_span){text.data + 1, text.size - 2} : text;
 }
 
 bool mc_span_is(mc_span text, const char *word)

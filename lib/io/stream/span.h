@@ -21,6 +21,11 @@ static inline mc_span mc_span_after(mc_span text, size_t count)
 /* Without the spaces, tabs and no-break spaces at either end. */
 mc_span mc_span_trim(mc_span text);
 
+static inline bool mc_is_in_quotes(mc_span text)
+{
+    return text.size > 1 && text.data[0] == '"' && text.data[text.size - 1] == '"';
+}
+
 /* Without the double quotes around it, if it has them. */
 mc_span mc_span_unquote(mc_span text);
 

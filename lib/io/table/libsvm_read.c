@@ -179,9 +179,7 @@ static mc_status open_sparse(void *state, mc_table_input *input, mc_context *con
 /* True if the current line, a comment, has an entry where a row would have its first. */
 static bool is_like_row(const mc_records *records)
 {
-    const mc_span second = mc_records_field(records, 1);
-    const size_t digits = mc_span_digits(second);
-    return digits > 0 && mc_span_begins(mc_span_after(second, digits), ":");
+    return mc_begins_with_index(mc_records_field(records, 1));
 }
 
 /* Adds the current row to the count, or leaves nothing of it if it is forgiven. */

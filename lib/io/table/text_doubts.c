@@ -4,9 +4,7 @@
 
 static bool is_sparse_entry(mc_span field)
 {
-    const size_t digits = mc_span_digits(field);
-    return mc_span_begins(field, "qid:") ||
-           (digits > 0 && mc_span_begins(mc_span_after(field, digits), ":"));
+    return mc_span_begins(field, "qid:") || mc_begins_with_index(field);
 }
 
 mc_status mc_doubt_sparse(mc_records *records, const mc_sample *sample, mc_context *context)

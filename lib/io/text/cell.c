@@ -36,6 +36,12 @@ bool mc_is_index_heading(mc_span text)
     return text.size == 0 || mc_span_begins(text, "Unnamed: 0");
 }
 
+bool mc_begins_with_index(mc_span text)
+{
+    const size_t digits = mc_span_digits(text);
+    return digits > 0 && mc_span_begins(mc_span_after(text, digits), ":");
+}
+
 bool mc_begins_with_sheet_error(mc_span text)
 {
     static const char *const errors[] = {"#N/A",   "#NULL!",  "#DIV/0!", "#VALUE!",

@@ -32,6 +32,9 @@ bool mc_cell_looks_grouped(mc_span text);
  * quotes. Such a cell is MC_CELL_TEXT, since it may well be a heading or a label. */
 bool mc_cell_is_amount(mc_span text);
 
+/* True if the text begins as an entry of LIBSVM's sparse rows does: with digits and a colon. */
+bool mc_begins_with_index(mc_span text);
+
 /* True if the text begins with a spreadsheet's error value. */
 bool mc_begins_with_sheet_error(mc_span text);
 
