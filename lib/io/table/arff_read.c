@@ -2,6 +2,7 @@
 #include "io/arff/arff.h"
 #include "io/table/column_list.h"
 #include "io/table/rows.h"
+#include "io/text/date.h"
 #include "io/text/metadata.h"
 #include "io/text/number.h"
 
@@ -51,23 +52,29 @@ static mc_status open_arff(void *state, mc_table_input *input, mc_context *conte
     return MC_OK;
 }
 
-static mc_status read_number(const mc_arff *arff, size_t field, const mc_table_options *options,
+static mc_status read_number(const mc_arff *arff, const mc_table_input *input, size_t index,
                              double *value, mc_context *context)
 {
-    /* An attribute of another type is read as numbers if -f or the training table says so. */
-    const mc_cell cell = arff->attributes[field].type == MC_ARFF_NUMERIC
-                             ? (mc_cell){MC_CELL_NUMBER, arff->numbers[field]}
-                             : mc_cell_read(arff->cells[field]);
-    const bool is_text = cell.kind == MC_CELL_TEXT || cell.kind > MC_CELL_NUMBER;
-    *value = cell.value;
-    if (!is_text && mc_value_fault(cell.value, options) == NULL)
+    const size_t field = input->columns.positions[index];
+    const char *fault = NULL;
+    if (mc_column_is_date(input->training, index)) {
+        fault = mc_date_read(arff->cells[field], value) ? NULL : MC_DATE_FAULT;
+    } else if (arff->attributes[field].type == MC_ARFF_NUMERIC) {
+        *value = arff->numbers[field];
+    } else {
+        /* An attribute of another type is read as numbers if -f or the training table says so. */
+        const mc_cell cell = mc_cell_read(arff->cells[field]);
+        *value = cell.value;
+        fault = cell.kind == MC_CELL_TEXT || cell.kind > MC_CELL_NUMBER ? "is not a number" : NULL;
+    }
+    if (fault == NULL && mc_value_fault(*value, &input->options) == NULL)
         return MC_OK;
     const mc_location location = {mc_source_name(arff->lines.source), arff->lines.count, field + 1};
     char what[sizeof(mc_excerpt) + sizeof(mc_column_name) + sizeof "'' in column "];
     snprintf(what, sizeof what, "'%s' in column %s", mc_excerpt_of(arff->cells[field]).text,
              mc_name_column(&arff->names, field).text);
-    return is_text ? mc_fail_at(context, location, "%s is not a number", what)
-                   : mc_fail_value(cell.value, what, options, location, context);
+    return fault != NULL ? mc_fail_at(context, location, "%s %s", what, fault)
+                         : mc_fail_value(*value, what, &input->options, location, context);
 }
 
 static mc_status read_row(arff_reader *reader, mc_span line, mc_table_input *input, mc_rows *rows,
@@ -87,8 +94,7 @@ static mc_status read_row(arff_reader *reader, mc_span line, mc_table_input *inp
         return parsed;
     MC_TRY(mc_rows_reserve(rows, 1, context));
     for (size_t j = 0; j < rows->columns; j++)
-        MC_TRY(read_number(arff, input->columns.positions[j], &input->options,
-                           mc_rows_end(rows) + j, context));
+        MC_TRY(read_number(arff, input, j, mc_rows_end(rows) + j, context));
     return mc_end_row(input, arff->lines.count, reader->names_rows ? &arff->cells[0] : NULL, rows,
                       context);
 }

@@ -24,7 +24,7 @@ bool mc_wants_text(const mc_table_options *options, const mc_names *headings)
     for (const char *list = options->categorical; list != NULL;)
         if (mc_is_keyword(mc_take_entry(&list), MC_TEXT_WORD, headings))
             return true;
-    return false;
+    return options->automatic;
 }
 
 static mc_status mark_list(const char *list, column_marks mark, column_marks *marks,
@@ -176,6 +176,15 @@ static size_t likely_label(const mc_columns *columns, const mc_layout *layout,
     return label;
 }
 
+static mc_category_basis basis_of(const mc_layout *layout, size_t column, column_marks marks)
+{
+    if (marks & NAMED)
+        return MC_BY_OPTION;
+    return layout->declared_categories != NULL && layout->declared_categories[column]
+               ? MC_BY_DECLARATION
+               : MC_FOR_TEXT;
+}
+
 static mc_status list_read(mc_table_input *input, const mc_layout *layout,
                            const column_marks *marks, mc_context *context)
 {
@@ -189,7 +198,8 @@ static mc_status list_read(mc_table_input *input, const mc_layout *layout,
                               sizeof *columns->categories, context));
             columns->categories[columns->category_count++] =
                 (mc_category){i, .numeric = !holds(layout, i, MC_HOLDS_TEXT),
-                              .named = (marks[i] & (NAMED | LISTED)) != 0};
+                              .named = (marks[i] & (NAMED | LISTED)) != 0,
+                              .basis = basis_of(layout, i, marks[i])};
             MC_TRY(mc_text_fields_add(&input->text, i, context));
         }
     }
@@ -218,8 +228,9 @@ mc_status mc_columns_choose(mc_table_input *input, const mc_layout *layout, mc_c
         note_label_headings(input, layout, marks, context);
     }
     if (columns->count + columns->category_count == 0)
-        return mc_fail_at(context, mc_source_location(input->source),
-                          "there is no column of numbers to read%s", advice(input, layout, marks));
+        return mc_fail_at(
+            context, mc_source_location(input->source), "there is no column %sto read%s",
+            options->automatic ? "left " : "of numbers ", advice(input, layout, marks));
     input->has_item_column = layout->has_item_heading && options->role == MC_DATA_TABLE &&
                              !columns->listed && (marks[0] & ~READ) == 0;
     columns->file_width = width;

@@ -120,7 +120,8 @@ static bool match_after_names(const matching *match)
          (layout->content[0] == MC_HOLDS_NUMBERS || training->category_count > 0)))
         return false;
     for (size_t i = 0; i < training->count; i++)
-        if (!holds(match, training->positions[i], MC_HOLDS_NUMBERS))
+        if (!holds(match, training->positions[i],
+                   mc_column_is_date(training, i) ? MC_HOLDS_TEXT : MC_HOLDS_NUMBERS))
             return false;
     return true;
 }
@@ -133,7 +134,8 @@ static bool fits_without(const matching *match, unsigned lacking)
     if (lay_out(match, 0, lacking) != match->layout->width)
         return false;
     for (size_t i = 0; i < training->count; i++)
-        if (holds(match, training->positions[i], MC_HOLDS_TEXT))
+        if (holds(match, training->positions[i],
+                  mc_column_is_date(training, i) ? MC_HOLDS_NUMBERS : MC_HOLDS_TEXT))
             return false;
     return !(training->label_is_text && training->label < training->file_width &&
              holds(match, training->label, MC_HOLDS_NUMBERS)) &&

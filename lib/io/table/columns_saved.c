@@ -4,13 +4,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { LISTED = 1, EXTENDED = 2 };
+enum { LISTED = 1, EXTENDED = 2, DATED = 4 };
 
 void mc_columns_clear(mc_columns *columns)
 {
     free(columns->positions);
     free(columns->runs);
     free(columns->reserved);
+    free(columns->dates);
     for (size_t i = 0; i < columns->category_count; i++)
         mc_interner_clear(&columns->categories[i].levels);
     free(columns->categories);
@@ -58,7 +59,10 @@ mc_status mc_columns_copy(mc_columns *copy, const mc_columns *columns, mc_contex
         copy->positions = mc_duplicate(columns->positions, columns->count, sizeof(size_t), context);
     copy->reserved =
         mc_duplicate(columns->reserved, mc_reserved_count(columns), sizeof(size_t), context);
-    if ((copy->runs == NULL && copy->positions == NULL) || copy->reserved == NULL)
+    if (columns->dates != NULL)
+        copy->dates = mc_duplicate(columns->dates, columns->count, sizeof *copy->dates, context);
+    if ((copy->runs == NULL && copy->positions == NULL) || copy->reserved == NULL ||
+        (columns->dates != NULL && copy->dates == NULL))
         return MC_NO_MEMORY;
     MC_TRY(copy_categories(copy, columns, context));
     return mc_names_add_all(&copy->headings, &columns->headings, context);
@@ -66,7 +70,8 @@ mc_status mc_columns_copy(mc_columns *copy, const mc_columns *columns, mc_contex
 
 size_t mc_columns_version(const mc_columns *columns)
 {
-    return columns->category_count + columns->run_count + mc_reserved_count(columns) > 0
+    return columns->category_count + columns->run_count + mc_reserved_count(columns) > 0 ||
+                   columns->dates != NULL
                ? 2
                : MC_FIRST_VERSION;
 }
@@ -101,9 +106,12 @@ void mc_put_columns(mc_encoder *encoder, const mc_columns *columns)
     mc_put_size(encoder, columns->label);
     /* Only sparse rows use from_zero and only others use label_is_text, so they share a flag. */
     mc_put_size(encoder, columns->from_zero || columns->label_is_text);
-    mc_put_size(encoder, (columns->listed ? LISTED : 0) | (extended ? EXTENDED : 0));
+    mc_put_size(encoder, (columns->listed ? LISTED : 0) | (extended ? EXTENDED : 0) |
+                             (columns->dates != NULL ? DATED : 0));
     if (extended)
         put_extension(encoder, columns);
+    for (size_t i = 0; columns->dates != NULL && i < count; i++)
+        mc_put_size(encoder, columns->dates[i]);
 }
 
 /* Reads the length of a list whose elements take two sizes or more, and allocates it as zeros. */
@@ -166,6 +174,17 @@ static void get_extension(mc_decoder *decoder, mc_columns *columns)
     get_categories(decoder, columns);
 }
 
+static void get_dates(mc_decoder *decoder, mc_columns *columns)
+{
+    if (!mc_expect(decoder, columns->runs == NULL && columns->count > 0))
+        return;
+    columns->dates = mc_allocate(columns->count, sizeof *columns->dates, decoder->context);
+    if (columns->dates == NULL)
+        decoder->status = MC_NO_MEMORY;
+    for (size_t i = 0; columns->dates != NULL && i < columns->count; i++)
+        columns->dates[i] = mc_get_size(decoder, 1) == 1;
+}
+
 void mc_get_columns(mc_decoder *decoder, mc_columns *columns)
 {
     *columns = (mc_columns){.file_width = mc_get_size(decoder, MC_WIDEST_SPARSE)};
@@ -179,11 +198,13 @@ void mc_get_columns(mc_decoder *decoder, mc_columns *columns)
     mc_expect(decoder, columns->headings.count == 0 || columns->headings.count == width);
     columns->label = mc_get_size(decoder, width);
     columns->from_zero = columns->label_is_text = mc_get_size(decoder, 1) == 1;
-    const size_t flags =
-        mc_get_size(decoder, decoder->version > MC_FIRST_VERSION ? LISTED | EXTENDED : LISTED);
+    const size_t flags = mc_get_size(
+        decoder, decoder->version > MC_FIRST_VERSION ? LISTED | EXTENDED | DATED : LISTED);
     columns->listed = (flags & LISTED) != 0;
     if (flags & EXTENDED)
         get_extension(decoder, columns);
+    if (flags & DATED)
+        get_dates(decoder, columns);
     mc_expect(decoder, columns->runs != NULL || width <= MC_WIDEST);
 }
 

@@ -49,9 +49,10 @@ bool mc_is_known_level(mc_span cell, const mc_columns *columns)
     return false;
 }
 
-mc_status mc_note_alike_levels(const mc_columns *columns, const char *file, mc_context *context)
+mc_status mc_note_alike_levels(const mc_columns *columns, size_t most, const char *file,
+                               mc_context *context)
 {
-    for (size_t j = 0; j < columns->category_count; j++) {
+    for (size_t j = 0, noted = 0; j < columns->category_count && noted < most; j++) {
         const mc_category *category = &columns->categories[j];
         MC_AUTO_INTERNER mc_interner seen = {0};
         for (uint32_t code = 0, first; code < category->levels.count; code++) {
@@ -67,6 +68,7 @@ mc_status mc_note_alike_levels(const mc_columns *columns, const char *file, mc_c
                 file, mc_excerpt_of(mc_interned_span(&category->levels, first)).text,
                 mc_excerpt_of(level).text,
                 mc_name_column(&columns->headings, category->position).text);
+            noted++;
             break;
         }
     }

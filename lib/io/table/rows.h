@@ -74,7 +74,7 @@ typedef struct {
     mc_columns reference;       /* what training points to, if the reader had to make it */
     bool learns;                /* these are training rows, though the file may be a later one */
     size_t file;                /* how many came before this one */
-    bool has_item_column;       /* the first column may prove to be names; see identifiers.c */
+    bool has_item_column;       /* the first column may prove to be names; see screen/ */
     struct mc_level_lookup *lookups; /* one for each category, or NULL; see levels.c */
 
     /* These are the current file's, and are set by the time its first rows have been read. */
@@ -94,6 +94,14 @@ static inline bool mc_has_categories(const mc_table_input *input)
 {
     return input->training != NULL ? input->training->category_count > 0
                                    : input->options.categorical != NULL;
+}
+
+/* True if cells of text may be inputs, as categories or as dates, so that a row need have no
+ * number. */
+static inline bool mc_reads_text(const mc_table_input *input)
+{
+    return mc_has_categories(input) ||
+           (input->training != NULL ? input->training->dates != NULL : input->options.automatic);
 }
 
 static inline size_t mc_reserved_count(const mc_columns *columns)
@@ -142,8 +150,9 @@ mc_status mc_end_row(mc_table_input *input, size_t line, const mc_span *name, mc
 mc_status mc_add_levels(mc_table_input *input, size_t line, mc_rows *rows, mc_context *context);
 void mc_level_lookups_clear(mc_table_input *input);
 
-/* Notes, for each category, the first two levels that are spelt almost alike. */
-mc_status mc_note_alike_levels(const mc_columns *columns, const char *file, mc_context *context);
+/* Notes the first two levels of a category that are spelt almost alike, for at most so many. */
+mc_status mc_note_alike_levels(const mc_columns *columns, size_t most, const char *file,
+                               mc_context *context);
 
 /* True if the cell is a level of any of the categories, and not empty. */
 bool mc_is_known_level(mc_span cell, const mc_columns *columns);
@@ -160,11 +169,6 @@ mc_status mc_sparse_of_dense(mc_rows *rows, mc_context *context);
 
 /* Notes a last row that is the sum of the others in every column. */
 void mc_note_totals(const gsl_matrix *values, const char *file, const mc_context *context);
-
-/* Leaves out of a whole table the columns that only identify its rows, or notes them. The
- * number of its files is given if it has an item column, and is otherwise 0. */
-mc_status mc_settle_identifiers(mc_table *table, size_t named_files, const char *file,
-                                mc_context *context);
 
 typedef struct {
     size_t state_size; /* the state begins as zeros, and is cleared even if open fails */

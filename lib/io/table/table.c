@@ -1,5 +1,6 @@
 /* Reading the files of a table in turn, each in its own format. */
 #include "io/table/rows.h"
+#include "io/table/screen/screen.h"
 #include "io/text/batch.h"
 
 #include <stdlib.h>
@@ -42,6 +43,12 @@ static mc_status open_file(mc_table_reader *reader, mc_context *context)
     if (format->sparse && mc_has_categories(input))
         return mc_fail_at(context, location,
                           "sparse rows cannot have categories; give the table as CSV or ARFF");
+    if ((format->sparse || format == &mc_npy_format) && input->training != NULL &&
+        input->training->dates != NULL)
+        return mc_fail_at(context, location,
+                          "the training table has dates, which %s cannot hold; give the rows as "
+                          "CSV or ARFF",
+                          format->sparse ? "sparse rows" : "an npy array");
     reader->format = format;
     reader->state = mc_allocate(1, format->state_size, context);
     input->separator = ',';
@@ -83,6 +90,9 @@ mc_table_reader *mc_table_reader_open(mc_source *source, const mc_table_options 
     *input = (mc_table_input){source, *options, training, .learns = training == NULL};
     if (training != NULL)
         input->options.keep = input->options.drop = input->options.categorical = NULL;
+    input->options.allow_missing |= options->automatic;
+    input->options.offers_categories |= options->automatic;
+    input->options.automatic &= training == NULL;
     input->options.header = mc_source_header(source, options->header);
     reader->sparse_training = training != NULL && training->runs != NULL;
     if (open_file(reader, context) != MC_OK)
@@ -159,6 +169,7 @@ void mc_table_reader_close(mc_table_reader *reader)
 mc_status mc_table_read(mc_source *source, const mc_table_options *options, mc_table *table,
                         mc_context *context)
 {
+    enum { FEW_NOTES = 2 };
     const char *file = mc_source_name(source);
     mc_table_reader *reader = mc_table_reader_open(source, options, NULL, context);
     if (reader == NULL)
@@ -166,13 +177,20 @@ mc_status mc_table_read(mc_source *source, const mc_table_options *options, mc_t
     const mc_status status = mc_table_reader_next(reader, SIZE_MAX, table, context);
     mc_table_input *input = &reader->input;
     mc_columns *columns = input->training != NULL ? &input->reference : &input->columns;
-    const size_t named_files = input->has_item_column ? input->file + 1 : 0;
+    const size_t files = input->file + 1;
+    const bool has_item_column = input->has_item_column;
+    const bool automatic = options->automatic && !reader->format->sparse;
     table->columns = *columns;
     *columns = (mc_columns){0};
     mc_table_reader_close(reader);
     MC_TRY(status);
-    MC_TRY(mc_settle_identifiers(table, named_files, file, context));
+    if (!automatic)
+        MC_TRY(mc_settle_identifiers(table, file, context));
+    if (has_item_column)
+        MC_TRY(mc_settle_item_column(table, files, file, context));
+    if (automatic)
+        MC_TRY(mc_screen_automatically(table, files, file, context));
     if (options->role == MC_DATA_TABLE)
         mc_note_totals(table->values, file, context);
-    return mc_note_alike_levels(&table->columns, file, context);
+    return mc_note_alike_levels(&table->columns, automatic ? FEW_NOTES : SIZE_MAX, file, context);
 }

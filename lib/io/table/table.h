@@ -30,15 +30,26 @@ typedef struct {
     bool with_label;            /* a numeric column headed as a label is read like any other */
     bool may_be_data;           /* leave out a label column even from a matrix, with a note */
     size_t expected_columns;    /* if not 0, --keep-going skips a first row of another width */
+    /* For a table of data as it comes; kgram(1) gives the rules. It implies allow_missing and
+     * offers_categories, which is all that it does to sparse rows and to new ones. */
+    bool automatic;
 } mc_table_options;
+
+/* Why a column is read as categories. */
+typedef enum {
+    MC_FOR_TEXT,       /* it has text, or its first rows do not tell what it has */
+    MC_BY_DECLARATION, /* it is a nominal attribute of ARFF */
+    MC_BY_OPTION       /* options->categorical names it */
+} mc_category_basis;
 
 /* A column that is read as categories. Its levels are numbered as they first come, and a gap is the
  * level "". */
 typedef struct {
     size_t position; /* in the file, from 0 */
     mc_interner levels;
-    bool numeric; /* the 1.0 of a new row may match the level 1 */
-    bool named;   /* the user chose this very column; not saved */
+    bool numeric;            /* the 1.0 of a new row may match the level 1 */
+    bool named;              /* the user chose this very column; not saved */
+    mc_category_basis basis; /* not saved */
 } mc_category;
 
 /* The code of a level that the training table lacks. */
@@ -78,7 +89,15 @@ typedef struct {
     size_t *reserved; /* the positions of the targets, and then of the id */
     size_t target_count, id_count;
     bool id_is_text;
+    bool *
+        dates; /* for each of the count, whether it is dates, as days since 1970; NULL if none is */
 } mc_columns;
+
+/* True if one of the count columns read is dates. The columns may be NULL. */
+static inline bool mc_column_is_date(const mc_columns *columns, size_t index)
+{
+    return columns != NULL && columns->dates != NULL && columns->dates[index];
+}
 
 /* The position in the file of one of the count columns read. */
 size_t mc_column_position(const mc_columns *columns, size_t index);

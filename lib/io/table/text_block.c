@@ -3,6 +3,7 @@
 
 #include "base/parallel.h"
 #include "io/text/batch.h"
+#include "io/text/date.h"
 #include "io/text/number.h"
 #include "io/text/quote.h"
 
@@ -91,10 +92,21 @@ static mc_span cell_at(const char *line, cell_extent extent)
     return mc_span_trim((mc_span){line + extent.offset, extent.size});
 }
 
+static const char *scan_date(const mc_text_table *table, const char *at, const char *end,
+                             double *days)
+{
+    const char *stop = scan_text(table->records.separator, false, at, end);
+    return stop != NULL && mc_date_parse(cell_at(at, extent_of(at, at, stop)), days) &&
+                   mc_value_fault(*days, &table->input->options) == NULL
+               ? stop
+               : NULL;
+}
+
 static bool parse_line(const mc_text_table *table, const char *text, block_line *line, double *row,
                        cell_extent *cells)
 {
     const size_t *slots = table->slots;
+    const mc_columns *training = table->input->training;
     const char separator = table->records.separator;
     const size_t width = table->input->columns.file_width;
     const char *at = text, *end = text + line->size;
@@ -105,7 +117,8 @@ static bool parse_line(const mc_text_table *table, const char *text, block_line 
             return false;
         const char *start = at;
         if (target < MC_FIELD_WATCHED)
-            at = scan_value(table, at, end, &row[target]);
+            at = mc_column_is_date(training, target) ? scan_date(table, at, end, &row[target])
+                                                     : scan_value(table, at, end, &row[target]);
         else if (table->records.wide_gaps)
             at = scan_spaced_name(at, end);
         else

@@ -1,6 +1,7 @@
 /* Telling a header from data where the rows need have no numbers. */
 #include "io/table/column_list.h"
 #include "io/table/text_table.h"
+#include "io/text/date.h"
 #include "io/text/metadata.h"
 
 static bool are_equal(mc_span a, mc_span b)
@@ -55,30 +56,36 @@ static bool has_category_headings(const mc_sample_row *row, const mc_columns *tr
 }
 
 /* True if a cell of the top row is what a cell of data would be: a gap, a level of the training
- * table, or the same as one below it. */
+ * table, a date in a column of dates, or the same as one below it. */
 static bool is_like_data(const mc_sample *sample, size_t top, size_t field,
-                         const mc_columns *training)
+                         const mc_table_input *input)
 {
+    const mc_columns *training = input->training;
     const mc_span cell = mc_sample_field(&sample->rows[top], field);
     if (cell.size == 0 && field == 0)
         return false;
     if (mc_is_gap(cell) || (training != NULL && mc_is_known_level(cell, training)))
         return true;
-    for (size_t i = top + 1; i < sample->count; i++)
-        if (are_equal(cell, mc_sample_field(&sample->rows[i], field)))
+    const bool date = (input->options.automatic || (training != NULL && training->dates != NULL)) &&
+                      mc_is_date(cell);
+    for (size_t i = top + 1; i < sample->count; i++) {
+        const mc_span below = mc_sample_field(&sample->rows[i], field);
+        if (are_equal(cell, below) || (date && mc_is_date(below)))
             return true;
+    }
     return false;
 }
 
-static mc_header guess_by_levels(const mc_sample *sample, size_t top, const mc_columns *training,
+static mc_header guess_by_levels(const mc_sample *sample, size_t top, const mc_table_input *input,
                                  const mc_context *context)
 {
     enum { CONVINCING = 3 };
+    const mc_columns *training = input->training;
     const mc_sample_row *row = &sample->rows[top];
     size_t alike = 0;
     bool labelled = false;
     for (size_t i = 0; i < row->filled && alike < CONVINCING; i++) {
-        const bool like_data = is_like_data(sample, top, i, training);
+        const bool like_data = is_like_data(sample, top, i, input);
         alike += like_data;
         labelled |= !like_data && mc_is_label_heading(mc_sample_field(row, i));
     }
@@ -102,18 +109,18 @@ mc_header mc_guess_text_header(const mc_table_input *input, const mc_sample *sam
     const mc_columns *training = input->training;
     size_t top = 0;
     while (top + 1 < sample->count && sample->width > 2 && sample->rows[top].filled == 1 &&
-           sample->rows[top].texts == 1 && !is_like_data(sample, top, 0, training))
+           sample->rows[top].texts == 1 && !is_like_data(sample, top, 0, input))
         top++;
     const mc_sample_row *row = &sample->rows[top];
     if (mc_asks_for_heading(input, row) && (training == NULL || sample->count > 1))
         return MC_HEADER_PRESENT;
-    if (!mc_has_categories(input))
+    if (!mc_reads_text(input))
         return MC_HEADER_GUESS;
     if (training != NULL && has_category_headings(row, training))
         return MC_HEADER_PRESENT;
     if (row->numbers == 0)
-        return guess_by_levels(sample, top, training, context);
-    return mc_is_item_heading(mc_sample_field(row, 0)) && is_like_data(sample, top, 0, training)
+        return guess_by_levels(sample, top, input, context);
+    return mc_is_item_heading(mc_sample_field(row, 0)) && is_like_data(sample, top, 0, input)
                ? MC_HEADER_ABSENT
                : MC_HEADER_GUESS;
 }
@@ -123,7 +130,7 @@ mc_status mc_try_spaced_words(const mc_table_input *input, mc_records *records, 
 {
     enum { FEWEST_COLUMNS = 3 }; /* two words are more likely one name */
     const mc_columns *training = input->training;
-    if (!mc_has_categories(input) || sample->width > 1 ||
+    if (!mc_reads_text(input) || sample->width > 1 ||
         (training != NULL && training->count + training->category_count == 1))
         return MC_OK;
     const char separator = records->separator;

@@ -138,6 +138,20 @@ static bool is_mostly_text(const mc_text_table *table, const mc_sample *sample, 
     return texts > numbers;
 }
 
+/* True if there are more words than slips would explain. The screening of the whole column then
+ * tells whether they are codes. */
+static bool has_many_words(const mc_text_table *table, const mc_sample *sample, size_t column)
+{
+    enum { NUMBERS_FOR_A_WORD = 20 };
+    size_t words = 0, numbers = 0;
+    for (size_t i = table->layout.first_row; i < sample->count; i++) {
+        const mc_span cell = mc_sample_field(&sample->rows[i], column);
+        words += mc_cell_is_text(cell) && !mc_cell_is_amount(cell);
+        numbers += mc_cell_is_numeral(cell);
+    }
+    return words > 1 && words * NUMBERS_FOR_A_WORD > numbers;
+}
+
 static bool is_no_gap(mc_span cell)
 {
     return !mc_is_gap(cell);
@@ -157,7 +171,11 @@ static void settle_content(mc_text_table *table, const mc_sample *sample, const 
     const bool allow_missing = input->options.allow_missing;
     for (size_t i = 0; i < layout->width; i++) {
         mc_content *content = &layout->content[i];
-        if (*content == MC_HOLDS_NUMBERS && wants_text && is_mostly_text(table, sample, i)) {
+        if (input->options.automatic) {
+            if (*content == MC_HOLDS_NOTHING ||
+                (*content == MC_HOLDS_NUMBERS && has_many_words(table, sample, i)))
+                *content = MC_HOLDS_TEXT;
+        } else if (*content == MC_HOLDS_NUMBERS && wants_text && is_mostly_text(table, sample, i)) {
             *content = MC_HOLDS_TEXT;
             mc_note(context, "%s: column %s has mostly words, so its numbers are read as words too",
                     mc_source_name(input->source), mc_name_column(&layout->headings, i).text);
@@ -203,7 +221,7 @@ mc_status mc_text_settle(mc_text_table *table, mc_context *context)
     MC_TRY(mc_check_numbers(table, &sample, context));
     table->first_line = sample.rows[layout->first_row].start.lines + 1;
     table->skipped = (mc_skipped){input->columns.file_width == 1,
-                                  input->options.allow_missing || mc_has_categories(input)};
+                                  input->options.allow_missing || mc_reads_text(input)};
     records->next = layout->body;
     MC_TRY(assign_targets(table, context));
     records->sample_end = 0;

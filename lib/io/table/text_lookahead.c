@@ -2,6 +2,7 @@
 #include "io/table/text_table.h"
 
 #include "io/text/batch.h"
+#include "io/text/date.h"
 
 /* What a line holds, whatever its separator. */
 typedef struct {
@@ -59,11 +60,13 @@ static bool has_category_headings(mc_span line, const mc_columns *training)
     return all;
 }
 
-static bool has_known_level(mc_span line, const mc_columns *training)
+static bool has_level_or_date(mc_span line, const mc_columns *training)
 {
-    while (line.size > 0)
-        if (mc_is_known_level(mc_span_trim(mc_span_take(&line, ",;\t\"")), training))
+    while (line.size > 0) {
+        const mc_span cell = mc_span_trim(mc_span_take(&line, ",;\t\""));
+        if (mc_is_known_level(cell, training) || (training->dates != NULL && mc_is_date(cell)))
             return true;
+    }
     return false;
 }
 
@@ -75,7 +78,7 @@ static bool is_header(mc_span line, const mc_columns *training)
         return training->category_count > 0 ? has_category_headings(line, training)
                                             : has_known_headings(line, content, training);
     mc_span rest = line;
-    return !content.may_be_item && !has_known_level(line, training) &&
+    return !content.may_be_item && !has_level_or_date(line, training) &&
            mc_span_take(&rest, ",;\t").size < line.size;
 }
 
@@ -126,7 +129,7 @@ mc_status mc_text_limit_sample(mc_text_table *table, mc_header *header, mc_conte
             has_item = known == MC_HEADER_ABSENT || rows > 1;
         } else if (!has_item) {
             const line_content content = content_of(line);
-            has_item = content.may_be_item || mc_has_categories(table->input);
+            has_item = content.may_be_item || mc_reads_text(table->input);
             /* A word above a missing value is a header. The sample has no number to show it. */
             known = rows == 2 && has_item && !content.has_number ? MC_HEADER_PRESENT : known;
         }

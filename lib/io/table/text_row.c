@@ -2,6 +2,7 @@
 #include "io/table/text_table.h"
 
 #include "io/text/batch.h"
+#include "io/text/date.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -64,12 +65,18 @@ static mc_status check_decimal_mark(mc_text_table *table, size_t field, mc_cell_
 static mc_status read_value(mc_text_table *table, size_t field, double *value, mc_context *context)
 {
     const mc_table_options *options = &table->input->options;
-    const mc_cell cell = mc_cell_read(mc_records_field(&table->records, field));
+    const mc_span text = mc_records_field(&table->records, field);
+    const bool date = mc_column_is_date(table->input->training, table->targets[field]);
+    if (date && !mc_date_read(text, value))
+        return suggest_header(table, fail_cell(table, field, MC_DATE_FAULT, context), context);
+    if (date && mc_value_fault(*value, options) == NULL)
+        return MC_OK;
+    const mc_cell cell = date ? (mc_cell){MC_CELL_MISSING, *value} : mc_cell_read(text);
     if (cell.kind == MC_CELL_TEXT) {
-        const char *fault = mc_cell_is_amount(mc_records_field(&table->records, field))
+        const char *fault = mc_cell_is_amount(text)
                                 ? "is not a number, because of the sign beside it; save plain "
                                   "numbers, or leave the column out"
-                            : options->categorical != NULL
+                            : options->categorical != NULL || options->automatic
                                 ? "is not a number, but others there are; mend it, or name the "
                                   "column in --categorical or -x"
                                 : "is not a number";
@@ -136,7 +143,10 @@ bool mc_text_is_like_row(const mc_text_table *table)
         const mc_span text = mc_span_trim(mc_span_after(records->fields[field], field == 0));
         const mc_cell_kind kind = mc_cell_read(text).kind;
         if (table->targets[field] < MC_FIELD_WATCHED &&
-            (kind == MC_CELL_TEXT || (field == 0 && kind == MC_CELL_EMPTY)))
+            ((kind == MC_CELL_TEXT &&
+              !(mc_column_is_date(table->input->training, table->targets[field]) &&
+                mc_is_date(text))) ||
+             (field == 0 && kind == MC_CELL_EMPTY)))
             return false;
     }
     return true;
