@@ -144,6 +144,7 @@ static bool read_cells(mc_span input, size_t choice, mc_context *context)
     options.allow_missing = pick(&choice, 2);
     metadata.columns[MC_TARGET_CELLS].where = PICK(choice, targets);
     metadata.columns[MC_ID_CELLS].where = PICK(choice, ids);
+    options.automatic = pick(&choice, 2);
     mc_source_set_metadata(source, &metadata);
     MC_AUTO_TABLE mc_table table = {0};
     if (mc_table_read(source, &options, &table, context) != MC_OK)

@@ -1,6 +1,7 @@
 /* Tables as they come: mc_table_options.automatic. */
 #include "io/table/table.h"
 #include "io/text/date.h"
+#include "io/text/metadata.h"
 #include "unit/support.h"
 
 #include <math.h>
@@ -116,6 +117,9 @@ static const struct {
      "q,?,02,a,?\nr,2024-01-03T10:00:00,01,a,2\ns,2024-01-04T10:00:00,01,a,2\n",
      {0},
      "-DC-N"},
+    {"@relation r\n@attribute id string\n@attribute v string\n@data\n7,1\n3,2\n9,3\n5,5\n",
+     {0},
+     "-N"},
     {"1 1:1 2:5\n1 1:1 2:6\n", {.libsvm = true}, "NN"},
 };
 
@@ -230,10 +234,13 @@ START_TEST(only_a_counter_without_an_id_heading_may_be_the_last_column)
 END_TEST
 
 /* The columns of a training table, after they have been saved, loaded and copied. */
-static void train(const char *text, mc_columns *columns)
+static void train(const char *text, const char *target, mc_columns *columns)
 {
+    MC_AUTO_METADATA mc_metadata metadata = {.columns[MC_TARGET_CELLS].where = target};
+    MC_AUTO_SOURCE mc_source *source = source_of(text);
+    mc_source_set_metadata(source, &metadata);
     MC_AUTO_TABLE mc_table table = {0};
-    assert_ok(read_text(text, (mc_table_options){0}, &table));
+    assert_ok(mc_table_read(source, &(mc_table_options){.automatic = true}, &table, context));
     MC_AUTO_ENCODER mc_encoder encoder = {.context = context};
     mc_put_columns(&encoder, &table.columns);
     mc_decoder decoder = {"saved", context, .bytes = encoder.bytes, .size = encoder.size,
@@ -263,10 +270,10 @@ static const struct {
 START_TEST(new_rows_have_dates_where_training_had)
 {
     MC_CLEANUP(mc_columns_clear) mc_columns training = {0};
-    train(DATED, &training);
+    train(DATED, NULL, &training);
     MC_AUTO_SOURCE mc_source *source = source_of(new_rows[_i].text);
     mc_table_reader *reader =
-        mc_table_reader_open(source, &(mc_table_options){.automatic = true}, &training, context);
+        mc_table_reader_open(source, &(mc_table_options){0}, &training, context);
     mc_status status = reader != NULL ? MC_OK : context->status;
     static const double expected[][2] = {{2, 5}, {NAN, 6}};
     for (size_t i = 0; i < 2 && status == MC_OK; i++) {
@@ -282,8 +289,36 @@ START_TEST(new_rows_have_dates_where_training_had)
 }
 END_TEST
 
+/* Training has an id, x and a target, and perhaps a constant. */
+static const struct {
+    const char *training, *row;
+    bool doubtful;
+} bare_rows[] = {
+    {"id,x,y\n1,3,0\n2,4,1\n", "9,5,1\n"},     {"id,x,y\n1,3,0\n2,4,1\n", "5\n"},
+    {"id,x,y\n1,3,0\n2,4,1\n", "9,5\n", true}, {"id,x,y\n1,3,a\n2,4,b\n", "5,a\n"},
+    {"id,c,x,y\n1,7,3,0\n2,7,4,1\n", "5,1\n"}, {"id,c,x,y\n1,7,3,0\n2,7,4,1\n", "9,7,5\n"},
+};
+
+START_TEST(rows_without_a_header_may_lack_what_was_left_out)
+{
+    MC_CLEANUP(mc_columns_clear) mc_columns training = {0};
+    train(bare_rows[_i].training, "y", &training);
+    MC_AUTO_SOURCE mc_source *source = source_of(bare_rows[_i].row);
+    mc_table_reader *reader =
+        mc_table_reader_open(source, &(mc_table_options){0}, &training, context);
+    assert_made(reader);
+    MC_AUTO_TABLE mc_table batch = {0};
+    assert_ok(mc_table_reader_next(reader, 1, &batch, context));
+    mc_table_reader_close(reader);
+    assert_values(batch.values, 1, 1, (double[]){5});
+    ck_assert((strstr(notes, "give both tables a header") != NULL) == bare_rows[_i].doubtful);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_loop_test(tests, rows_without_a_header_may_lack_what_was_left_out, 0,
+                        MC_COUNT(bare_rows));
     tcase_add_loop_test(tests, iso_dates_are_days_since_1970, 0, MC_COUNT(dates));
     tcase_add_test(tests, a_raw_table_gives_numbers_dates_and_categories);
     tcase_add_loop_test(tests, options_and_syntax_decide_with_the_cells, 0, MC_COUNT(small_tables));

@@ -33,8 +33,9 @@ static heading_group *group_of(const char *heading, const mc_interner *known, he
     return mc_intern_find(known, heading, strlen(heading), &number) ? &groups[number] : NULL;
 }
 
-/* What a column of the training table is, besides being read. New rows may lack any such kind. */
-enum { UNREAD = 1, LABEL = 2, TARGET = 4, ID = 8 };
+/* What a column of the training table is, besides being read. New rows may lack any such kind.
+ * A column is spare if it is unread, and neither a target nor the id. */
+enum { UNREAD = 1, LABEL = 2, TARGET = 4, ID = 8, SPARE = 16 };
 
 typedef struct {
     const mc_columns *training;
@@ -158,6 +159,21 @@ static bool match_without_metadata(const matching *match, const mc_context *cont
     return true;
 }
 
+/* Takes rows that lack the metadata or, after automatic reading, the spare columns. The user did
+ * not choose to leave those out, and cannot tell by the width which of the two is meant. */
+static bool match_narrower(const matching *match, const mc_context *context)
+{
+    const bool lacks_spare = match->training->automatic && fits_without(match, SPARE);
+    if (!match_without_metadata(match, context))
+        return lacks_spare && fits_without(match, SPARE);
+    if (lacks_spare)
+        mc_note(context,
+                "%s: the rows are read as having the columns that training left out; if they have "
+                "the target or the id instead, give both tables a header",
+                match->location.file);
+    return true;
+}
+
 /* Rows as wide as the training table's may still be shifted: they may have an id first and no label
  * last. That shows if the label was a word, or if the first column counts the rows. */
 static void note_possible_shift(const mc_layout *layout, const mc_columns *training,
@@ -185,7 +201,7 @@ static mc_status match_by_position(const matching *match, mc_columns *columns, m
     /* Empty last fields may be missing values in columns that training had. */
     const bool whole = width == full || (!bare && width < full && full <= layout->padded_width);
     if (!whole && mc_reserved_count(training) > 0 && !layout->has_index &&
-        match_without_metadata(match, context))
+        match_narrower(match, context))
         return MC_OK;
     if ((width != full || layout->has_index) && match_after_names(match))
         return MC_OK;
@@ -206,11 +222,12 @@ static mc_status match_by_position(const matching *match, mc_columns *columns, m
 
 static void find_kinds(const mc_columns *training, uint8_t *kinds)
 {
-    memset(kinds, UNREAD, training->file_width);
+    memset(kinds, UNREAD | SPARE, training->file_width);
     if (training->label < training->file_width)
         kinds[training->label] |= LABEL;
     for (size_t i = 0; i < mc_reserved_count(training); i++)
-        kinds[training->reserved[i]] |= i < training->target_count ? TARGET : ID;
+        kinds[training->reserved[i]] = (kinds[training->reserved[i]] & (uint8_t)~SPARE) |
+                                       (i < training->target_count ? TARGET : ID);
     for (size_t i = 0; i < training->count; i++)
         kinds[training->positions[i]] = 0;
     for (size_t i = 0; i < training->category_count; i++)

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { LISTED = 1, EXTENDED = 2, DATED = 4 };
+enum { LISTED = 1, EXTENDED = 2, DATED = 4, AUTOMATIC = 8 };
 
 void mc_columns_clear(mc_columns *columns)
 {
@@ -71,7 +71,7 @@ mc_status mc_columns_copy(mc_columns *copy, const mc_columns *columns, mc_contex
 size_t mc_columns_version(const mc_columns *columns)
 {
     return columns->category_count + columns->run_count + mc_reserved_count(columns) > 0 ||
-                   columns->dates != NULL
+                   columns->automatic
                ? 2
                : MC_FIRST_VERSION;
 }
@@ -107,7 +107,8 @@ void mc_put_columns(mc_encoder *encoder, const mc_columns *columns)
     /* Only sparse rows use from_zero and only others use label_is_text, so they share a flag. */
     mc_put_size(encoder, columns->from_zero || columns->label_is_text);
     mc_put_size(encoder, (columns->listed ? LISTED : 0) | (extended ? EXTENDED : 0) |
-                             (columns->dates != NULL ? DATED : 0));
+                             (columns->dates != NULL ? DATED : 0) |
+                             (columns->automatic ? AUTOMATIC : 0));
     if (extended)
         put_extension(encoder, columns);
     for (size_t i = 0; columns->dates != NULL && i < count; i++)
@@ -176,7 +177,7 @@ static void get_extension(mc_decoder *decoder, mc_columns *columns)
 
 static void get_dates(mc_decoder *decoder, mc_columns *columns)
 {
-    if (!mc_expect(decoder, columns->runs == NULL && columns->count > 0))
+    if (!mc_expect(decoder, columns->automatic && columns->runs == NULL && columns->count > 0))
         return;
     columns->dates = mc_allocate(columns->count, sizeof *columns->dates, decoder->context);
     if (columns->dates == NULL)
@@ -198,9 +199,11 @@ void mc_get_columns(mc_decoder *decoder, mc_columns *columns)
     mc_expect(decoder, columns->headings.count == 0 || columns->headings.count == width);
     columns->label = mc_get_size(decoder, width);
     columns->from_zero = columns->label_is_text = mc_get_size(decoder, 1) == 1;
-    const size_t flags = mc_get_size(
-        decoder, decoder->version > MC_FIRST_VERSION ? LISTED | EXTENDED | DATED : LISTED);
+    const size_t flags = mc_get_size(decoder, decoder->version > MC_FIRST_VERSION
+                                                  ? LISTED | EXTENDED | DATED | AUTOMATIC
+                                                  : LISTED);
     columns->listed = (flags & LISTED) != 0;
+    columns->automatic = (flags & AUTOMATIC) != 0;
     if (flags & EXTENDED)
         get_extension(decoder, columns);
     if (flags & DATED)

@@ -90,7 +90,7 @@ mc_table_reader *mc_table_reader_open(mc_source *source, const mc_table_options 
     *input = (mc_table_input){source, *options, training, .learns = training == NULL};
     if (training != NULL)
         input->options.keep = input->options.drop = input->options.categorical = NULL;
-    input->options.allow_missing |= options->automatic;
+    input->options.allow_missing |= options->automatic || (training != NULL && training->automatic);
     input->options.offers_categories |= options->automatic;
     input->options.automatic &= training == NULL;
     input->options.header = mc_source_header(source, options->header);

@@ -89,6 +89,7 @@ typedef struct {
     size_t *reserved; /* the positions of the targets, and then of the id */
     size_t target_count, id_count;
     bool id_is_text;
+    bool automatic; /* options->automatic chose them */
     bool *
         dates; /* for each of the count, whether it is dates, as days since 1970; NULL if none is */
 } mc_columns;

@@ -84,7 +84,8 @@ static void spare_axis(const mc_columns *columns, mc_verdict *verdicts)
 mc_status mc_screen_automatically(mc_table *table, size_t files, const char *file,
                                   mc_context *context)
 {
-    const mc_columns *columns = &table->columns;
+    mc_columns *columns = &table->columns;
+    columns->automatic = true;
     MC_AUTO mc_verdict *verdicts = mc_allocate(columns->file_width, sizeof *verdicts, context);
     if (verdicts == NULL)
         return MC_NO_MEMORY;

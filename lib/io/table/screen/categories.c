@@ -188,6 +188,11 @@ mc_status mc_judge_category(const mc_table *table, size_t index, const char *fil
     MC_TRY(take_census(table, index, &found, context));
     const bool guessed = category->basis == MC_FOR_TEXT;
     const bool dates = found.levels[DATE] == found.values;
+    const bool headed = mc_is_id_heading(mc_heading_at(&table->columns, category->position));
+    if (guessed && headed && !dates && !category->named && are_ids(&found, rows)) {
+        *verdict = MC_COLUMN_ID;
+        return MC_OK;
+    }
     if (found.values > 0 && (dates || (guessed && are_plain_numbers(&found)))) {
         *verdict = found.values == 1 && !category->named ? MC_COLUMN_CONSTANT
                    : dates                               ? MC_COLUMN_DATES
@@ -197,8 +202,7 @@ mc_status mc_judge_category(const mc_table *table, size_t index, const char *fil
     *verdict = judge_words(&found, category, rows);
     if (mc_is_left_out(*verdict) && category->named)
         *verdict = *verdict == MC_COLUMN_OTHER_DATES ? MC_COLUMN_DATES_AS_WORDS : MC_COLUMN_WORDS;
-    if (!guessed || (*verdict == MC_COLUMN_ID &&
-                     mc_is_id_heading(mc_heading_at(&table->columns, category->position))))
+    if (!guessed || (headed && are_ids(&found, rows)))
         return MC_OK;
     if (2 * found.levels[DATE] > found.values)
         return fail_level(table, index, first_stray(&found, DATE),
