@@ -8,6 +8,7 @@
 #include <stdlib.h>
 
 static mc_result wanted;
+static double level = MC_DEFAULT_LEVEL;
 static const char *diagonal_path;
 static mc_stream_options reading;
 static scoring_options scoring;
@@ -16,16 +17,26 @@ static struct {
     bool fasta, lines;
 } layout;
 
+static mc_status want(mc_result result, mc_context *context)
+{
+    if (wanted != MC_ANSWERS && wanted != result)
+        return mc_fail(context, MC_BAD_USAGE,
+                       "give only one of --scores, --probability and --variance, or --class-scores "
+                       "or --interval");
+    wanted = result;
+    return MC_OK;
+}
+
 static mc_status parse_result(const cli_option *option, const char *text, mc_context *context)
 {
     (void)text;
-    const mc_result result = *(const mc_result *)option->target;
-    if (wanted != MC_ANSWERS && wanted != result)
-        return mc_fail(
-            context, MC_BAD_USAGE,
-            "give only one of --scores, --probability and --variance, or --class-scores");
-    wanted = result;
-    return MC_OK;
+    return want(*(const mc_result *)option->target, context);
+}
+
+static mc_status parse_level(const cli_option *option, const char *text, mc_context *context)
+{
+    MC_TRY(cli_number(option, text, context));
+    return want(MC_INTERVALS, context);
 }
 
 static const cli_option options[] = {
@@ -35,10 +46,12 @@ static const cli_option options[] = {
      "write each class's score against the rest", .generation = 3},
     {0, "probability", NULL, parse_result, &(mc_result){MC_PROBABILITIES},
      "write each class's probability"},
+    {0, "interval", "LEVEL", parse_level, &level, "write value,low,high for a new observation",
+     .generation = 3},
     {0, "variance", NULL, parse_result, &(mc_result){MC_VARIANCES},
      "write a ridge model's Gaussian-process variance"},
     {'d', "diagonal", "FILE", cli_text, &diagonal_path,
-     "the new items' k(x,x), for that from a matrix"},
+     "the new items' k(x,x), for those from a matrix"},
     {0, "keep-going", NULL, cli_flag, &reading.keep_going,
      "give an unreadable item an empty answer", .generation = 2},
     {0, "keep", "COLUMNS", cli_text, &reading.keep, "copy these columns in front of each answer",
@@ -172,6 +185,7 @@ static mc_status run(cli_session *session)
     MC_AUTO_MODEL mc_model *model = saved != NULL ? mc_model_read(saved, context) : NULL;
     if (model == NULL)
         return context->status;
+    MC_TRY(mc_model_set_level(model, level, context));
     MC_TRY(mc_model_prepare(model, wanted, context));
     MC_TRY(set_layout(session, model->kernel));
     MC_CLEANUP(clear_prediction)

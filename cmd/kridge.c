@@ -29,11 +29,6 @@ static mc_status check_options(const cli_session *session)
         return mc_fail(session->context, MC_BAD_USAGE,
                        "--smooth holds no matrix, and takes no --rank");
     MC_TRY(cli_check_scoring(session, leave_one_out || cli_folds() > 0));
-    if (cli_metric() != NULL && cli_metric()->needs == MC_PROBABILITIES)
-        return mc_fail(session->context, MC_BAD_USAGE,
-                       "%s needs probabilities, which ridge regression does not give; ksvm and "
-                       "kfda do",
-                       cli_metric()->name);
     return cli_check_values(session, &lambdas, leave_one_out || cli_folds() > 0);
 }
 
@@ -64,6 +59,7 @@ static mc_status run(cli_session *session)
     CLI_AUTO_DATASET cli_dataset data = {0};
     MC_TRY(cli_read_dataset(session, kernel, CLI_SEVERAL_TARGETS, &data));
     MC_TRY(choose_task(&data, context));
+    data.fit.skips_calibration = session->model == NULL;
     MC_AUTO_LEARNER mc_learner *learner = mc_ridge_learner(&settings, lambdas.values[0], context);
     if (learner == NULL)
         return context->status;

@@ -20,6 +20,24 @@ static mc_text_cells kept_cells(const mc_new_items *batch, size_t row)
                            kept->cells.count > 0 ? kept->cells.text + row * width : NULL};
 }
 
+/* Those of one target are value, low and high. Several go by their names, as in a, a_low, a_high.
+ */
+static mc_status name_intervals(const mc_model *model, mc_names *headings, mc_context *context)
+{
+    static const char *const alone[] = {"value", "low", "high"}, *const endings[] = {"", "_low",
+                                                                                     "_high"};
+    const size_t targets = model->offsets->size2;
+    for (size_t k = 0; k < targets; k++) {
+        const char *name = k < model->headings.count ? model->headings.text[k] : "";
+        for (size_t j = 0; j < 3; j++)
+            MC_TRY(targets == 1 ? mc_names_add_text(headings, alone[j], context)
+                   : name[0] != '\0'
+                       ? mc_names_add_format(headings, context, "%s%s", name, endings[j])
+                       : mc_names_add_format(headings, context, "%s%zu", alone[j], k + 1));
+    }
+    return MC_OK;
+}
+
 /* With no rows it writes just the header, if one is due. */
 static mc_status write_held(answer_writer *answers, mc_text_cells kept)
 {
@@ -34,6 +52,11 @@ static mc_status write_held(answer_writer *answers, mc_text_cells kept)
     if (answers->result == MC_CLASS_SCORES) {
         scored = (mc_names){classes->text + classes->count - rows.size2, rows.size2};
         items.headings = &scored;
+    }
+    MC_AUTO_NAMES mc_names ends = {0};
+    if (answers->result == MC_INTERVALS) {
+        MC_TRY(name_intervals(answers->model, &ends, session->context));
+        items.headings = &ends;
     }
     items.names = &answers->names;
     items.kept = kept;

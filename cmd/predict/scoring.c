@@ -9,10 +9,22 @@ void scoring_clear(scorer *job)
     true_labels_clear(&job->labels);
 }
 
+/* A report goes on without probabilities if the training items allow no calibration. */
+static mc_status try_calibrating(scorer *job, mc_context *context)
+{
+    mc_context trial = mc_subcontext(context);
+    const mc_status status = mc_model_prepare(job->model, MC_PROBABILITIES, &trial);
+    if (status != MC_BAD_DATA)
+        return status == MC_OK ? MC_OK : mc_fail(context, status, "%s", trial.message);
+    job->wanted[MC_PROBABILITIES] = false;
+    mc_note(context, "logloss is left out: %s", trial.message);
+    return MC_OK;
+}
+
 mc_status scoring_begin(scorer *job)
 {
     mc_context *context = job->session->context;
-    const mc_model *model = job->model;
+    mc_model *model = job->model;
     const char *positive = job->options.positive;
     const bool classifies = job->labels.are_classes = model->classes.count > 0;
     job->metric = mc_metric_find(job->options.metric,
@@ -34,13 +46,14 @@ mc_status scoring_begin(scorer *job)
                        "labels are; give -y FILE[:COLUMN]");
     job->wanted[job->metric->needs] = true;
     if (!job->options.report)
-        return MC_OK;
+        return mc_model_prepare(model, job->metric->needs, context);
     mc_context trial = mc_quiet_subcontext(context);
     for (const mc_metric *metric = job->metric; metric->name != NULL; metric++)
         if (metric->task == job->metric->task)
             job->wanted[metric->needs] =
                 mc_model_check_result(model, metric->needs, &trial) == MC_OK;
-    return cli_choose_separator(job->session, "the report", &(char){0});
+    MC_TRY(cli_choose_separator(job->session, "the report", &(char){0}));
+    return job->wanted[MC_PROBABILITIES] ? try_calibrating(job, context) : MC_OK;
 }
 
 /* Lists the items of a batch that have labels, and keeps those. */

@@ -14,7 +14,7 @@ typedef struct {
 /* Begin with the first three members, and call scoring_begin. */
 typedef struct {
     cli_session *session;
-    const mc_model *model;
+    mc_model *model;
     scoring_options options;
     const mc_metric *metric; /* the one to write, or the first of a report */
     bool wanted[MC_RESULTS];

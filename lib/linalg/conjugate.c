@@ -118,7 +118,8 @@ mc_status mc_conjugate_gradients(const mc_linear_system *system, const gsl_matri
         states[i].tolerance = system->tolerance * mc_row_length(sides, i);
     const iteration state = {solutions, residuals, directions, images, states};
     MC_TRY(iterate(system, &state, outcome, context));
-    if (*outcome != MC_CONVERGED)
+    /* Under so loose a tolerance, even a solution of zeros would pass the check below. */
+    if (*outcome != MC_CONVERGED || allowed_drift * system->tolerance >= 1)
         return MC_OK;
     MC_TRY(system->multiply(system->data, solutions, images, context));
     gsl_matrix_sub(images, sides);

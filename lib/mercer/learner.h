@@ -24,6 +24,8 @@ typedef struct {
     const double *weights;
     /* For their classifiers: a factor above 0 for each of the labels' classes; or NULL. */
     const double *class_weights;
+    /* The model will not be asked for probabilities or intervals, which may save some time. */
+    bool skips_calibration;
 } mc_fit_options;
 
 /* Fits a training kernel; the options may be NULL. If fitted is not NULL, it receives the given

@@ -21,8 +21,17 @@ typedef enum {
     MC_SCORES,        /* values, decision values or coordinates */
     MC_PROBABILITIES, /* a column for each class */
     MC_VARIANCES,     /* of a Gaussian process */
-    MC_CLASS_SCORES   /* of each class against the rest; of two classes, only the second's */
+    MC_CLASS_SCORES,  /* of each class against the rest; of two classes, only the second's */
+    MC_INTERVALS /* value, low, high for a new observation of each target of a ridge regression */
 } mc_result;
+
+/* Sets the probability that an interval is to hold its observation: above 0 and below 1. It is 0.95
+ * at first, and is not saved. */
+mc_status mc_model_set_level(mc_model *model, double level, mc_context *context);
+
+/* Fails unless the model gives such a result, and does now the work that each call below would
+ * repeat: a ridge model's calibration or factor, which may take as long as its fit. */
+mc_status mc_model_prepare(mc_model *model, mc_result result, mc_context *context);
 
 /* Applies a model to new items, given as kpredict(1) takes them: in one source for each input of
  * its kernel, or in one for all. The result has a row for each; the caller frees it. */

@@ -14,7 +14,8 @@ mc_status mc_dataset_init(mc_dataset *data, mc_kernel *kernel, const mc_labels *
                          targets > 0 ? own.targets->labels[0] : labels,
                          .targets = targets > 1 ? own.targets : NULL,
                          .weights = own.weights,
-                         .class_weights = own.class_weights};
+                         .class_weights = own.class_weights,
+                         .skips_calibration = own.skips_calibration};
     return MC_OK;
 }
 

@@ -9,7 +9,7 @@
 typedef struct {
     mc_kernel *views[MC_MAX_VIEWS]; /* training kernels of the same items; the second may be NULL */
     const mc_labels *labels;
-    bool skips_calibration;      /* nobody will ask the models for probabilities */
+    bool skips_calibration;      /* nobody will ask the models for probabilities or intervals */
     const mc_targets *targets;   /* if there are several, of which labels is the first; else NULL */
     const double *weights;       /* of the items; NULL if they are all 1 */
     const double *class_weights; /* of the labels' classes; likewise */

@@ -17,7 +17,8 @@ void mc_model_free(mc_model *model)
     if (model->state != NULL && model->method->clear != NULL)
         model->method->clear(model->state);
     free(model->state);
-    gsl_matrix_free(model->prepared);
+    gsl_matrix_free(model->prepared.factor);
+    gsl_matrix_free(model->prepared.calibration);
     free(model);
 }
 
@@ -33,6 +34,7 @@ mc_model *mc_model_new(const mc_method *method, mc_kernel *kernel, mc_index supp
     if (model == NULL || mc_kernel_prepare(kernel, context) != MC_OK)
         return NULL;
     model->method = method;
+    model->level = MC_DEFAULT_LEVEL;
     model->kernel = mc_kernel_retain(kernel);
     model->weights = mc_matrix_zeros(support.count, scores, context);
     model->offsets = mc_matrix_zeros(1, scores, context);
@@ -62,6 +64,16 @@ mc_index mc_model_support(const mc_model *model)
 const mc_names *mc_model_classes(const mc_model *model)
 {
     return &model->classes;
+}
+
+mc_status mc_model_set_level(mc_model *model, double level, mc_context *context)
+{
+    if (!(level > 0 && level < 1))
+        return mc_fail(context, MC_BAD_USAGE,
+                       "the level of an interval is %g; it must be between 0 and 1, such as 0.95",
+                       level);
+    model->level = level;
+    return MC_OK;
 }
 
 mc_status mc_require_finite(const gsl_matrix *matrix, const char *what, mc_context *context)

@@ -8,6 +8,11 @@
 /* A saved model ends with at most this many matrices of its method's own. */
 enum { MC_SAVED_EXTRAS = 4 };
 
+/* Work that all batches of new items share. It is not saved, and either part may be NULL. */
+typedef struct {
+    gsl_matrix *factor, *calibration;
+} mc_prepared;
+
 /* Only the name is required. Where a function takes a kernel, that is prepared, and its columns are
  * the items of the model's kernel. The caller frees each matrix that is returned. */
 typedef struct {
@@ -47,12 +52,20 @@ typedef struct {
 
     gsl_matrix *(*probabilities)(const mc_model *model, const gsl_matrix *scores,
                                  mc_context *context);
-    bool (*is_calibrated)(const mc_model *model); /* if only some models give probabilities */
     gsl_matrix *(*variances)(const mc_model *model, mc_kernel *kernel, mc_context *context);
+    /* How far the interval of each score reaches to either side, at the model's level. */
+    gsl_matrix *(*margins)(const mc_model *model, mc_kernel *kernel, mc_context *context);
 
-    /* May set *prepared to work that all batches share for such a result. See mc_model_prepare. */
-    mc_status (*prepare)(const mc_model *model, mc_result result, gsl_matrix **prepared,
+    /* If only some of the method's models give one of those three results, it fails for the rest.
+     */
+    mc_status (*check_result)(const mc_model *model, mc_result result, mc_context *context);
+
+    /* Adds what is missing of the work for a result that has passed the check. Those three
+     * functions are called only on a model that has been prepared so. */
+    mc_status (*prepare)(const mc_model *model, mc_result result, mc_prepared *prepared,
                          mc_context *context);
+    /* For the method's own prepare: sets the calibration of a model that is fitted already. */
+    mc_status (*calibrate)(const mc_model *model, mc_prepared *prepared, mc_context *context);
 
     bool unsupervised; /* its scores are coordinates, which no label could prove right */
 } mc_method;
@@ -69,12 +82,15 @@ struct mc_model {
     size_t *support;   /* the item of each row of weights, in any order; NULL if they are all, in
                           order. A saved model keeps no other items if the kernel can do without. */
     gsl_matrix *weights;
-    gsl_matrix *offsets;  /* one row, with a column for each score */
-    mc_names headings;    /* of the scores; may be empty */
-    mc_names classes;     /* of a classifier */
-    void *state;          /* the method's own struct */
-    gsl_matrix *prepared; /* by the method, or NULL; it is not saved */
+    gsl_matrix *offsets; /* one row, with a column for each score */
+    mc_names headings;   /* of the scores; may be empty */
+    mc_names classes;    /* of a classifier */
+    void *state;         /* the method's own struct */
+    mc_prepared prepared;
+    double level; /* of its intervals; it is not saved */
 };
+
+#define MC_DEFAULT_LEVEL 0.95
 
 #define MC_AUTO_MODEL MC_CLEANUP(mc_free_model_variable)
 void mc_free_model_variable(mc_model **variable);

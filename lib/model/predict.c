@@ -52,20 +52,29 @@ size_t mc_result_columns(const mc_model *model, mc_result result)
 {
     if (result == MC_PROBABILITIES || (result == MC_CLASS_SCORES && model->classes.count > 2))
         return model->classes.count;
+    if (result == MC_INTERVALS)
+        return 3 * model->offsets->size2;
     const bool is_class = result == MC_ANSWERS && model->classes.count > 0;
     return is_class || result == MC_VARIANCES ? 1 : model->offsets->size2;
+}
+
+mc_status mc_refuse_probabilities(const mc_model *model, mc_context *context)
+{
+    return mc_fail(context, MC_BAD_USAGE,
+                   "a model of %s gives no probabilities; kfda, kridge and ksvm --probability make "
+                   "ones that do",
+                   mc_model_name(model));
 }
 
 mc_status mc_model_check_result(const mc_model *model, mc_result result, mc_context *context)
 {
     const mc_method *method = model->method;
-    if (result == MC_PROBABILITIES &&
-        (method->probabilities == NULL ||
-         (method->is_calibrated != NULL && !method->is_calibrated(model))))
-        return mc_fail(
-            context, MC_BAD_USAGE,
-            "a model of %s gives no probabilities; kfda and ksvm --probability make ones that do",
-            mc_model_name(model));
+    if (result == MC_PROBABILITIES && method->probabilities == NULL)
+        return mc_refuse_probabilities(model, context);
+    if (result == MC_INTERVALS && method->margins == NULL)
+        return mc_fail(context, MC_BAD_USAGE,
+                       "a model of %s gives no intervals; a regression of kridge does",
+                       mc_model_name(model));
     if (result == MC_CLASS_SCORES && model->classes.count == 0)
         return mc_fail(context, MC_BAD_USAGE, "this model of %s has no classes to score",
                        mc_model_name(model));
@@ -73,15 +82,43 @@ mc_status mc_model_check_result(const mc_model *model, mc_result result, mc_cont
         return mc_fail(context, MC_BAD_USAGE,
                        "a model of %s gives no variance; kridge without --rank makes one that does",
                        mc_model_name(model));
-    return MC_OK;
+    return method->check_result != NULL ? method->check_result(model, result, context) : MC_OK;
+}
+
+static mc_status prepare(mc_model *model, mc_result result, mc_context *context)
+{
+    MC_TRY(mc_model_check_result(model, result, context));
+    return model->method->prepare != NULL
+               ? model->method->prepare(model, result, &model->prepared, context)
+               : MC_OK;
 }
 
 mc_status mc_model_prepare(mc_model *model, mc_result result, mc_context *context)
 {
-    MC_TRY(mc_model_check_result(model, result, context));
-    if (model->prepared != NULL || model->method->prepare == NULL)
-        return MC_OK;
-    return model->method->prepare(model, result, &model->prepared, context);
+    MC_BLAS_THREADS(context->threads);
+    return prepare(model, result, context);
+}
+
+/* A model that cannot be changed, prepared for a result. The copy borrows all but that work. */
+typedef struct {
+    mc_model model;
+    mc_prepared borrowed;
+} prepared_copy;
+
+#define AUTO_COPY MC_CLEANUP(copy_clear)
+static void copy_clear(prepared_copy *copy)
+{
+    if (copy->borrowed.factor == NULL)
+        gsl_matrix_free(copy->model.prepared.factor);
+    if (copy->borrowed.calibration == NULL)
+        gsl_matrix_free(copy->model.prepared.calibration);
+}
+
+static mc_status prepare_copy(prepared_copy *copy, const mc_model *model, mc_result result,
+                              mc_context *context)
+{
+    *copy = (prepared_copy){*model, model->prepared};
+    return prepare(&copy->model, result, context);
 }
 
 static gsl_matrix *find_scores(const mc_model *model, mc_kernel *kernel, mc_context *context)
@@ -94,6 +131,26 @@ static gsl_matrix *find_scores(const mc_model *model, mc_kernel *kernel, mc_cont
     return scores != NULL && mc_require_finite(scores, "an item's score", context) == MC_OK
                ? MC_TAKE(scores)
                : NULL;
+}
+
+/* The value, the low end and the high end of each score in turn. */
+static gsl_matrix *find_intervals(const mc_model *model, mc_kernel *kernel, mc_context *context)
+{
+    MC_AUTO_MATRIX gsl_matrix *values = find_scores(model, kernel, context);
+    MC_AUTO_MATRIX gsl_matrix *margins =
+        values != NULL ? model->method->margins(model, kernel, context) : NULL;
+    MC_AUTO_MATRIX gsl_matrix *intervals =
+        margins != NULL ? mc_matrix_new(values->size1, 3 * values->size2, context) : NULL;
+    if (intervals == NULL)
+        return NULL;
+    for (size_t i = 0; i < values->size1; i++)
+        for (size_t k = 0; k < values->size2; k++) {
+            const double value = mc_row(values, i)[k], margin = mc_row(margins, i)[k];
+            memcpy(mc_row(intervals, i) + 3 * k, (double[]){value, value - margin, value + margin},
+                   3 * sizeof(double));
+        }
+    return mc_require_finite(intervals, "an interval", context) == MC_OK ? MC_TAKE(intervals)
+                                                                         : NULL;
 }
 
 /* True if the result is computed from the scores, and is not the scores themselves. */
@@ -110,8 +167,12 @@ gsl_matrix *mc_model_derive(const mc_model *model, mc_result result, const gsl_m
         return mc_matrix_copy(scores, context);
     if (result == MC_CLASS_SCORES)
         return class_scores(model, scores, context);
-    return (result == MC_PROBABILITIES ? model->method->probabilities : classify)(model, scores,
-                                                                                  context);
+    if (result == MC_ANSWERS)
+        return classify(model, scores, context);
+    AUTO_COPY prepared_copy ready = {0};
+    return prepare_copy(&ready, model, result, context) == MC_OK
+               ? model->method->probabilities(&ready.model, scores, context)
+               : NULL;
 }
 
 /* How many items to evaluate at a time, for their scores to keep within the model's budget. */
@@ -200,9 +261,13 @@ mc_status mc_model_predict(const mc_model *model, mc_kernel *const known[MC_MAX_
 gsl_matrix *mc_model_evaluate(const mc_model *model, mc_result result, mc_kernel *kernel,
                               mc_context *context)
 {
-    if (mc_model_check_result(model, result, context) != MC_OK ||
+    AUTO_COPY prepared_copy ready = {0};
+    if (prepare_copy(&ready, model, result, context) != MC_OK ||
         mc_kernel_prepare(kernel, context) != MC_OK)
         return NULL;
+    model = &ready.model;
+    if (result == MC_INTERVALS)
+        return find_intervals(model, kernel, context);
     if (result == MC_VARIANCES)
         return model->method->variances(model, kernel, context);
     if (!is_derived(model, result))
@@ -262,15 +327,11 @@ gsl_matrix *mc_model_apply(const mc_model *model, mc_result result, mc_source *c
 {
     MC_BLAS_THREADS(context->threads);
     MC_AUTO_GROWING mc_growing_matrix all = {0};
-    mc_model ready = *model; /* it borrows all but what is prepared here */
-    if (mc_model_prepare(&ready, result, context) != MC_OK)
-        return NULL;
-    collecting job = {&ready, result, &all};
-    const mc_status status =
-        mc_model_stream(model, sources, count, (mc_stream_options){0}, collect, &job, context);
-    if (model->prepared == NULL)
-        gsl_matrix_free(ready.prepared);
-    if (status != MC_OK)
+    AUTO_COPY prepared_copy ready = {0};
+    collecting job = {&ready.model, result, &all};
+    if (prepare_copy(&ready, model, result, context) != MC_OK ||
+        mc_model_stream(model, sources, count, (mc_stream_options){0}, collect, &job, context) !=
+            MC_OK)
         return NULL;
     return mc_matrix_adopt(MC_TAKE(all.values), all.rows, all.columns, context);
 }

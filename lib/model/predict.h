@@ -11,7 +11,8 @@
 gsl_matrix *mc_model_evaluate(const mc_model *model, mc_result result, mc_kernel *kernel,
                               mc_context *context);
 
-/* Any result but MC_VARIANCES that the model gives, from its MC_SCORES. The caller frees it. */
+/* Any result that the model gives but variances and intervals, from its MC_SCORES. The caller frees
+ * it. */
 gsl_matrix *mc_model_derive(const mc_model *model, mc_result result, const gsl_matrix *scores,
                             mc_context *context);
 
@@ -21,8 +22,8 @@ size_t mc_result_columns(const mc_model *model, mc_result result);
 /* Fails unless the model's method gives such a result. */
 mc_status mc_model_check_result(const mc_model *model, mc_result result, mc_context *context);
 
-/* The same check, then the work that mc_model_evaluate would otherwise repeat for each batch. */
-mc_status mc_model_prepare(mc_model *model, mc_result result, mc_context *context);
+/* The failure of that check for probabilities. */
+mc_status mc_refuse_probabilities(const mc_model *model, mc_context *context);
 
 /* The default scores of a method. */
 gsl_matrix *mc_linear_scores(const mc_model *model, mc_kernel *kernel, mc_context *context);
@@ -37,6 +38,7 @@ static inline size_t mc_model_budget(const mc_context *context)
     return mc_max(context->memory / PARTS, LEAST);
 }
 
+/* Predictions hold no intervals, which come last among the results. */
 enum { MC_RESULTS = MC_CLASS_SCORES + 1, MC_MAX_VIEWS = 2 };
 
 /* Adds what a batch of scores contributes to sums of two rows, with a column for each score. */

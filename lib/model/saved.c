@@ -87,6 +87,7 @@ mc_model *mc_model_read(mc_source *source, mc_context *context)
     if (model == NULL || mc_decoder_read(&decoder, source, MC_SAVED_MODEL, context) != MC_OK)
         return NULL;
     size_t variant = 0;
+    model->level = MC_DEFAULT_LEVEL;
     model->method = get_method(&decoder, &variant);
     model->kernel = mc_get_kernel(&decoder);
     const size_t listed = mc_get_size(&decoder, decoder.size);

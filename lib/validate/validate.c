@@ -128,8 +128,6 @@ static mc_status choose_metric(search *job, mc_context *context)
         mc_metric_find(options->metric, job->learner->task, context);
     if (metric == NULL)
         return context->status;
-    if (options->folds == 0 && (options->keep_probabilities || metric->needs == MC_PROBABILITIES))
-        return mc_fail(context, MC_BAD_USAGE, "leave-one-out gives no probabilities");
     if (options->positive != NULL && !metric->takes_positive)
         return mc_fail(context, MC_BAD_USAGE, "%s has no positive class", metric->name);
     return MC_OK;

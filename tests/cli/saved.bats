@@ -20,6 +20,14 @@ load common
     done
 }
 
+@test "the intervals of saved models" {
+    for expected in "$ROOT"/tests/saved/*/*.interval; do
+        echo "$expected"
+        name=${expected##*/}
+        kpredict --interval 0.7 "${expected%.*}.model" "${expected%/*}/${name%%-*}".* | near "$expected" 1e-8
+    done
+}
+
 @test "saved lazy kernels" {
     for kernel in "$ROOT"/tests/saved/*/*.lazy; do
         echo "$kernel"

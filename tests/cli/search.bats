@@ -182,7 +182,6 @@ as_alone() {
     fails 2 '--held-out is for validation' kridge --held-out x missing
     fails 2 '--positive needs --metric' ksvm -v 2 --positive a missing
     fails 2 'is not one of accuracy' ksvm -v 2 --metric best missing
-    fails 2 'needs probabilities' kridge -v 2 --metric logloss missing
     kgram -z -f 1,2 "$IRIS" -o kernel
     fails 2 'give --classify' kridge -v 2 --metric auc -y "$IRIS:3" kernel
     fails 2 'no metric for this learner' ksvm -v 2 --metric r2 -y "$IRIS" kernel

@@ -20,6 +20,7 @@ METHODS=(
     '!scored                       | kpca -n 1 --scale kernlab | --scores'
     '!indefinite ridge             | kridge -y targets -l 0.5 | --scores'
     '!indefinite ridge classifier  | kridge -y classes | --scores'
+    '!indefinite !rank !tight ridge classifier | kridge -y classes -l 0.5 | --probability'
     '!indefinite !cpd ridge        | kridge -y targets --no-intercept | --scores'
     '!signed !rank ridge           | kridge -y targets --smooth | --scores'
     '!indefinite classifier        | ksvm --tolerance 1e-9 -y classes -C 3 | --scores'

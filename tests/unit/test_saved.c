@@ -167,7 +167,9 @@ static bool loads(const char *bytes, size_t size, bool is_model)
     MC_AUTO_SOURCE mc_source *source = mc_source_of_bytes("file", bytes, size, context);
     if (is_model) {
         MC_AUTO_MODEL mc_model *model = mc_model_read(source, context);
-        for (size_t result = 0; model != NULL && result < MC_RESULTS; result++)
+        if (model != NULL)
+            model->level = 0.5; /* which a few items can support */
+        for (size_t result = 0; model != NULL && result <= MC_INTERVALS; result++)
             gsl_matrix_free(mc_model_evaluate(model, (mc_result)result, model->kernel, context));
         return model != NULL;
     }

@@ -3,6 +3,7 @@
  */
 #include "base/names.h"
 #include "method/fisher/fisher.h"
+#include "model/softmax.h"
 
 #include <gsl/gsl_blas.h>
 #include <math.h>
@@ -104,14 +105,7 @@ static gsl_matrix *probabilities(const mc_model *model, const gsl_matrix *scores
         size_t best = 0;
         if (log_posteriors(model, mc_row(scores, i), row, &best, context) != MC_OK)
             return NULL;
-        const double top = row[best];
-        double sum = 0;
-        for (size_t c = 0; c < classes; c++) {
-            row[c] = exp(row[c] - top);
-            sum += row[c];
-        }
-        for (size_t c = 0; c < classes; c++)
-            row[c] /= sum;
+        mc_softmax(row, classes, 1);
     }
     return MC_TAKE(shares);
 }

@@ -1,11 +1,12 @@
 /* Fitting ridge models: small systems are factored, and large ones iterated on first. */
-#include "method/ridge/ridge.h"
+#include "method/ridge/calibration.h"
 
 #include "base/array.h"
 #include "linalg/cholesky.h"
 
 #include <gsl/gsl_blas.h>
 #include <math.h>
+#include <stdlib.h>
 
 /* Makes the coefficients sum to 0, as they would but for rounding, each by its share of the weight.
  */
@@ -43,36 +44,81 @@ static mc_status set_coefficients(mc_model *model, const mc_ridge_problem *probl
     return MC_OK;
 }
 
-/* Gives the factor of the system to the state, unless that is NULL. */
-static mc_status solve_directly(const mc_ridge_system *system, double lambda,
-                                const gsl_matrix *targets, gsl_matrix *solution,
-                                mc_ridge_state *state, mc_context *context)
+/* Gives the factor of the system, which the caller frees. */
+static gsl_matrix *solve_directly(const mc_ridge_system *system, double lambda,
+                                  const gsl_matrix *targets, gsl_matrix *solution,
+                                  mc_context *context)
 {
     mc_gram *gram = system->gram;
     mc_gram_spare(gram, mc_ridge_factor_bytes(gram->size), context);
-    MC_AUTO_MATRIX gsl_matrix *factor = mc_ridge_factor(system, lambda, context);
+    gsl_matrix *factor = mc_ridge_factor(system, lambda, context);
     if (factor == NULL)
-        return context->status;
+        return NULL;
     const gsl_matrix square = mc_part(factor, 0, 0, gram->size, gram->size);
     gsl_matrix_memcpy(solution, targets);
     mc_cholesky_solve(&square, solution);
-    if (state != NULL)
-        state->factor = MC_TAKE(factor);
+    return factor;
+}
+
+typedef struct {
+    bool iterates, keeps_factor;
+    bool calibrates; /* now, since a model will have neither the matrix nor its factor */
+} plan;
+
+typedef struct {
+    mc_held_out *each; /* for each lambda; NULL unless the fit calibrates */
+    size_t count;
+} samples;
+
+static void samples_clear(samples *held)
+{
+    for (size_t i = 0; held->each != NULL && i < held->count; i++)
+        mc_held_out_clear(&held->each[i]);
+    free(held->each);
+}
+
+static mc_status draw_samples(const mc_ridge_problem *problem, bool iterates, samples *held,
+                              mc_context *context)
+{
+    const size_t size = problem->targets->size2;
+    const size_t most = iterates ? mc_ridge_sample_size(size, true) : size;
+    *held = (samples){mc_allocate(problem->count, sizeof *held->each, context), problem->count};
+    if (held->each == NULL)
+        return MC_NO_MEMORY;
+    for (size_t i = 0; i < problem->count; i++)
+        MC_TRY(mc_held_out_draw(&held->each[i], size, most, problem->weights,
+                                problem->targets->size1, context));
     return MC_OK;
 }
 
-static mc_status fit_each(const mc_ridge_problem *problem, const mc_ridge_system *system,
-                          bool iterates, mc_model **models, mc_context *context)
+/* The factor is NULL if iteration has solved the system, and has found the held-out errors. */
+static mc_status calibrate(mc_model *model, const mc_ridge_problem *problem, const double *roots,
+                           const gsl_matrix *factor, mc_held_out *held, mc_context *context)
 {
-    const mc_gram *gram = system->gram;
-    const size_t count = problem->count, rows = problem->targets->size1, size = gram->size;
-    const bool keeps_factor = !iterates && count == 1 && mc_ridge_loses_matrix(system->kernel);
+    const mc_ridge_state *state = model->state;
+    if (factor != NULL)
+        MC_TRY(mc_ridge_leave_out(model, factor, held, context));
+    else
+        mc_ridge_scale_columns(held->errors, problem->units);
+    mc_held_out_set_targets(held, problem, roots);
+    return mc_ridge_keep_calibration(
+        model, held, mc_ridge_noise(state->lambda, problem->weights, model->weights->size1),
+        context);
+}
+
+static mc_status fit_each(const mc_ridge_problem *problem, const mc_ridge_system *system,
+                          plan chosen, mc_model **models, mc_context *context)
+{
+    const size_t count = problem->count, rows = problem->targets->size1, size = system->gram->size;
     MC_AUTO_MATRIX gsl_matrix *solutions = mc_matrix_new(count * rows, size, context);
     MC_AUTO bool *solved = mc_allocate(count, sizeof *solved, context);
+    MC_CLEANUP(samples_clear) samples held = {0};
     if (solutions == NULL || solved == NULL)
         return context->status;
-    if (iterates)
-        MC_TRY(mc_ridge_iterate(problem, gram, solutions, solved, context));
+    if (chosen.calibrates)
+        MC_TRY(draw_samples(problem, chosen.iterates, &held, context));
+    if (chosen.iterates)
+        MC_TRY(mc_ridge_iterate(problem, system, solutions, solved, held.each, context));
     for (size_t i = 0; i < count; i++) {
         gsl_matrix solution = mc_part(solutions, i * rows, 0, rows, size);
         models[i] = mc_ridge_model_new(&mc_ridge_method, problem, system->kernel, context);
@@ -81,10 +127,16 @@ static mc_status fit_each(const mc_ridge_problem *problem, const mc_ridge_system
         mc_ridge_state *state = models[i]->state;
         state->lambda = problem->lambdas[i];
         state->intercept = problem->centered;
-        if (!solved[i])
-            MC_TRY(solve_directly(system, state->lambda, problem->targets, &solution,
-                                  keeps_factor ? state : NULL, context));
+        MC_AUTO_MATRIX gsl_matrix *factor =
+            solved[i] ? NULL
+                      : solve_directly(system, state->lambda, problem->targets, &solution, context);
+        if (!solved[i] && factor == NULL)
+            return context->status;
         MC_TRY(set_coefficients(models[i], problem, system, &solution, context));
+        if (held.each != NULL)
+            MC_TRY(calibrate(models[i], problem, system->roots, factor, &held.each[i], context));
+        if (chosen.keeps_factor)
+            state->factor = MC_TAKE(factor);
     }
     return MC_OK;
 }
@@ -95,13 +147,19 @@ mc_status mc_ridge_fit_exact(mc_ridge_problem *problem, mc_model **models, mc_co
     const size_t size = problem->targets->size2, rows = problem->targets->size1;
     const double factor_bytes = mc_ridge_factor_bytes(size);
     const bool iterates = size > MC_RIDGE_SMALL || factor_bytes > (double)context->memory;
-    const double spare = (double)((2 * problem->count + 1) * rows) * (double)size * sizeof(double) +
-                         (iterates ? mc_ridge_iteration_bytes(size, rows, context) : factor_bytes);
+    const bool loses_matrix = mc_ridge_loses_matrix(problem->kernel);
+    const bool keeps_factor = loses_matrix && !iterates && problem->count == 1;
+    const plan chosen = {iterates, keeps_factor,
+                         problem->calibrates && loses_matrix && !keeps_factor};
+    const double spare =
+        (double)((2 * problem->count + 1) * rows) * (double)size * sizeof(double) +
+        (iterates ? mc_ridge_iteration_bytes(size, rows, chosen.calibrates, context)
+                  : factor_bytes);
     MC_AUTO_RIDGE_SYSTEM mc_ridge_system system = {0};
     MC_TRY(mc_ridge_system_open(&system, problem->kernel, problem->weights, problem->centered,
                                 spare, context));
     MC_TRY(mc_ridge_check_scale(problem, system.gram->largest * ((double)size / system.total),
                                 context));
     mc_ridge_scale_columns(problem->targets, system.roots);
-    return fit_each(problem, &system, iterates, models, context);
+    return fit_each(problem, &system, chosen, models, context);
 }

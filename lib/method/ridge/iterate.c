@@ -1,9 +1,12 @@
 /* The ridge system by conjugate gradients. With A near F'F, the preconditioner is the inverse of
- * F'F + shift I, which by Woodbury's identity needs only a factor of the small F F' + shift I. */
+ * F'F + shift I, which by Woodbury's identity needs only a factor of the small F F' + shift I.
+ *
+ * To fit without some items, all vectors are kept at 0 on those, and the same pivots serve. */
 #include "linalg/cholesky.h"
 #include "linalg/conjugate.h"
+#include "linalg/rows.h"
 #include "lowrank/pivot.h"
-#include "method/ridge/ridge.h"
+#include "method/ridge/calibration.h"
 
 #include <gsl/gsl_blas.h>
 #include <math.h>
@@ -17,6 +20,9 @@ static const double PIVOTS_SHARE = 0.9;
 static const double LAMBDAS_LEFT = 20;
 /* Of the trace. Below this, Woodbury's subtraction would leave nothing but rounding. */
 static const double LEAST_SHIFT = 1e-12;
+/* A fit without some items stops once its residual is this share of theirs in the whole fit, which
+ * is less than their held-out errors. Its own error then hardly adds to those. */
+static const double HELD_OUT_SHARE = 0.1;
 
 typedef struct {
     const mc_gram *gram;
@@ -25,12 +31,15 @@ typedef struct {
     gsl_matrix *inner;       /* F F' */
     gsl_matrix *core;        /* the factor of F F' + shift I; empty if nothing is known of A */
     gsl_matrix *coordinates; /* a row for each vector, a column for each pivot */
+    mc_index absent;         /* the items that are held out */
+    /* With those and an intercept: the unit vector along the other items' roots; else NULL. */
+    gsl_matrix *null;
 } solver;
 
 /* The targets and solutions, and the copies of them that a step makes. */
-static double vector_bytes(size_t size, size_t rows, const mc_context *context)
+static double vector_bytes(size_t size, size_t rows, bool holds_out, const mc_context *context)
 {
-    const size_t copies = 2 + MC_CONJUGATE_COPIES + mc_gram_copies(context);
+    const size_t copies = (holds_out ? 4U : 2U) + MC_CONJUGATE_COPIES + mc_gram_copies(context);
     return (double)(rows * copies) * (double)size * sizeof(double);
 }
 
@@ -40,30 +49,51 @@ static double preconditioner_bytes(size_t size, size_t rank)
 }
 
 /* Pivots save whole passes, so they come before cached entries. */
-static size_t most_rank(size_t size, size_t rows, const mc_context *context)
+static size_t most_rank(size_t size, size_t rows, bool holds_out, const mc_context *context)
 {
     const double available =
-        PIVOTS_SHARE * (mc_gram_budget(context) - vector_bytes(size, rows, context));
+        PIVOTS_SHARE * (mc_gram_budget(context) - vector_bytes(size, rows, holds_out, context));
     size_t rank = mc_min(size / 4, (size_t)(RANK_PER_ROOT * sqrt((double)size)));
     while (rank > 0 && preconditioner_bytes(size, rank) > available)
         rank--;
     return rank;
 }
 
-double mc_ridge_iteration_bytes(size_t size, size_t rows, const mc_context *context)
+double mc_ridge_iteration_bytes(size_t size, size_t rows, bool holds_out, const mc_context *context)
 {
-    return vector_bytes(size, rows, context) +
-           preconditioner_bytes(size, most_rank(size, rows, context));
+    return vector_bytes(size, rows, holds_out, context) +
+           preconditioner_bytes(size, most_rank(size, rows, holds_out, context));
+}
+
+mc_status mc_ridge_multiply(const mc_gram *gram, double lambda, const gsl_matrix *vectors,
+                            gsl_matrix *products, mc_context *context)
+{
+    MC_TRY(mc_gram_multiply(gram, vectors, products, context));
+    for (size_t i = 0; i < vectors->size1; i++)
+        cblas_daxpy((int)vectors->size2, lambda, mc_row(vectors, i), 1, mc_row(products, i), 1);
+    return MC_OK;
+}
+
+/* Removes from each row what a solution has none of, if items are held out. */
+static void constrain(const solver *job, gsl_matrix *vectors)
+{
+    const int size = (int)vectors->size2;
+    for (size_t k = 0; k < vectors->size1; k++) {
+        double *row = mc_row(vectors, k);
+        for (size_t i = 0; i < job->absent.count; i++)
+            row[mc_at(job->absent, i)] = 0;
+        if (job->null != NULL)
+            cblas_daxpy(size, -cblas_ddot(size, row, 1, job->null->data, 1), job->null->data, 1,
+                        row, 1);
+    }
 }
 
 static mc_status multiply(void *data, const gsl_matrix *vectors, gsl_matrix *products,
                           mc_context *context)
 {
     const solver *job = data;
-    MC_TRY(mc_gram_multiply(job->gram, vectors, products, context));
-    for (size_t i = 0; i < vectors->size1; i++)
-        cblas_daxpy((int)vectors->size2, job->lambda, mc_row(vectors, i), 1, mc_row(products, i),
-                    1);
+    MC_TRY(mc_ridge_multiply(job->gram, job->lambda, vectors, products, context));
+    constrain(job, products);
     return MC_OK;
 }
 
@@ -80,8 +110,9 @@ static mc_status precondition(void *data, const gsl_matrix *vectors, gsl_matrix 
         mc_cholesky_solve(job->core, job->coordinates);
         gsl_blas_dgemm(CblasNoTrans, CblasNoTrans, -1, job->coordinates, factor, 1, products);
     }
-    for (size_t i = 0; job->gram->centered && i < products->size1; i++)
+    for (size_t i = 0; job->gram->centered && job->null == NULL && i < products->size1; i++)
         mc_subtract_mean(mc_row(products, i), products->size2);
+    constrain(job, products);
     return MC_OK;
 }
 
@@ -106,6 +137,16 @@ static size_t steps_worth_taking(const mc_gram *gram, size_t rows)
     return (size_t)((double)gram->size / 32 / step);
 }
 
+static bool can_factor(const mc_gram *gram, const mc_context *context)
+{
+    return mc_ridge_factor_bytes(gram->size) <= (double)context->memory;
+}
+
+static size_t most_steps(const mc_gram *gram, size_t rows, const mc_context *context)
+{
+    return can_factor(gram, context) ? steps_worth_taking(gram, rows) : MOST_STEPS;
+}
+
 static mc_status explain(const solver *job, mc_convergence outcome, mc_context *context)
 {
     if (outcome == MC_NOT_POSITIVE)
@@ -122,27 +163,113 @@ static mc_status explain(const solver *job, mc_convergence outcome, mc_context *
 static mc_status solve(solver *job, const gsl_matrix *targets, double lambda, gsl_matrix *solution,
                        bool *solved, mc_context *context)
 {
-    const bool can_factor = mc_ridge_factor_bytes(job->gram->size) <= (double)context->memory;
     const mc_linear_system system = {multiply, precondition, job, TOLERANCE,
-                                     can_factor ? steps_worth_taking(job->gram, targets->size1)
-                                                : MOST_STEPS};
+                                     most_steps(job->gram, targets->size1, context)};
     const bool singular =
         job->pivoted->residual == 0 && lambda <= mc_ridge_singular_tolerance(job->gram);
     mc_convergence outcome = MC_NOT_POSITIVE;
     if (set_lambda(job, lambda) && !singular)
         MC_TRY(mc_conjugate_gradients(&system, targets, solution, &outcome, context));
     *solved = outcome == MC_CONVERGED;
-    return *solved || can_factor ? MC_OK : explain(job, outcome, context);
+    return *solved || can_factor(job->gram, context) ? MC_OK : explain(job, outcome, context);
 }
 
-mc_status mc_ridge_iterate(const mc_ridge_problem *problem, const mc_gram *gram,
-                           gsl_matrix *solutions, bool *solved, mc_context *context)
+/* Takes the held-out items' part out of F F', with the core as scratch. */
+static void forget_absent(const solver *job)
 {
+    const size_t rank = job->core->size1;
+    for (size_t first = 0; rank > 0 && first < job->absent.count; first += rank) {
+        const mc_index items = mc_slice(job->absent, first, rank);
+        gsl_matrix part = mc_part(job->core, 0, 0, rank, items.count);
+        for (size_t j = 0; j < rank; j++)
+            for (size_t i = 0; i < items.count; i++)
+                mc_row(&part, j)[i] = mc_row(job->pivoted->factor, j)[mc_at(items, i)];
+        gsl_blas_dsyrk(CblasLower, CblasNoTrans, -1, &part, 1, job->inner);
+    }
+}
+
+static double refit_tolerance(const solver *job, const gsl_matrix *sides, const gsl_matrix *whole)
+{
+    double tolerance = HELD_OUT_SHARE;
+    for (size_t k = 0; k < sides->size1; k++) {
+        double missed = 0;
+        for (size_t i = 0; i < job->absent.count; i++)
+            missed = hypot(missed, job->lambda * mc_row(whole, k)[mc_at(job->absent, i)]);
+        tolerance = fmin(tolerance, HELD_OUT_SHARE * missed / mc_row_length(sides, k));
+    }
+    return fmax(tolerance, sqrt(TOLERANCE));
+}
+
+/* Sets the held-out errors of one lambda, whose solution on all items is known. */
+static mc_status refit(solver *job, const gsl_matrix *targets, const double *roots,
+                       const gsl_matrix *whole, mc_held_out *held, mc_context *context)
+{
+    MC_AUTO_MATRIX gsl_matrix *sides = mc_matrix_copy(targets, context);
+    MC_AUTO_MATRIX gsl_matrix *solution = mc_matrix_copy(targets, context);
+    if (sides == NULL || solution == NULL)
+        return MC_NO_MEMORY;
+    constrain(job, sides);
+    const mc_linear_system system = {multiply, precondition, job,
+                                     refit_tolerance(job, sides, whole),
+                                     most_steps(job->gram, targets->size1, context)};
+    mc_convergence outcome = MC_UNCONVERGED;
+    MC_TRY(mc_conjugate_gradients(&system, sides, solution, &outcome, context));
+    if (outcome != MC_CONVERGED) {
+        held->count = 0;
+        return MC_OK;
+    }
+    gsl_matrix *excess = sides; /* on the fitted items, only what the intercept will take away */
+    MC_TRY(mc_ridge_multiply(job->gram, job->lambda, solution, excess, context));
+    gsl_matrix_sub(excess, targets);
+    double total = 0; /* the length of the fitted items' roots */
+    for (size_t i = 0; job->null != NULL && i < targets->size2; i++)
+        total += job->null->data[i] * mc_weight_at(roots, i);
+    for (size_t k = 0; k < targets->size1; k++) {
+        const double *row = mc_row(excess, k);
+        const double shift =
+            job->null != NULL ? cblas_ddot((int)targets->size2, row, 1, job->null->data, 1) / total
+                              : 0;
+        for (size_t i = 0; i < held->count; i++)
+            mc_row(held->errors, i)[k] = shift - row[held->items[i]] / sqrt(held->weights[i]);
+    }
+    return MC_OK;
+}
+
+static mc_status hold_out(solver job, const mc_ridge_problem *problem, const double *roots,
+                          const gsl_matrix *solutions, const bool *solved, mc_held_out *held,
+                          mc_context *context)
+{
+    const size_t rows = problem->targets->size1, size = job.gram->size;
+    MC_AUTO_MATRIX gsl_matrix *null = mc_matrix_new(1, size, context);
+    if (null == NULL)
+        return MC_NO_MEMORY;
+    job.absent = mc_list(held->items, held->count);
+    forget_absent(&job);
+    for (size_t i = 0; i < size; i++)
+        null->data[i] = mc_weight_at(roots, i);
+    constrain(&job, null);
+    gsl_matrix_scale(null, 1 / mc_row_length(null, 0));
+    job.null = problem->centered ? null : NULL;
+    for (size_t i = 0; i < problem->count; i++) {
+        const gsl_matrix whole = mc_part(solutions, i * rows, 0, rows, size);
+        if (solved[i] && set_lambda(&job, problem->lambdas[i]))
+            MC_TRY(refit(&job, problem->targets, roots, &whole, &held[i], context));
+        else if (solved[i])
+            held[i].count = 0;
+    }
+    return MC_OK;
+}
+
+mc_status mc_ridge_iterate(const mc_ridge_problem *problem, const mc_ridge_system *system,
+                           gsl_matrix *solutions, bool *solved, mc_held_out *held,
+                           mc_context *context)
+{
+    const mc_gram *gram = system->gram;
     const size_t rows = problem->targets->size1;
-    MC_TRY(mc_require_memory(vector_bytes(gram->size, rows, context),
+    MC_TRY(mc_require_memory(vector_bytes(gram->size, rows, held != NULL, context),
                              "solving by conjugate gradients", "raise --memory, or use --rank",
                              context));
-    mc_pivot_options options = {most_rank(gram->size, rows, context), INFINITY,
+    mc_pivot_options options = {most_rank(gram->size, rows, held != NULL, context), INFINITY,
                                 gram->centered ? gram->means : NULL};
     for (size_t i = 0; i < problem->count; i++)
         options.tolerance = fmin(options.tolerance, LAMBDAS_LEFT * problem->lambdas[i]);
@@ -159,7 +286,11 @@ mc_status mc_ridge_iterate(const mc_ridge_problem *problem, const mc_gram *gram,
     solver job = {gram, &pivoted, .inner = inner, .core = core, .coordinates = coordinates};
     for (size_t i = 0; i < problem->count; i++) {
         gsl_matrix solution = mc_part(solutions, i * rows, 0, rows, gram->size);
-        MC_TRY(solve(&job, problem->targets, problem->lambdas[i], &solution, &solved[i], context));
+        if (!solved[i])
+            MC_TRY(
+                solve(&job, problem->targets, problem->lambdas[i], &solution, &solved[i], context));
     }
-    return MC_OK;
+    return held != NULL && held->count > 0
+               ? hold_out(job, problem, system->roots, solutions, solved, held, context)
+               : MC_OK;
 }

@@ -1,5 +1,4 @@
 /* Ridge regression as a learner, and its public functions. */
-#include "base/names.h"
 #include "method/ridge/ridge.h"
 #include "validate/validate.h"
 
@@ -23,7 +22,8 @@ static mc_ridge_problem problem_of(const mc_ridge_options *options, const mc_dat
                               count,
                               options->rank,
                               options->classify,
-                              .centered = !options->no_intercept && !options->smooth};
+                              .centered = !options->no_intercept && !options->smooth,
+                              .calibrates = !data->skips_calibration};
 }
 
 static void problem_clear(mc_ridge_problem *problem)
@@ -42,16 +42,7 @@ static mc_status fit_weighted(const mc_learner *learner, const mc_dataset *data,
     MC_CLEANUP(problem_clear) mc_ridge_problem problem = problem_of(options, data, lambdas, count);
     MC_TRY(mc_dataset_weights(data, &problem.weights, context));
     mc_ridge_fitter *chosen = options->rank > 0 ? mc_ridge_fit_low_rank : mc_ridge_fit_exact;
-    MC_TRY((options->smooth ? mc_ridge_fit_smooth : chosen)(&problem, models, context));
-    for (size_t i = 0; data->targets != NULL && i < count; i++)
-        MC_TRY(mc_names_add_all(&models[i]->headings, &data->targets->headings, context));
-    const mc_names *classes = &data->labels->classes;
-    for (size_t i = 0; options->classify && i < count; i++) {
-        if (classes->count == models[i]->offsets->size2)
-            MC_TRY(mc_names_add_all(&models[i]->headings, classes, context));
-        MC_TRY(mc_names_add_all(&models[i]->classes, classes, context));
-    }
-    return MC_OK;
+    return (options->smooth ? mc_ridge_fit_smooth : chosen)(&problem, models, context);
 }
 
 static mc_status leave_out_weighted(const mc_learner *learner, const mc_dataset *data,

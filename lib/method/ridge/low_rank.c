@@ -4,13 +4,43 @@
  * multiplied by the item's. The landmarks stay as they are. */
 #include "base/array.h"
 #include "linalg/cholesky.h"
+#include "linalg/rows.h"
 #include "linalg/symmetric.h"
-#include "method/ridge/ridge.h"
+#include "method/ridge/calibration.h"
 #include "model/projection.h"
 
 #include <gsl/gsl_blas.h>
+#include <gsl/gsl_pow_int.h>
 
-const mc_method mc_low_rank_ridge_method = {"kridge --rank", .version = mc_ridge_version};
+/* With more leverage than this, nothing but the item itself determines its fit. */
+static const double MOST_LEVERAGE = 1 - 1e-9;
+
+static size_t save(const mc_model *model, mc_encoder *encoder)
+{
+    mc_put_matrix(encoder, ((const mc_ridge_state *)model->state)->calibration);
+    return 1;
+}
+
+static void load(mc_model *model, size_t variant, gsl_matrix *extras[MC_SAVED_EXTRAS],
+                 mc_decoder *decoder)
+{
+    (void)variant;
+    mc_expect(decoder, mc_model_is_linear(model));
+    mc_ridge_load_calibration(model, &extras[0], decoder);
+}
+
+const mc_method mc_low_rank_ridge_method = {
+    .name = "kridge --rank",
+    .state_size = sizeof(mc_ridge_state),
+    .clear = mc_ridge_state_clear,
+    .version = mc_ridge_low_rank_version,
+    .save = save,
+    .load = load,
+    .check_result = mc_ridge_check_result,
+    .prepare = mc_ridge_prepare,
+    .probabilities = mc_ridge_probabilities,
+    .margins = mc_ridge_margins,
+};
 
 /* Moves the origin of some coordinates to a point. */
 static void subtract_from_rows(gsl_matrix *band, const double *point)
@@ -68,6 +98,53 @@ static mc_status embed(mc_ridge_problem *problem, mc_embedding *embedding, mc_mo
                : mc_embedding_moments(embedding, problem->targets, moments, context);
 }
 
+/* The leverage of an item, given z'(S + lambda I)^-1 z. */
+static double leverage_of(const mc_embedding *embedding, const mc_moments *moments, double weight,
+                          double form)
+{
+    return weight * (form + (embedding->centered ? 1 / moments->counts[0] : 0));
+}
+
+/* Leaves out each of a sample, given the root of S + lambda I and the directions of the fit. */
+static mc_status calibrate(mc_model *model, const mc_ridge_problem *problem,
+                           const mc_embedding *embedding, const mc_moments *moments, double lambda,
+                           const gsl_matrix *root, const gsl_matrix *directions,
+                           mc_context *context)
+{
+    const size_t items = embedding->items, rows = directions->size1;
+    MC_AUTO_HELD_OUT mc_held_out held = {0};
+    MC_TRY(mc_held_out_draw(&held, items, mc_ridge_sample_size(items, false), problem->weights,
+                            rows, context));
+    mc_held_out_set_targets(&held, problem, NULL);
+    const size_t height = mc_min(mc_embedding_band(embedding), held.count);
+    MC_AUTO_MATRIX gsl_matrix *workspace = mc_matrix_new(height, embedding->dimensions, context);
+    if (workspace == NULL)
+        return MC_NO_MEMORY;
+    for (size_t first = 0; first < held.count; first += height) {
+        const mc_index chosen = mc_slice(mc_list(held.items, held.count), first, height);
+        gsl_matrix band = mc_part(workspace, 0, 0, chosen.count, workspace->size2);
+        gsl_matrix fitted = mc_part(held.errors, first, 0, chosen.count, rows);
+        MC_TRY(mc_embedding_fill(embedding, chosen, &band, context));
+        if (problem->weights != NULL)
+            subtract_from_rows(&band, moments->means->data);
+        gsl_blas_dgemm(CblasNoTrans, CblasTrans, 1, &band, directions, 0, &fitted);
+        mc_cholesky_forward(root, &band);
+        for (size_t i = first; i < first + chosen.count; i++) {
+            const double leverage = leverage_of(embedding, moments, held.weights[i],
+                                                gsl_pow_2(mc_row_length(&band, i - first)));
+            if (!(leverage < MOST_LEVERAGE))
+                return MC_OK;
+            double *errors = mc_row(held.errors, i);
+            for (size_t k = 0; k < rows; k++)
+                errors[k] = (mc_row(held.targets, i)[k] - problem->units[k] * problem->means[k] -
+                             errors[k]) /
+                            (1 - leverage);
+        }
+    }
+    return mc_ridge_keep_calibration(model, &held, mc_ridge_noise(lambda, problem->weights, items),
+                                     context);
+}
+
 static mc_model *solve(const mc_ridge_problem *problem, const mc_embedding *embedding,
                        const mc_moments *moments, double lambda, mc_context *context)
 {
@@ -80,13 +157,18 @@ static mc_model *solve(const mc_ridge_problem *problem, const mc_embedding *embe
     mc_cholesky_solve(root, directions);
     for (size_t k = 0; k < directions->size1; k++)
         cblas_dscal((int)directions->size2, problem->units[k], mc_row(directions, k), 1);
-    mc_model *model =
+    MC_AUTO_MODEL mc_model *model =
         mc_projection_model(&mc_low_rank_ridge_method, embedding, directions, context);
-    for (size_t k = 0; model != NULL && k < directions->size1; k++)
+    if (model == NULL || mc_ridge_name_scores(model, problem, context) != MC_OK)
+        return NULL;
+    for (size_t k = 0; k < directions->size1; k++)
         model->offsets->data[k] +=
             problem->units[k] * problem->means[k] -
             cblas_ddot((int)directions->size2, mc_row(directions, k), 1, moments->means->data, 1);
-    return model;
+    if (problem->calibrates &&
+        calibrate(model, problem, embedding, moments, lambda, root, directions, context) != MC_OK)
+        return NULL;
+    return MC_TAKE(model);
 }
 
 mc_status mc_ridge_fit_low_rank(mc_ridge_problem *problem, mc_model **models, mc_context *context)
@@ -122,10 +204,10 @@ static mc_status leave_out(const eigensystem *system, double lambda, size_t item
     const int size = (int)embedding->dimensions;
     for (int j = 0; j < size; j++)
         system->scaled[j] = z[j] / (system->values[j] + lambda);
-    const double leverage = mc_weight_at(system->weights, item) *
-                            (cblas_ddot(size, z, 1, system->scaled, 1) +
-                             (embedding->centered ? 1 / system->moments->counts[0] : 0));
-    if (!(leverage < 1 - 1e-9))
+    const double leverage =
+        leverage_of(embedding, system->moments, mc_weight_at(system->weights, item),
+                    cblas_ddot(size, z, 1, system->scaled, 1));
+    if (!(leverage < MOST_LEVERAGE))
         return mc_ridge_refuse(lambda, true, context);
     for (size_t k = 0; k < errors->size1; k++) {
         const double fitted = cblas_ddot(size, mc_row(system->cross, k), 1, system->scaled, 1);

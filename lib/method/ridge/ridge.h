@@ -14,14 +14,18 @@
 /* Up to so many items the system is factored, and a model on a stored matrix keeps the factor. */
 enum { MC_RIDGE_SMALL = 2000 };
 
-/* The state of a model: what the variances of an exact one need, and the weights of a smoother. */
+/* The state of a model: what the variances of an exact one need, the weights of a smoother, and
+ * the calibration of any that could not find it again. */
 typedef struct {
     double lambda;
     bool intercept;
     gsl_matrix *factor; /* of mc_ridge_factor, if a saved model could not compute it again */
     gsl_matrix
-        *item_weights; /* one row, with a column for each of the support; NULL if all are 1 */
+        *item_weights;       /* one row, with a column for each of the support; NULL if all are 1 */
+    gsl_matrix *calibration; /* or NULL; see calibration.h */
 } mc_ridge_state;
+
+typedef struct mc_held_out mc_held_out; /* likewise */
 
 /* targets.c */
 
@@ -33,6 +37,7 @@ typedef struct {
     const double *lambdas;
     size_t count, rank;
     bool classify, centered;
+    bool calibrates; /* the models may be asked for intervals or probabilities */
 
     double *weights; /* of the items, above 0; NULL if all are 1 */
     /* Set by mc_ridge_set_targets. A label stands for (its target + its row's mean) x its row's
@@ -104,13 +109,24 @@ double mc_ridge_factor_bytes(size_t size);
 
 /* iterate.c */
 
-/* The bytes that iterating takes beside the operator, for so many rows of targets. */
-double mc_ridge_iteration_bytes(size_t size, size_t rows, const mc_context *context);
+/* Multiplies each row of vectors by A + lambda I. */
+mc_status mc_ridge_multiply(const mc_gram *gram, double lambda, const gsl_matrix *vectors,
+                            gsl_matrix *products, mc_context *context);
 
-/* Solves for each lambda in turn, into the next rows of solutions, and sets whether it did. If the
- * factor would fit the budget it gives up where that is faster; if not, to give up is to fail. */
-mc_status mc_ridge_iterate(const mc_ridge_problem *problem, const mc_gram *gram,
-                           gsl_matrix *solutions, bool *solved, mc_context *context);
+/* The bytes that iterating takes beside the operator, for so many rows of targets. */
+double mc_ridge_iteration_bytes(size_t size, size_t rows, bool holds_out,
+                                const mc_context *context);
+
+/* Solves for each lambda that is not solved yet, into its rows of solutions, and sets whether it
+ * did. If the factor would fit the budget it gives up where that is faster; if not, to give up is
+ * to fail.
+ *
+ * Unless held is NULL, it has the same items for each lambda. For each that is solved they get
+ * their errors under a fit to the others, in the units of the problem's targets; or a count of 0 if
+ * that fit gives up. */
+mc_status mc_ridge_iterate(const mc_ridge_problem *problem, const mc_ridge_system *system,
+                           gsl_matrix *solutions, bool *solved, mc_held_out *held,
+                           mc_context *context);
 
 /* Three ways to fit a model for each lambda, and to leave out each item for each lambda, as
  * mc_learner describes them: exactly (fit.c, loo.c), on landmarks, and by smoothing. Each sets the
@@ -123,7 +139,19 @@ typedef mc_status mc_ridge_validator(mc_ridge_problem *problem, const mc_receive
                                      mc_context *context);
 mc_ridge_validator mc_ridge_loo_exact, mc_ridge_loo_low_rank, mc_ridge_loo_smooth;
 
-/* model.c */
+/* variance.c */
+
+/* The training kernel of a model's support. The caller releases it. */
+mc_kernel *mc_ridge_support_kernel(const mc_model *model, mc_context *context);
+
+/* The factor of an exact model is the one that it carries, or else is prepared. */
+mc_status mc_ridge_prepare_factor(const mc_model *model, mc_prepared *prepared,
+                                  mc_context *context);
+const gsl_matrix *mc_ridge_factor_of(const mc_model *model, const mc_prepared *prepared);
+
+gsl_matrix *mc_ridge_variances(const mc_model *model, mc_kernel *kernel, mc_context *context);
+
+/* state.c */
 
 /* Whether a saved model could not compute the kernel's matrix again. */
 bool mc_ridge_loses_matrix(const mc_kernel *kernel);
@@ -132,8 +160,13 @@ bool mc_ridge_loses_matrix(const mc_kernel *kernel);
 mc_model *mc_ridge_model_new(const mc_method *method, const mc_ridge_problem *problem,
                              mc_kernel *kernel, mc_context *context);
 
+/* Gives a model the classes or the headings of its problem. */
+mc_status mc_ridge_name_scores(mc_model *model, const mc_ridge_problem *problem,
+                               mc_context *context);
+
 /* Parts of the mc_method of each kind of model. */
 size_t mc_ridge_version(const mc_model *model);
+size_t mc_ridge_low_rank_version(const mc_model *model);
 void mc_ridge_state_clear(void *state);
 /* Takes the saved weights of a model's items, which may be NULL, into its state. */
 void mc_ridge_load_weights(mc_model *model, gsl_matrix **saved, mc_decoder *decoder);

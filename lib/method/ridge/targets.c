@@ -1,6 +1,7 @@
 /* From labels to the targets of least squares, and from errors back to predictions. */
 #include "base/array.h"
-#include "method/ridge/ridge.h"
+#include "method/ridge/calibration.h"
+#include "model/softmax.h"
 
 #include <gsl/gsl_cblas.h>
 #include <gsl/gsl_machine.h>
@@ -80,6 +81,17 @@ mc_status mc_ridge_check_scale(const mc_ridge_problem *problem, double kernel_si
                    "double; scale the labels up, or the kernel down");
 }
 
+/* The probabilities of leave-one-out scores, at the temperature that suits those. */
+static gsl_matrix *probabilities_of(const mc_ridge_problem *problem, const gsl_matrix *scores,
+                                    mc_context *context)
+{
+    mc_temperature found;
+    if (mc_fit_temperature(scores, problem->labels->class_of, problem->weights, &found, context) !=
+        MC_OK)
+        return NULL;
+    return mc_softmax_rows(scores, found.slope / mc_ridge_optimism(problem->kernel), context);
+}
+
 mc_status mc_ridge_predict(const mc_ridge_problem *problem, const gsl_matrix *errors, size_t lambda,
                            const mc_receiver *receiver, mc_context *context)
 {
@@ -108,6 +120,12 @@ mc_status mc_ridge_predict(const mc_ridge_problem *problem, const gsl_matrix *er
         gsl_matrix_memcpy(predictions.results[MC_ANSWERS], scores);
     if (receiver->wanted[MC_CLASS_SCORES] &&
         (predictions.results[MC_CLASS_SCORES] = mc_matrix_copy(scores, context)) == NULL)
+        return MC_NO_MEMORY;
+    if (receiver->wanted[MC_PROBABILITIES] && !classify)
+        return mc_fail(context, MC_BAD_USAGE, "a regression gives no probabilities");
+    if (receiver->wanted[MC_PROBABILITIES] &&
+        (predictions.results[MC_PROBABILITIES] = probabilities_of(problem, scores, context)) ==
+            NULL)
         return MC_NO_MEMORY;
     if (receiver->wanted[MC_SCORES])
         predictions.results[MC_SCORES] = MC_TAKE(scores);

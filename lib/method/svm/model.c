@@ -239,6 +239,13 @@ static bool is_calibrated(const mc_model *model)
     return ((const mc_svm_state *)model->state)->sigmoids != NULL;
 }
 
+static mc_status check_result(const mc_model *model, mc_result result, mc_context *context)
+{
+    return result == MC_PROBABILITIES && !is_calibrated(model)
+               ? mc_refuse_probabilities(model, context)
+               : MC_OK;
+}
+
 /* A variant is twice the layout of the weights, plus 1 with probabilities. */
 typedef enum { LINEAR, PAIRS, PAIRS_ON_LANDMARKS } layout;
 static const char *const other_names[] = {"ksvm --one-vs-rest --probability",
@@ -338,5 +345,5 @@ const mc_method mc_svm_method = {
     .classify = classify,
     .class_scores = class_scores,
     .probabilities = probabilities,
-    .is_calibrated = is_calibrated,
+    .check_result = check_result,
 };
