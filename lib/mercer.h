@@ -19,6 +19,7 @@
 #include "mercer/string.h"
 #include "mercer/svm.h"
 #include "mercer/tree.h"
+#include "mercer/tune.h"
 #include "mercer/validate.h"
 #include "mercer/vector.h"
 

@@ -52,12 +52,12 @@ static void add_leaf(info_report *report, const mc_kernel *leaf)
 /* NOLINTNEXTLINE(misc-no-recursion): MC_MAX_NODES bounds the depth. */
 static void add_node(info_report *report, const mc_kernel *node, precedence least)
 {
-    const mc_kernel_type *type = node->type;
+    const mc_kernel_type *type = mc_is_scaling(node->type) ? &mc_scale_type : node->type;
     if (type->arity == 0) {
         add_leaf(report, node);
         return;
     }
-    if (type == &mc_input_type || type == &mc_dialect_type || type == &mc_aligned_type) {
+    if (mc_is_marker(type)) {
         add_node(report, node->operands[0], least);
         return;
     }

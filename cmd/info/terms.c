@@ -186,8 +186,8 @@ static mc_status expand(const mc_kernel *node, position at, gsl_matrix *coeffici
     if (type == &mc_sum_type) {
         MC_AUTO_MATRIX gsl_matrix *copy = mc_matrix_copy(coefficients, context);
         MC_TRY(copy != NULL ? expand(node->operands[0], at, copy, context) : MC_NO_MEMORY);
-    } else if (type == &mc_scale_type || type == &mc_divide_type) {
-        gsl_matrix_scale(coefficients, type == &mc_scale_type ? node->number : 1 / node->number);
+    } else if (mc_is_scaling(type) || type == &mc_divide_type) {
+        gsl_matrix_scale(coefficients, mc_is_scaling(type) ? node->number : 1 / node->number);
     } else if (type == &mc_shift_type) {
         MC_TRY(add_constant(at, coefficients, node->number, NULL, context));
     } else if (type == &mc_center_type) {
@@ -195,7 +195,7 @@ static mc_status expand(const mc_kernel *node, position at, gsl_matrix *coeffici
     } else if (type == &mc_normalize_type && !at.terms->offsets_only) {
         MC_TRY(divide_by_norms(node->operands[0], coefficients, context));
         at.normalization = ++at.terms->normalizations;
-    } else if (type != &mc_input_type && type != &mc_dialect_type && type != &mc_aligned_type) {
+    } else if (!mc_is_marker(type)) {
         return at.terms->offsets_only
                    ? MC_OK
                    : add_term(at.terms, (info_term){node, at.normalization, coefficients},

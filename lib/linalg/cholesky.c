@@ -2,6 +2,7 @@
  * An empty matrix is kept from it and from BLAS, which print a complaint about its stride. */
 #include "linalg/cholesky.h"
 
+#include "linalg/symmetric.h"
 #include "linalg/workspace.h"
 
 #include <gsl/gsl_blas.h>
@@ -31,6 +32,14 @@ void mc_cholesky_solve(const gsl_matrix *factor, gsl_matrix *rows)
     mc_cholesky_forward(factor, rows);
     if (factor->size1 > 0)
         gsl_blas_dtrsm(CblasRight, CblasLower, CblasNoTrans, CblasNonUnit, 1, factor, rows);
+}
+
+void mc_cholesky_invert(gsl_matrix *factor)
+{
+    if (factor->size1 > 0)
+        LAPACKE_dpotri_work(LAPACK_COL_MAJOR, 'U', (lapack_int)factor->size1, factor->data,
+                            (lapack_int)factor->tda);
+    mc_mirror_lower(factor);
 }
 
 /* An estimate, from the Cholesky factor of a matrix, that errs on the low side; 0 if none can be

@@ -15,6 +15,9 @@ void mc_cholesky_forward(const gsl_matrix *factor, gsl_matrix *rows);
 /* Replaces each row b with the x for which L L' x = b. */
 void mc_cholesky_solve(const gsl_matrix *factor, gsl_matrix *rows);
 
+/* Replaces the factor with the inverse of L L', in both triangles. */
+void mc_cholesky_invert(gsl_matrix *factor);
+
 /* A sum of outer products of centred items. It owns the matrix, whose lower triangle counts. */
 typedef struct {
     gsl_matrix *matrix;

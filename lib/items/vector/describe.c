@@ -3,6 +3,7 @@
 #include "base/array.h"
 #include "items/vector/explicit.h"
 #include "items/vector/kernels/kinds.h"
+#include "items/vector/scaled/scales.h"
 
 static mc_status describe_categories(const mc_columns *columns, mc_names *keys, mc_names *values,
                                      mc_context *context)
@@ -57,10 +58,16 @@ mc_status mc_vector_describe(const mc_kernel *leaf, mc_names *keys, mc_names *va
         MC_TRY(mc_names_add_text(keys, "non-zeros", context));
         MC_TRY(mc_names_add_format(values, context, "%zu", count_nonzeros(&set->rows)));
     }
+    if (leaf->scales != NULL) {
+        MC_TRY(mc_names_add_text(keys, "scales", context));
+        MC_TRY(mc_names_add_text(values, mc_has_full_metric(leaf) ? "full" : "columns", context));
+    }
+    const bool automatic = mc_vector_kind_of(leaf)->automatic;
     MC_TRY(mc_names_add_text(keys, "standardised", context));
-    MC_TRY(mc_names_add_text(values, set->scaling != NULL ? "yes" : "no", context));
+    MC_TRY(mc_names_add_text(values, automatic || set->scaling != NULL ? "yes" : "no", context));
     MC_TRY(mc_names_add_text(keys, "missing", context));
-    return mc_names_add_text(values, describe_fillers(set->fillers), context);
+    return mc_names_add_text(values, automatic ? "median" : describe_fillers(set->fillers),
+                             context);
 }
 
 /* Adds one item's value of a feature, times its coefficients, to the feature's weights. */

@@ -1,5 +1,7 @@
 #include "items/vector/explicit.h"
 
+#include "items/vector/scaled/expand.h"
+
 #include <stdio.h>
 
 size_t mc_numeric_width(const mc_kernel *leaf)
@@ -66,6 +68,13 @@ mc_status mc_name_numeric(const mc_columns *columns, size_t column, mc_names *na
     return name_position(columns, position, "", mc_span_of(""), names, context);
 }
 
+mc_status mc_name_category(const mc_columns *columns, size_t category, mc_names *names,
+                           mc_context *context)
+{
+    return name_position(columns, columns->categories[category].position, "", mc_span_of(""), names,
+                         context);
+}
+
 mc_status mc_name_levels(const mc_columns *columns, mc_names *names, mc_context *context)
 {
     for (size_t c = 0; c < columns->category_count; c++) {
@@ -82,6 +91,8 @@ mc_status mc_name_levels(const mc_columns *columns, mc_names *names, mc_context 
 mc_status mc_finish_items(mc_kernel *leaf, mc_context *context)
 {
     mc_vector_set *set = mc_row_items(leaf);
+    if (mc_vector_kind_of(leaf)->automatic)
+        return mc_expand_rows(set, mc_column_items(leaf), context);
     if (mc_vector_kind_of(leaf)->needs_dense && set->rows.categories > 0 &&
         (set->one_hot = mc_explicit_rows(leaf, context)) == NULL)
         return context->status;

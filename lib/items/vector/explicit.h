@@ -15,6 +15,10 @@ gsl_matrix *mc_explicit_rows(const mc_kernel *leaf, mc_context *context);
 mc_status mc_name_numeric(const mc_columns *columns, size_t column, mc_names *names,
                           mc_context *context);
 
+/* The same for a category. */
+mc_status mc_name_category(const mc_columns *columns, size_t category, mc_names *names,
+                           mc_context *context);
+
 /* Adds a name such as "colour=red" for each level. */
 mc_status mc_name_levels(const mc_columns *columns, mc_names *names, mc_context *context);
 

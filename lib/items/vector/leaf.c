@@ -1,5 +1,6 @@
 /* The kernel interface over rows of numbers. */
 #include "base/array.h"
+#include "items/vector/scaled/scales.h"
 #include "items/vector/store.h"
 #include "kernel/core/row_reader.h"
 
@@ -71,14 +72,6 @@ static mc_status fill_measures(const mc_kernel *leaf, mc_index rows, mc_index co
                              context);
 }
 
-static void shape(const mc_kernel *leaf, double *values, size_t count)
-{
-    const mc_vector_kind *kind = mc_vector_kind_of(leaf);
-    if (kind->takes_root)
-        mc_array_power(values, count, 0.5);
-    kind->shape(values, count, leaf->parameters);
-}
-
 static mc_status diagonal(const mc_kernel *leaf, mc_index rows, double *values, mc_context *context)
 {
     for (size_t i = 0; i < rows.count; i++) {
@@ -100,10 +93,15 @@ static mc_status settle(mc_kernel *training, mc_context *context)
 static mc_status prepare(mc_kernel *leaf, mc_context *context)
 {
     const mc_vector_kind *kind = mc_vector_kind_of(leaf);
-    mc_vector_set *training = mc_column_items(leaf);
-    if (leaf->training == NULL)
-        MC_TRY(mc_vector_rows_index(&training->rows, context));
-    leaf->cost = 1 + kind->cost + mc_vector_rows_cost(&training->rows, kind->measure);
+    const mc_kernel *training = mc_column_kernel(leaf);
+    if (training->scales != NULL)
+        MC_TRY(mc_apply_scales(leaf, context));
+    leaf->cost = 1 + kind->cost;
+    for (size_t t = 0; t < mc_term_count(leaf); t++) {
+        if (leaf->training == NULL)
+            MC_TRY(mc_vector_rows_index(mc_term_rows(leaf, t), context));
+        leaf->cost += mc_vector_rows_cost(mc_term_rows(training, t), kind->measure);
+    }
     if (kind->derive == NULL)
         return MC_OK;
     leaf->per_item = kind->derive(leaf, context);
@@ -130,6 +128,7 @@ mc_table_options mc_vector_table_options(const mc_kernel *training)
                               .libsvm = set->libsvm,
                               .sparse = true,
                               .allow_missing = set->fillers != NULL,
+                              .automatic = mc_vector_kind_of(training)->automatic,
                               .negative_error = mc_vector_kind_of(training)->negative_error};
 }
 
@@ -202,7 +201,8 @@ const mc_kernel_type mc_vector_type = {
     .find_column = mc_vector_find_column,
     .has_measure = has_measure,
     .fill_measures = fill_measures,
-    .shape = shape,
+    .shape = mc_term_shape,
+    .scales_fit = mc_scales_fit,
     .is_centered = is_centered,
     .version = mc_vector_version,
     .save = mc_vector_save,

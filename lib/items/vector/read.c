@@ -13,6 +13,9 @@ static mc_status configure(mc_kernel *leaf, const mc_vector_options *options, mc
     if (kind->takes_matrix != (options->bilinear != NULL))
         return mc_fail(context, MC_BAD_USAGE, "the %s kernel %s -B", kind->formula.name,
                        kind->takes_matrix ? "needs its matrix; give" : "does not use");
+    if (kind->automatic && options->missing != MC_MISSING_REFUSED)
+        return mc_fail(context, MC_BAD_USAGE,
+                       "the auto kernel fills gaps by itself; leave out --missing");
     if (options->standardize && kind->negative_error != NULL)
         return mc_fail(context, MC_BAD_USAGE, "%s, and -S makes some", kind->negative_error);
     if (kind->check != NULL)
@@ -40,7 +43,7 @@ static mc_status check_scale(const mc_vector_rows *rows, const mc_vector_kind *k
         fmax(mc_array_largest(rows->dense->data, rows->dense->size1 * rows->dense->size2),
              largest_beyond_dense(rows));
     const bool squared = kind->measure == MC_SQUARES || kind->normalized;
-    if (!squared || largest == 0 || (largest >= 1e-140 && largest <= 1e150))
+    if (!squared || kind->automatic || largest == 0 || (largest >= 1e-140 && largest <= 1e150))
         return MC_OK;
     return mc_fail(context, MC_BAD_DATA,
                    "the values, up to %g in size, are too %s to square in a double; scale them, as "
@@ -121,7 +124,7 @@ static mc_status check_values(const gsl_matrix *rows, const mc_vector_kind *kind
         for (size_t j = 0; j < rows->size2; j++) {
             const double value = mc_row(rows, i)[j];
             const mc_location location = {"matrix", i + 1, j + 1};
-            if (isinf(value) || (isnan(value) && missing == MC_MISSING_REFUSED))
+            if (isinf(value) || (isnan(value) && missing == MC_MISSING_REFUSED && !kind->automatic))
                 return mc_fail_at(context, location, "the value is not finite");
             if (value < 0 && kind->negative_error != NULL)
                 return mc_fail_at(context, location, "%s", kind->negative_error);

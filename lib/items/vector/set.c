@@ -1,5 +1,6 @@
 /* Copying, saving and loading the item set. */
 #include "items/vector/explicit.h"
+#include "items/vector/scaled/expand.h"
 
 #include <stdlib.h>
 
@@ -25,11 +26,12 @@ mc_status mc_vector_pick(mc_kernel *picked, const mc_kernel *leaf, mc_index item
     if (!copy_list(&copy->frequent, set->frequent, set->rows.dense->size2, context) ||
         !copy_list(&copy->scaled, set->scaled, set->scaled_count, context) ||
         !copy_matrix(&copy->bilinear, set->bilinear, context) ||
+        !copy_matrix(&copy->profiles, set->profiles, context) ||
+        !copy_matrix(&copy->axes, set->axes, context) ||
         !copy_matrix(&copy->fillers, set->fillers, context) ||
         !copy_matrix(&copy->scaling, set->scaling, context))
         return MC_NO_MEMORY;
     MC_TRY(mc_columns_copy(&copy->columns, &set->columns, context));
-    picked->formula = leaf->formula;
     return mc_finish_items(picked, context);
 }
 
@@ -58,6 +60,10 @@ void mc_vector_save(const mc_kernel *leaf, mc_encoder *encoder)
         mc_put_size(encoder, set->header);
         mc_put_size(encoder, set->libsvm);
     }
+    if (set->profiles != NULL) {
+        mc_put_matrix(encoder, set->profiles);
+        mc_put_matrix(encoder, set->axes);
+    }
     if (leaf->training == NULL && mc_is_sparse(rows)) {
         mc_put_array(encoder, set->frequent, rows->dense->size2, sizeof *set->frequent);
         mc_put_size(encoder, set->scaled_count);
@@ -85,6 +91,11 @@ static void get_training(mc_decoder *decoder, mc_kernel *leaf)
     mc_get_columns(decoder, &set->columns);
     set->header = (mc_header)mc_get_size(decoder, MC_HEADER_ABSENT);
     set->libsvm = mc_get_size(decoder, 1);
+    if (decoder->status == MC_OK && mc_vector_kind_of(leaf)->automatic) {
+        set->profiles = mc_get_matrix(decoder);
+        set->axes = mc_get_matrix(decoder);
+        mc_expect(decoder, mc_profiles_fit(set));
+    }
     const size_t width = mc_is_sparse(&set->rows) ? set->rows.sparse.width : dense;
     if (mc_is_sparse(&set->rows)) {
         set->frequent = get_increasing(decoder, dense, width);
@@ -148,6 +159,9 @@ void mc_vector_clear(void *data)
     mc_vector_set *set = data;
     mc_vector_rows_clear(&set->rows);
     gsl_matrix_free(set->one_hot);
+    mc_vector_rows_clear(&set->expanded);
+    gsl_matrix_free(set->profiles);
+    gsl_matrix_free(set->axes);
     free(set->frequent);
     free(set->scaled);
     gsl_matrix_free(set->fillers);

@@ -5,11 +5,12 @@
 #include "items/vector/rows/rows.h"
 #include "kernel/core/type.h"
 
-/* A set of new items has only the first two members, and relies on the training set for the rest.
+/* A set of new items has only the first three members, and relies on the training set for the rest.
  */
 typedef struct {
-    mc_vector_rows rows; /* with gaps filled and standardised, if that was asked */
-    gsl_matrix *one_hot; /* the rows with a column for each level, if the kernel needs that */
+    mc_vector_rows rows;     /* with gaps filled and standardised, if that was asked */
+    gsl_matrix *one_hot;     /* the rows with a column for each level, if the kernel needs that */
+    mc_vector_rows expanded; /* the rows as -k auto compares them; see scaled/expand.h */
 
     /* Of sparse rows, the columns that are held dense, since most rows have them; else NULL. */
     uint32_t *frequent;
@@ -20,7 +21,8 @@ typedef struct {
     gsl_matrix *fillers; /* one row: what stands in for each column's missing values; or NULL */
     gsl_matrix *scaling; /* two rows: what each column is less and is divided by; or NULL */
 
-    gsl_matrix *bilinear; /* the matrix of -B, or NULL */
+    gsl_matrix *bilinear;        /* the matrix of -B, or NULL */
+    gsl_matrix *profiles, *axes; /* what -k auto expands rows by, or NULL */
     mc_columns columns;
     mc_header header;
     bool libsvm;

@@ -1,6 +1,7 @@
 #include "items/vector/store.h"
 
 #include "items/vector/explicit.h"
+#include "items/vector/scaled/expand.h"
 #include "items/vector/scaling.h"
 
 #include <stdio.h>
@@ -86,7 +87,9 @@ mc_status mc_store_training(mc_kernel *leaf, mc_table *table, const mc_vector_op
             return MC_NO_MEMORY;
         MC_TRY(hold_dense(&set->rows, set->frequent, count, context));
     }
-    MC_TRY(mc_learn_scaling(set, options->missing, options->standardize, context));
+    MC_TRY(mc_vector_kind_of(leaf)->automatic
+               ? mc_learn_profiles(set, context)
+               : mc_learn_scaling(set, options->missing, options->standardize, context));
     return mc_finish_items(leaf, context);
 }
 

@@ -11,13 +11,28 @@ typedef struct {
     mc_index rows, columns;
 } mc_vector_tile;
 
+/* The rows that a term of a prepared leaf compares. Only a leaf with scales has derived any, and
+ * only -k auto has more than one term. */
+static inline mc_vector_rows *mc_term_rows(const mc_kernel *leaf, size_t term)
+{
+    return leaf->derived != NULL ? (mc_vector_rows *)leaf->derived + term
+                                 : &((mc_vector_set *)mc_row_items(leaf))->rows;
+}
+
+static inline mc_status mc_term_measure(mc_measure measure, size_t term,
+                                        const mc_vector_tile *pairs, gsl_matrix *tile,
+                                        mc_context *context)
+{
+    return mc_measure_rows(measure, (mc_some_rows){mc_term_rows(pairs->leaf, term), pairs->rows},
+                           (mc_some_rows){mc_term_rows(pairs->other, term), pairs->columns}, tile,
+                           context);
+}
+
 /* Fills a tile with the measure of each pair. Most kernels need nothing else from their items. */
 static inline mc_status mc_vector_measure(mc_measure measure, const mc_vector_tile *pairs,
                                           gsl_matrix *tile, mc_context *context)
 {
-    return mc_measure_rows(measure, (mc_some_rows){&mc_set_of(pairs->leaf)->rows, pairs->rows},
-                           (mc_some_rows){&mc_set_of(pairs->other)->rows, pairs->columns}, tile,
-                           context);
+    return mc_term_measure(measure, 0, pairs, tile, context);
 }
 
 /* Most kernels are a function of one measure of the pair, and give only the first three. */
@@ -45,6 +60,7 @@ typedef struct {
     bool takes_root;            /* shape and derivative get the square root of the measure */
     bool normalized;            /* the kernel is this one, normalised */
     bool takes_matrix;
+    bool automatic;      /* it reads and prepares any table by itself */
     bool needs_dense;    /* it reads mc_all_columns, so its rows are never sparse */
     bool needs_all_rows; /* the values of a new row depend on every training row */
     double cost;         /* estimated nanoseconds for an entry, beyond its measure */

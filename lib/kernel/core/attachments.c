@@ -1,4 +1,4 @@
-/* What -t, --id and lists of candidates leave with a leaf, and how that is saved. A node's
+/* What -t, --id, lists of candidates and ktune leave with a leaf, and how that is saved. A node's
  * attachments are each a tag and its values, and an empty tag ends them. */
 #include "kernel/core/type.h"
 
@@ -86,7 +86,8 @@ bool mc_has_attachments(const mc_kernel *node)
         if (node->candidates[i].count > 0)
             return true;
     const mc_item_set *set = node->items;
-    return set != NULL && (set->target_columns != NULL || set->id_column != NULL);
+    return set != NULL &&
+           (node->scales != NULL || set->target_columns != NULL || set->id_column != NULL);
 }
 
 static void put_targets(mc_encoder *encoder, const mc_item_set *set)
@@ -138,6 +139,10 @@ void mc_put_attachments(mc_encoder *encoder, const mc_kernel *node)
         mc_put_text(encoder, "previews");
         mc_put_size(encoder, set->has_previews);
     }
+    if (node->scales != NULL) {
+        mc_put_text(encoder, "scales");
+        mc_put_matrix(encoder, node->scales);
+    }
     put_candidates(encoder, node);
     mc_put_text(encoder, "");
 }
@@ -188,6 +193,14 @@ static void get_file_rows(mc_decoder *decoder, mc_kernel *leaf)
         mc_expect(decoder, rows[i] < set->file_items && (i == 0 || rows[i - 1] < rows[i]));
 }
 
+static void get_scales(mc_decoder *decoder, mc_kernel *leaf)
+{
+    gsl_matrix_free(leaf->scales);
+    leaf->scales = mc_get_matrix(decoder);
+    mc_expect(decoder, leaf->scales != NULL && leaf->training == NULL &&
+                           leaf->type->scales_fit != NULL && leaf->type->scales_fit(leaf));
+}
+
 void mc_get_attachments(mc_decoder *decoder, mc_kernel *node)
 {
     mc_item_set *set = node->items;
@@ -202,6 +215,8 @@ void mc_get_attachments(mc_decoder *decoder, mc_kernel *node)
             get_file_rows(decoder, node);
         else if (set != NULL && strcmp(tag, "previews") == 0)
             set->has_previews = mc_get_size(decoder, 1) == 1;
+        else if (set != NULL && strcmp(tag, "scales") == 0)
+            get_scales(decoder, node);
         else if (set != NULL && strcmp(tag, "candidates") == 0)
             get_candidates(decoder, node);
         else

@@ -136,3 +136,22 @@ size_t *mc_index_list(mc_index index, mc_context *context)
         list[i] = mc_at(index, i);
     return list;
 }
+
+mc_status mc_unit_diagonal(const mc_kernel *kernel, mc_index rows, double *values,
+                           mc_context *context)
+{
+    (void)kernel;
+    (void)context;
+    for (size_t i = 0; i < rows.count; i++)
+        values[i] = 1;
+    return MC_OK;
+}
+
+mc_status mc_zero_diagonal(const mc_kernel *kernel, mc_index rows, double *values,
+                           mc_context *context)
+{
+    (void)kernel;
+    (void)context;
+    memset(values, 0, rows.count * sizeof *values);
+    return MC_OK;
+}

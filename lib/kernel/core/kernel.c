@@ -42,6 +42,7 @@ void mc_kernel_release(mc_kernel *kernel)
     free(kernel->state);
     for (size_t i = 0; i < MC_MAX_PARAMETERS; i++)
         free(kernel->candidates[i].values);
+    gsl_matrix_free(kernel->scales);
     gsl_matrix_free(kernel->per_item);
     if (kernel->derived != NULL)
         kernel->free_derived(kernel->derived);
@@ -89,6 +90,15 @@ static void copy_formula(mc_kernel *leaf, const mc_kernel *original)
     memcpy(leaf->parameters, original->parameters, sizeof leaf->parameters);
 }
 
+mc_status mc_copy_formula(mc_kernel *leaf, const mc_kernel *original, mc_context *context)
+{
+    copy_formula(leaf, original);
+    if (original->scales == NULL)
+        return MC_OK;
+    leaf->scales = mc_matrix_copy(original->scales, context);
+    return leaf->scales != NULL ? MC_OK : MC_NO_MEMORY;
+}
+
 mc_kernel *mc_leaf_new(const mc_kernel_type *type, size_t rows, mc_kernel *training,
                        mc_context *context)
 {
@@ -119,13 +129,12 @@ mc_kernel *mc_leaf_choose(const mc_kernel_type *type, const mc_choice *choice, m
 mc_kernel *mc_leaf_copy(const mc_kernel_type *type, const mc_kernel *leaf, mc_kernel *training,
                         mc_context *context)
 {
-    mc_kernel *copy = new_kernel(type, leaf->rows, training, context);
-    if (copy != NULL) {
-        copy->items = leaf->items;
-        copy->items->references++;
-        copy_formula(copy, leaf);
-    }
-    return copy;
+    MC_AUTO_KERNEL mc_kernel *copy = new_kernel(type, leaf->rows, training, context);
+    if (copy == NULL)
+        return NULL;
+    copy->items = leaf->items;
+    copy->items->references++;
+    return mc_copy_formula(copy, leaf, context) == MC_OK ? MC_TAKE(copy) : NULL;
 }
 
 static mc_status refuse_unsymmetric(mc_context *context)
@@ -172,6 +181,25 @@ mc_kernel *mc_node_new(const mc_kernel_type *type, mc_kernel *first, mc_kernel *
             return NULL;
     }
     return mc_node_bound(type, first, second, number, training, context);
+}
+
+mc_kernel *mc_node_like(const mc_kernel *node, mc_kernel *first, mc_kernel *second,
+                        mc_context *context)
+{
+    const mc_kernel_type *type = node->type;
+    MC_AUTO_KERNEL mc_kernel *like = mc_node_new(type, first, second, node->number, context);
+    if (like == NULL ||
+        (type->copy != NULL &&
+         type->copy(mc_kernel_training(like), mc_column_kernel(node), context) != MC_OK))
+        return NULL;
+    return MC_TAKE(like);
+}
+
+bool mc_kernel_has_type(const mc_kernel *kernel, const mc_kernel_type *type)
+{
+    return kernel != NULL &&
+           (kernel->type == type || mc_kernel_has_type(kernel->operands[0], type) ||
+            mc_kernel_has_type(kernel->operands[1], type));
 }
 
 size_t mc_kernel_rows(const mc_kernel *kernel)

@@ -111,8 +111,8 @@ mc_status mc_kernel_row_means(const mc_kernel *kernel, mc_index columns, double 
 /* All the rows' k(x,x), as one column. The caller frees it. */
 gsl_matrix *mc_kernel_self_values(mc_kernel *kernel, mc_context *context);
 
-/* True if some weights in the kernel were learnt from labels, by kcompose --align. */
-bool mc_kernel_has_seen_labels(const mc_kernel *kernel);
+/* The tool by which some part of the kernel was learnt from labels, or NULL if none was. */
+const char *mc_kernel_taught_by(const mc_kernel *kernel);
 
 /* The number, from 1 as in its file, of an input column that holds these labels, one for each item
  * of a training kernel; or 0 if there is none. */

@@ -195,6 +195,22 @@ mc_kernel *mc_kernel_with_parameters(mc_kernel *kernel, const mc_setting *settin
     return substitute(&job, &kernel, context) == MC_OK ? mc_kernel_retain(kernel) : NULL;
 }
 
+mc_kernel *mc_kernel_with_scales(mc_kernel *kernel, const mc_kernel *leaf, const gsl_matrix *scales,
+                                 mc_context *context)
+{
+    MC_CLEANUP(clear_substitution) substitution job = {0};
+    MC_AUTO_KERNEL mc_kernel *copy = mc_leaf_copy(leaf->type, leaf, NULL, context);
+    if (copy == NULL ||
+        mc_reserve(&job.copied, &job.capacity, 1, sizeof *job.copied, context) != MC_OK)
+        return NULL;
+    gsl_matrix_free(MC_TAKE(copy->scales));
+    if (scales != NULL ? (copy->scales = mc_matrix_copy(scales, context)) == NULL
+                       : leaf->type->settle(copy, context) != MC_OK)
+        return NULL;
+    job.copied[job.count++] = (replacement){leaf, MC_TAKE(copy)};
+    return substitute(&job, &kernel, context) == MC_OK ? mc_kernel_retain(kernel) : NULL;
+}
+
 bool mc_depends_on(const mc_kernel *node, const mc_kernel_parameter *parameter)
 {
     return node != NULL &&
@@ -203,20 +219,37 @@ bool mc_depends_on(const mc_kernel *node, const mc_kernel_parameter *parameter)
             mc_depends_on(node->operands[1], parameter) || mc_depends_on(node->source, parameter));
 }
 
+/* The index that stands for a leaf's entries themselves, in place of one of its parameters. */
+enum { ENTRIES = MC_MAX_PARAMETERS };
+
 static mc_kernel *differentiate(mc_kernel *node, const mc_kernel_parameter *by,
                                 mc_context *context);
 
 static mc_kernel *no_derivative(const char *kernel, const mc_kernel_parameter *by,
                                 mc_context *context)
 {
-    mc_fail(context, MC_BAD_USAGE, "the %s kernel has no derivative by %s", kernel, plain_name(by));
+    mc_fail(context, MC_BAD_USAGE, "the %s kernel has no derivative by %s", kernel,
+            by->index < ENTRIES ? plain_name(by) : "its operand");
     return NULL;
 }
+
+static mc_status fill_ones(const mc_kernel *kernel, mc_index rows, mc_index columns,
+                           gsl_matrix *tile, mc_context *context)
+{
+    (void)kernel, (void)rows, (void)columns, (void)context;
+    gsl_matrix_set_all(tile, 1);
+    return MC_OK;
+}
+
+static const mc_kernel_type ones_type = {"derivative", .fill = fill_ones,
+                                         .diagonal = mc_zero_diagonal};
 
 /* The derivative of a view is the same view of the derivative of its source. */
 static mc_kernel *differentiate_leaf(mc_kernel *leaf, const mc_kernel_parameter *by,
                                      mc_context *context)
 {
+    if (by->index == ENTRIES)
+        return mc_leaf_new(&ones_type, leaf->rows, NULL, context);
     const mc_kernel_type *type = leaf->source != NULL ? leaf->type : leaf->type->derivative;
     if (type == NULL)
         return no_derivative(leaf->formula->name, by, context);
@@ -261,13 +294,7 @@ static mc_kernel *differentiate(mc_kernel *node, const mc_kernel_parameter *by, 
 
 mc_kernel *mc_chain_linear(mc_kernel *node, mc_kernel *const derivatives[2], mc_context *context)
 {
-    const mc_kernel_type *type = node->type;
-    MC_AUTO_KERNEL mc_kernel *same = mc_node_new(type, derivatives[0], NULL, node->number, context);
-    if (same == NULL ||
-        (type->copy != NULL &&
-         type->copy(mc_kernel_training(same), mc_column_kernel(node), context) != MC_OK))
-        return NULL;
-    return MC_TAKE(same);
+    return mc_node_like(node, derivatives[0], NULL, context);
 }
 
 mc_kernel *mc_kernel_derivative(mc_kernel *kernel, const char *name, mc_context *context)
@@ -279,4 +306,9 @@ mc_kernel *mc_kernel_derivative(mc_kernel *kernel, const char *name, mc_context 
         return NULL;
     return by->differentiable ? differentiate(kernel, by, context)
                               : no_derivative(by->node->formula->name, by, context);
+}
+
+mc_kernel *mc_kernel_sensitivity(mc_kernel *kernel, const mc_kernel *leaf, mc_context *context)
+{
+    return differentiate(kernel, &(mc_kernel_parameter){.node = leaf, .index = ENTRIES}, context);
 }

@@ -48,9 +48,18 @@ typedef struct {
 mc_kernel *mc_kernel_with_parameters(mc_kernel *kernel, const mc_setting *settings, size_t count,
                                      mc_context *context);
 
+/* The same for a training kernel with a copy of other scales in one of its leaves, which has no
+ * candidates. NULL gives that leaf the scales that it was read with, if any. */
+mc_kernel *mc_kernel_with_scales(mc_kernel *kernel, const mc_kernel *leaf, const gsl_matrix *scales,
+                                 mc_context *context);
+
 /* The derivative of every entry by one parameter. It is a kernel of the same shape, so
  * mc_kernel_prepare and mc_kernel_fill give any tile of it. It serves only to compute values: do
  * not save it, bind it or ask for its parameters. */
 mc_kernel *mc_kernel_derivative(mc_kernel *kernel, const char *name, mc_context *context);
+
+/* Likewise the derivative of each entry off the diagonal by the same entry of a leaf, whose own
+ * diagonal is held constant. No centring or view may stand above that leaf. */
+mc_kernel *mc_kernel_sensitivity(mc_kernel *kernel, const mc_kernel *leaf, mc_context *context);
 
 #endif

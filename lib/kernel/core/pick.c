@@ -29,10 +29,9 @@ static mc_kernel *pick_leaf(picking *job, const mc_kernel *leaf, mc_context *con
             return mc_kernel_retain(job->leaves[i].picked);
     MC_AUTO_KERNEL mc_kernel *picked = mc_leaf_new(leaf->type, job->items.count, NULL, context);
     if (picked == NULL || mc_inherit_metadata(picked, leaf, context) != MC_OK ||
+        mc_copy_formula(picked, leaf, context) != MC_OK ||
         (leaf->type->pick != NULL && leaf->type->pick(picked, leaf, job->items, context) != MC_OK))
         return NULL;
-    picked->formula = leaf->formula;
-    memcpy(picked->parameters, leaf->parameters, sizeof leaf->parameters);
     job->leaves[job->count].original = leaf;
     job->leaves[job->count++].picked = picked;
     return MC_TAKE(picked);

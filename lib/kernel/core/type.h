@@ -114,6 +114,9 @@ typedef struct mc_kernel_type {
     mc_fill_function fill_measures;
     void (*shape)(const mc_kernel *kernel, double *values, size_t count);
 
+    /* For a leaf that may have scales: whether those just loaded suit its items and formula. */
+    bool (*scales_fit)(const mc_kernel *training);
+
     /* For a leaf of dot products: see mc_kernel_has_centering. */
     bool (*is_centered)(const mc_kernel *kernel);
 
@@ -142,6 +145,7 @@ struct mc_kernel {
         double number;                        /* of an inner node */
     };
     mc_value_list candidates[MC_MAX_PARAMETERS]; /* of a training leaf; see candidates.h */
+    gsl_matrix *scales;   /* of a training leaf's columns, as its type lays them out; or NULL */
     gsl_matrix *per_item; /* numbers that prepare computed for each row's item, such as its norm */
     void *derived;        /* anything else that it computed from a leaf's items, such as an index */
     void (*free_derived)(void *derived);
@@ -174,6 +178,9 @@ mc_kernel *mc_leaf_choose(const mc_kernel_type *type, const mc_choice *choice, m
 mc_kernel *mc_leaf_copy(const mc_kernel_type *type, const mc_kernel *leaf, mc_kernel *training,
                         mc_context *context);
 
+/* Gives a new leaf the formula, the parameters and the scales of another. */
+mc_status mc_copy_formula(mc_kernel *leaf, const mc_kernel *original, mc_context *context);
+
 /* Gives a new leaf the names of some of a kernel's rows. */
 mc_status mc_inherit_names(mc_kernel *leaf, const mc_kernel *source, mc_index items,
                            mc_context *context);
@@ -199,6 +206,13 @@ mc_kernel *mc_node_new(const mc_kernel_type *type, mc_kernel *first, mc_kernel *
 /* The same with the training kernel given, so that what it has learnt is kept. */
 mc_kernel *mc_node_bound(const mc_kernel_type *type, mc_kernel *first, mc_kernel *second,
                          double number, mc_kernel *training, mc_context *context);
+
+/* A copy of an inner node over other operands, or NULL as above. */
+mc_kernel *mc_node_like(const mc_kernel *node, mc_kernel *first, mc_kernel *second,
+                        mc_context *context);
+
+/* True if the tree has a node of this type. */
+bool mc_kernel_has_type(const mc_kernel *kernel, const mc_kernel_type *type);
 
 /* The chain rule of a node that is linear in its one operand. */
 mc_kernel *mc_chain_linear(mc_kernel *node, mc_kernel *const derivatives[2], mc_context *context);
@@ -263,6 +277,12 @@ static inline void *mc_column_items(const mc_kernel *leaf)
 {
     return mc_row_items(mc_column_kernel(leaf));
 }
+
+/* The diagonal of a kernel whose every k(x,x) is 1, or 0. */
+mc_status mc_zero_diagonal(const mc_kernel *kernel, mc_index rows, double *values,
+                           mc_context *context);
+mc_status mc_unit_diagonal(const mc_kernel *kernel, mc_index rows, double *values,
+                           mc_context *context);
 
 /* The rows' k(x,x) as a column, from the given function on all threads. The caller frees it. */
 gsl_matrix *mc_gather_diagonal(const mc_kernel *kernel, mc_diagonal_function diagonal,

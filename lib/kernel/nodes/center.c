@@ -187,9 +187,8 @@ static mc_kernel *rebuild(mc_kernel *node, mc_index anchors, mc_context *context
         return mc_kernel_retain(node);
     MC_AUTO_KERNEL mc_kernel *first = rebuild(node->operands[0], anchors, context);
     MC_AUTO_KERNEL mc_kernel *second = rebuild(node->operands[1], anchors, context);
-    return node->type == &mc_center_type
-               ? mc_kernel_center_on(first, anchors, context)
-               : mc_node_new(node->type, first, second, node->number, context);
+    return node->type == &mc_center_type ? mc_kernel_center_on(first, anchors, context)
+                                         : mc_node_like(node, first, second, context);
 }
 
 mc_kernel *mc_kernel_sample_centers(mc_kernel *kernel, size_t rank, mc_context *context)

@@ -1,6 +1,7 @@
 /* Nodes whose every entry is a function of the same entry of their operands. */
 #include "base/array.h"
 #include "kernel/nodes/nodes.h"
+#include "kernel/nodes/recipe.h"
 
 /* Parts of the derivatives of a^c: by a, times a second operand; and by c. */
 static const mc_kernel_type power_chain_type, power_log_type;
@@ -23,7 +24,7 @@ static void combine(const mc_kernel *node, double *values, const double *others,
     else if (type == &mc_divide_type)
         for (size_t i = 0; i < count; i++)
             values[i] /= number;
-    else if (type == &mc_scale_type)
+    else if (mc_is_scaling(type))
         mc_array_affine(values, count, number, 0);
     else if (type == &mc_shift_type)
         mc_array_affine(values, count, 1, number);
@@ -69,7 +70,7 @@ static mc_status diagonal(const mc_kernel *node, mc_index rows, double *values, 
 static mc_kernel *partial(mc_kernel *node, mc_context *context)
 {
     mc_kernel *operand = node->operands[0];
-    if (node->type == &mc_scale_type)
+    if (mc_is_scaling(node->type))
         return mc_kernel_retain(operand);
     if (node->type == &mc_divide_type)
         return mc_node_new(&mc_divide_type, node, NULL, -node->number, context);
@@ -105,11 +106,19 @@ static mc_kernel *chain(mc_kernel *node, mc_kernel *const derivatives[2], mc_con
 }
 
 static const mc_formula scale = {"scaled", "c K", {{"scale", 1, MC_ANY_NUMBER, MC_DIFFERENTIABLE}}};
+static const mc_formula weight = {
+    "weighted", "c K", {{"weight", 1, MC_ABOVE_0, MC_DIFFERENTIABLE}}};
 static const mc_formula divide = {
     "divided", "K / c", {{"divisor", 1, MC_NOT_0, MC_DIFFERENTIABLE}}};
 static const mc_formula shift = {
     "shifted", "K + c", {{"shift", 0, MC_ANY_NUMBER, MC_DIFFERENTIABLE}}};
 static const mc_formula power = {"raised", "K^c", {{"power", 1, MC_ANY_NUMBER, MC_DIFFERENTIABLE}}};
+
+static size_t second_version(const mc_kernel *node)
+{
+    (void)node;
+    return 2;
+}
 
 #define ENTRYWISE .fill = fill, .diagonal = diagonal, .partial = partial
 
@@ -117,6 +126,23 @@ const mc_kernel_type mc_sum_type = {"sum", 2, ENTRYWISE, .chain = chain};
 const mc_kernel_type mc_product_type = {"product", 2, ENTRYWISE, .chain = chain};
 const mc_kernel_type mc_scale_type = {"scale", 1, .formula = &scale, ENTRYWISE,
                                       .chain = mc_chain_linear};
+const mc_kernel_type mc_weight_type = {"weight",
+                                       1,
+                                       .formula = &weight,
+                                       ENTRYWISE,
+                                       .chain = mc_chain_linear,
+                                       .version = second_version};
+const mc_kernel_type mc_tuned_type = {"tuned",
+                                      1,
+                                      sizeof(mc_recipe),
+                                      ENTRYWISE,
+                                      .chain = mc_chain_linear,
+                                      .copy = mc_recipe_copy,
+                                      .pick = mc_recipe_pick,
+                                      .version = second_version,
+                                      .save = mc_recipe_save,
+                                      .load = mc_recipe_load,
+                                      .clear = mc_recipe_clear};
 const mc_kernel_type mc_divide_type = {"divide", 1, .formula = &divide, ENTRYWISE,
                                        .chain = mc_chain_linear};
 const mc_kernel_type mc_shift_type = {"shift", 1, .formula = &shift, ENTRYWISE, .chain = chain};

@@ -13,25 +13,6 @@ static mc_status fill(const mc_kernel *kernel, mc_index rows, mc_index columns, 
     return MC_OK;
 }
 
-mc_status mc_unit_diagonal(const mc_kernel *kernel, mc_index rows, double *values,
-                           mc_context *context)
-{
-    (void)kernel;
-    (void)context;
-    for (size_t i = 0; i < rows.count; i++)
-        values[i] = 1;
-    return MC_OK;
-}
-
-mc_status mc_zero_diagonal(const mc_kernel *kernel, mc_index rows, double *values,
-                           mc_context *context)
-{
-    (void)kernel;
-    (void)context;
-    memset(values, 0, rows.count * sizeof *values);
-    return MC_OK;
-}
-
 const mc_kernel_type mc_identity_type = {
     .name = "identity", .fill = fill, .diagonal = mc_unit_diagonal};
 

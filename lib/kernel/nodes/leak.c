@@ -2,12 +2,11 @@
 #include "base/array.h"
 #include "kernel/nodes/nodes.h"
 
-bool mc_kernel_has_seen_labels(const mc_kernel *kernel)
+const char *mc_kernel_taught_by(const mc_kernel *kernel)
 {
-    bool seen = kernel->type == &mc_aligned_type;
-    for (size_t i = 0; i < kernel->type->arity && !seen; i++)
-        seen = mc_kernel_has_seen_labels(kernel->operands[i]);
-    return seen;
+    return mc_kernel_has_type(kernel, &mc_aligned_type) ? "kcompose --align"
+           : mc_kernel_has_type(kernel, &mc_tuned_type) ? "ktune"
+                                                        : NULL;
 }
 
 size_t mc_kernel_find_column(const mc_kernel *kernel, const mc_labels *labels)

@@ -9,6 +9,14 @@ extern const mc_kernel_type mc_sum_type, mc_product_type;
 extern const mc_kernel_type mc_scale_type, mc_divide_type, mc_shift_type, mc_power_type,
     mc_exp_type;
 
+/* c a again: for a term of a sum that ktune has given a weight, and for all that it has tuned. */
+extern const mc_kernel_type mc_weight_type, mc_tuned_type;
+
+static inline bool mc_is_scaling(const mc_kernel_type *type)
+{
+    return type == &mc_scale_type || type == &mc_weight_type || type == &mc_tuned_type;
+}
+
 extern const mc_kernel_type mc_normalize_type, mc_center_type;
 
 /* The Gaussian kernel in its operand's feature space. Its number is sigma. */
@@ -25,6 +33,12 @@ extern const mc_kernel_type mc_aligned_type;
  * by, and that new items are read by too. */
 extern const mc_kernel_type mc_dialect_type;
 
+/* True for those three. */
+static inline bool mc_is_marker(const mc_kernel_type *type)
+{
+    return type == &mc_input_type || type == &mc_aligned_type || type == &mc_dialect_type;
+}
+
 /* Leaves: 1 between an item and itself; and f(x) f(z). */
 extern const mc_kernel_type mc_identity_type, mc_outer_type;
 
@@ -33,11 +47,5 @@ mc_kernel *mc_identity_like(const mc_kernel *like, mc_context *context);
 
 /* The kernel f(x) f(z) of a column of numbers. */
 mc_kernel *mc_outer_read(mc_source *source, mc_context *context);
-
-/* The diagonal of a kernel whose every k(x,x) is 1, or 0. */
-mc_status mc_zero_diagonal(const mc_kernel *kernel, mc_index rows, double *values,
-                           mc_context *context);
-mc_status mc_unit_diagonal(const mc_kernel *kernel, mc_index rows, double *values,
-                           mc_context *context);
 
 #endif

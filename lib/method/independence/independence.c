@@ -79,10 +79,11 @@ static void note_method(const char *test, const mc_test_options *options,
 static void note_seen_labels(mc_kernel *const *kernels, const mc_context *context)
 {
     for (; *kernels != NULL; kernels++)
-        if (mc_kernel_has_seen_labels(*kernels))
+        if (mc_kernel_taught_by(*kernels) != NULL)
             mc_note(context,
-                    "kcompose --align learnt a kernel's weights from labels, so the p-value "
-                    "is too small if the other kernel depends on those");
+                    "%s learnt a kernel's weights from labels, so the p-value "
+                    "is too small if the other kernel depends on those",
+                    mc_kernel_taught_by(*kernels));
 }
 
 mc_test_result *mc_test_independence(mc_kernel *x, mc_kernel *y, const mc_test_options *options,
@@ -113,10 +114,12 @@ static mc_status test_groups(mc_kernel *kernel, const mc_labels *groups,
         return mc_fail(context, MC_BAD_DATA, "there are %zu labels for %zu items", groups->count,
                        mc_kernel_rows(kernel));
     MC_TRY(require_testable(groups->count, groups->count, context));
-    if (mc_kernel_has_seen_labels(kernel))
-        return mc_fail(context, MC_BAD_DATA,
-                       "kcompose --align learnt this kernel's weights from the labels, so the test "
-                       "would find groups even in noise; test each of the kernels in the sum");
+    if (mc_kernel_taught_by(kernel) != NULL)
+        return mc_fail(
+            context, MC_BAD_DATA,
+            "%s learnt this kernel's weights from the labels, so the test "
+            "would find groups even in noise; test each of the kernels that it was given",
+            mc_kernel_taught_by(kernel));
     if (count < 2 || count > MOST_GROUPS || count == groups->count)
         return mc_fail(context, MC_BAD_DATA,
                        "the labels put %zu items in %zu group%s; give 2 to %d groups, fewer than "

@@ -9,7 +9,7 @@ extern const mc_vector_kind mc_gaussian, mc_exponential, mc_laplacian, mc_laplac
 extern const mc_vector_kind mc_power_distance, mc_log_distance;
 extern const mc_vector_kind mc_intersection, mc_chi_squared;
 extern const mc_vector_kind mc_matern, mc_rational, mc_periodic;
-extern const mc_vector_kind mc_anova, mc_bessel, mc_spline;
+extern const mc_vector_kind mc_anova, mc_bessel, mc_spline, mc_auto;
 extern const mc_vector_kind mc_bilinear, mc_adaptive;
 
 #endif

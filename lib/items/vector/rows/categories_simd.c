@@ -36,6 +36,28 @@ static void add_block(mc_measure measure, mc_some_rows rows, mc_some_rows column
     }
 }
 
+/* Only distances have weights. */
+static void add_weighted_block(mc_some_rows rows, mc_some_rows columns, gsl_matrix *tile)
+{
+    const size_t width = columns.index.count;
+    for (size_t c = 0; c < rows.set->categories; c++) {
+        double z[WIDTH];
+        for (size_t j = 0; j < width; j++)
+            z[j] = mc_codes_of(columns.set, c)[mc_at(columns.index, j)];
+        for (size_t i = 0; i < rows.index.count; i++) {
+            const double x = mc_codes_of(rows.set, c)[mc_at(rows.index, i)];
+            const double share = (x != MC_UNSEEN_LEVEL ? 2 : 1) * rows.set->category_weights[c];
+            double *row = mc_row(tile, i);
+            size_t j = 0;
+            for (; j + MC_LANES <= width; j += MC_LANES)
+                mc_store(row + j, mc_load(row + j) + mc_keep(mc_load(z + j) != mc_broadcast(x),
+                                                             mc_broadcast(share)));
+            for (; j < width; j++)
+                row[j] += x != z[j] ? share : 0;
+        }
+    }
+}
+
 void MC_SIMD(mc_add_category_shares)(mc_measure measure, mc_some_rows rows, mc_some_rows columns,
                                      gsl_matrix *tile)
 {
@@ -44,6 +66,9 @@ void MC_SIMD(mc_add_category_shares)(mc_measure measure, mc_some_rows rows, mc_s
             const mc_some_rows x = {rows.set, mc_slice(rows.index, i, HEIGHT)};
             const mc_some_rows z = {columns.set, mc_slice(columns.index, j, WIDTH)};
             gsl_matrix block = mc_part(tile, i, j, x.index.count, z.index.count);
-            add_block(measure, x, z, &block);
+            if (rows.set->category_weights != NULL)
+                add_weighted_block(x, z, &block);
+            else
+                add_block(measure, x, z, &block);
         }
 }

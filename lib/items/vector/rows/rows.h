@@ -12,6 +12,7 @@ typedef struct {
     gsl_matrix *dense; /* it has every row, but perhaps no column */
     uint32_t *codes;   /* category after category, each row's level; or NULL */
     size_t categories;
+    const double *category_weights; /* borrowed factors of their shares in a distance; or NULL */
     mc_sparse_rows sparse;
     /* What mc_vector_rows_finish computes of each sparse row: the sums of x^2 and of |x|. */
     gsl_matrix *norms;
