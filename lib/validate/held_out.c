@@ -2,7 +2,9 @@
 #include "validate/validate.h"
 
 #include "gram/gram.h"
+#include "kernel/nodes/nodes.h"
 #include "model/together.h"
+#include "tune/search.h"
 
 #include <string.h>
 
@@ -12,12 +14,24 @@ static size_t count_classes(const mc_learner *learner, const mc_dataset *data)
                                                                       : 1;
 }
 
+static bool has_type(const mc_dataset *data, const mc_kernel_type *type)
+{
+    return mc_kernel_has_type(data->views[0], type) || mc_kernel_has_type(data->views[1], type);
+}
+
+bool mc_is_tuned(const mc_dataset *data)
+{
+    return has_type(data, &mc_tuned_type);
+}
+
 mc_folding mc_folding_of(const mc_learner *learner, const mc_dataset *data, size_t folds,
                          const mc_labels *groups)
 {
     return (mc_folding){mc_kernel_rows(data->views[0]), folds,
                         learner->task == MC_CLASSIFICATION ? data->labels : NULL,
-                        count_classes(learner, data) <= learner->parallel_fold_classes, groups};
+                        count_classes(learner, data) <= learner->parallel_fold_classes &&
+                            !mc_is_tuned(data),
+                        groups};
 }
 
 static mc_status note_lone_class(const mc_labels *labels, mc_context *context)
@@ -57,12 +71,15 @@ mc_status mc_check_validation(const mc_learner *learner, const mc_dataset *data,
     MC_TRY(mc_learner_check_data(learner, data, context));
     MC_TRY(folding->folds > 0 ? mc_check_folding(folding, context)
                               : check_leave_one_out(learner, folding, context));
-    for (size_t v = 0; v < MC_MAX_VIEWS; v++)
-        if (data->views[v] != NULL && mc_kernel_has_seen_labels(data->views[v]))
-            return mc_fail(
-                context, MC_BAD_DATA,
-                "kcompose --align learnt this kernel's weights from the labels, so "
-                "cross-validation would flatter it; test on held-out items with kpredict");
+    if (has_type(data, &mc_aligned_type))
+        return mc_fail(context, MC_BAD_DATA,
+                       "kcompose --align learnt this kernel's weights from the labels, so "
+                       "cross-validation would flatter it; test on held-out items with kpredict");
+    if (folding->folds == 0 && mc_is_tuned(data))
+        return mc_fail(
+            context, MC_BAD_DATA,
+            "ktune learnt this kernel from the labels, so leaving one out would flatter it; "
+            "give -v FOLDS, which repeats the tuning in each fold");
     if (learner->no_intercept && mc_kernel_has_centering(data->views[0]))
         mc_note(
             context,
@@ -102,7 +119,15 @@ static mc_status run_fold(void *data, size_t fold, mc_index training, mc_index h
 {
     (void)fold;
     const validation *job = data;
-    const mc_dataset *all = &job->data;
+    mc_dataset tuned = job->data;
+    const mc_dataset *all = &tuned;
+    MC_AUTO_KERNEL mc_kernel *first = mc_kernel_retune(all->views[0], training, context);
+    MC_AUTO_KERNEL mc_kernel *second =
+        first != NULL ? mc_kernel_retune(all->views[1], training, context) : NULL;
+    if (first == NULL || (second == NULL && all->views[1] != NULL))
+        return context->status;
+    tuned.views[0] = first;
+    tuned.views[1] = second;
     MC_AUTO_SUBSET mc_subset part = {0};
     MC_TRY(mc_dataset_select(all, training, &part, context));
     const size_t weights = training.count * count_classes(job->learner, all);
@@ -160,7 +185,8 @@ mc_status mc_hold_out(const mc_learner *learner, const mc_dataset *data, const m
 {
     if (folding->folds == 0)
         return learner->leave_one_out(learner, data, settings, count, receiver, context);
-    const mc_access access = learner->low_rank ? MC_READ_FEW : MC_READ_FOLDS;
+    /* A tuned kernel has other entries in each fold. */
+    const mc_access access = learner->low_rank || mc_is_tuned(data) ? MC_READ_FEW : MC_READ_FOLDS;
     MC_AUTO_GRAM mc_gram *first = mc_gram_open(data->views[0], access, context);
     MC_AUTO_GRAM mc_gram *second = first != NULL && data->views[1] != NULL
                                        ? mc_gram_open(data->views[1], access, context)

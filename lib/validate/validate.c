@@ -88,7 +88,8 @@ static mc_status score_all(search *job, mc_context *context)
     if (job->result->scores == NULL || members == NULL)
         return MC_NO_MEMORY;
     const bool several = mc_candidates_group(candidates, 0, members).count < count;
-    const bool shares = several && job->folding.folds > 0 && !job->learner->low_rank;
+    const bool shares =
+        several && job->folding.folds > 0 && !job->learner->low_rank && !mc_is_tuned(job->data);
     MC_AUTO_SERIES mc_series *series =
         shares ? mc_series_new(candidates->kernel, candidates->values, candidates->varying, context)
                : NULL;

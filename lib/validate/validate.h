@@ -15,6 +15,9 @@ mc_status mc_score_values(const mc_learner *learner, const mc_dataset *data, siz
 
 /* held_out.c */
 
+/* True if each fold has to tune a kernel again. */
+bool mc_is_tuned(const mc_dataset *data);
+
 /* How a learner's items are divided. With 0 folds, each item is left out exactly. */
 mc_folding mc_folding_of(const mc_learner *learner, const mc_dataset *data, size_t folds,
                          const mc_labels *groups);

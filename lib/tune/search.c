@@ -1,0 +1,345 @@
+/* The search has up to three stages. Each candidate is fitted without scales on a small sample; the
+ * best is fitted with them on blocks of random items; and that is refined on all the items or, if
+ * they are too many, on blocks of neighbours. */
+#include "tune/search.h"
+
+#include "base/array.h"
+#include "kernel/nodes/nodes.h"
+#include "tune/objective.h"
+
+#include <stdlib.h>
+
+enum { FEWEST_IN_BLOCK = 50, CANDIDATE_EVALUATIONS = 15, MOST_EVALUATIONS = 300 };
+enum { BLOCK = 600 };
+enum { MOST_BLOCKS = 6 };
+enum { WHOLE = 2500 };
+enum { NEIGHBORS = 1000 };
+enum { NEIGHBOR_BLOCKS = 6 };
+
+typedef struct {
+    const mc_recipe *recipe;
+    mc_index items;
+    size_t largest;    /* the size of block that the budget holds */
+    mc_kernel *kernel; /* with the values of a row of the starts */
+    mc_space space;
+    mc_loss_settings settings;
+    double *x, value;
+    double log_likelihood;
+    size_t evaluated; /* the number of items in the last stage */
+
+    mc_context *reporting; /* receives the progress of the stage, which spans this part of all */
+    double from, to;
+    mc_objective *objective;
+    size_t evaluations, most_evaluations;
+} search;
+
+static void clear_search(search *job)
+{
+    mc_kernel_release(MC_TAKE(job->kernel));
+    mc_space_clear(&job->space);
+    free(MC_TAKE(job->x));
+}
+
+static mc_loss_settings choose_settings(const mc_recipe *recipe, mc_kernel *kernel)
+{
+    const bool classes = recipe->classes > 0, both = recipe->criterion == MC_CRITERION_BOTH;
+    const double likelihood =
+        both ? (classes ? 0.15 : 0.5) : recipe->criterion == MC_CRITERION_LIKELIHOOD;
+    return (mc_loss_settings){likelihood,
+                              both && classes ? 1 : 1 - likelihood,
+                              classes,
+                              .intercept = recipe->criterion != MC_CRITERION_LIKELIHOOD ||
+                                           kernel->type == &mc_center_type,
+                              .floor = classes ? 1e-4 : 1e-10,
+                              .factor = 1,
+                              .slope = 6};
+}
+
+/* The mean squared distance in feature space of some items from their centre. */
+static mc_status find_spread(mc_kernel *kernel, mc_index items, double *spread, mc_context *context)
+{
+    const mc_index some = mc_slice(items, 0, 100);
+    const double count = (double)some.count;
+    MC_AUTO_MATRIX gsl_matrix *tile = mc_matrix_new(some.count, some.count, context);
+    if (tile == NULL)
+        return MC_NO_MEMORY;
+    MC_TRY(mc_kernel_prepare(kernel, context));
+    MC_TRY(mc_kernel_fill_all(kernel, some, some, tile, context));
+    *spread = 0;
+    for (size_t i = 0; i < some.count; i++)
+        for (size_t j = 0; j < some.count; j++)
+            *spread += (mc_row(tile, i)[i] - mc_row(tile, i)[j]) / count / count;
+    if (!(*spread > 1e-300 && *spread < 1e300))
+        *spread = 1;
+    return MC_OK;
+}
+
+/* Gives each named parameter its coordinate. The weight of a term starts by giving it a spread
+ * of 1. */
+static mc_status add_parameters(search *job, mc_index sample, mc_context *context)
+{
+    MC_AUTO_PARAMETERS mc_parameter_list list = {0};
+    MC_TRY(mc_kernel_parameters(job->kernel, &list, context));
+    const double deviation = job->recipe->criterion == MC_CRITERION_BOTH ? 3 : INFINITY;
+    MC_TRY(mc_space_add(&job->space, (mc_coordinate){0.5, deviation, -25, 25}, 1, context));
+    MC_TRY(mc_space_add(&job->space, (mc_coordinate){0.2, 0.5, -3, 1.5}, 1, context));
+    for (size_t i = 0; i < job->space.parameters; i++) {
+        mc_setting *start = &job->space.starts[i];
+        const mc_kernel_parameter *own = list.at;
+        while (strcmp(own->name, start->name) != 0)
+            own++;
+        if (own->node->type == &mc_weight_type) {
+            MC_TRY(find_spread(own->node->operands[0], sample, &start->value, context));
+            start->value = 1 / start->value;
+        }
+        /* The bounds leave room for rounding, and for the step of a finite difference. */
+        const double least = log(fmax(own->range.least, 1e-300) / start->value) + 1e-3;
+        const double most = log(fmin(own->range.most, 1e300) / start->value) - 1e-12;
+        MC_TRY(mc_space_add(
+            &job->space,
+            (mc_coordinate){0.5, deviation, fmin(0, fmax(least, -15)), fmax(0, fmin(most, 15))}, 1,
+            context));
+    }
+    return MC_OK;
+}
+
+/* Puts the search at the origin of the space for one row of the starts. */
+static mc_status begin(search *job, mc_kernel *kernel, size_t row, mc_scales scales,
+                       mc_index sample, mc_context *context)
+{
+    const mc_recipe *recipe = job->recipe;
+    clear_search(job);
+    job->settings = choose_settings(recipe, kernel);
+    job->space.parameters = recipe->continuous;
+    if ((job->space.starts = mc_grid_settings(&recipe->starts, row, context)) == NULL ||
+        (job->kernel = mc_grid_kernel(kernel, &recipe->starts, row, context)) == NULL)
+        return context->status;
+    MC_TRY(add_parameters(job, sample, context));
+    MC_TRY(mc_space_add_scales(&job->space, job->kernel, scales, context));
+    job->x = mc_allocate(job->space.count, sizeof *job->x, context);
+    return job->x != NULL ? MC_OK : MC_NO_MEMORY;
+}
+
+static mc_status evaluate_and_report(void *data, const double *x, double *value, double *gradient,
+                                     mc_context *context)
+{
+    search *job = data;
+    const double done = (double)job->evaluations++ / (double)job->most_evaluations;
+    mc_progress(job->reporting, "tuning", job->from + (job->to - job->from) * done, 1);
+    MC_TRY(mc_objective_evaluate(job->objective, x, value, gradient, context));
+    if (*value <= job->value) {
+        job->value = *value;
+        job->log_likelihood = job->objective->log_likelihood;
+    }
+    return MC_OK;
+}
+
+/* Sets the factor at the origin to the best power of 10 near a ratio of signal to noise of 10. A
+ * kernel that is only conditionally positive needs the intercept. */
+static mc_status find_factor(search *job, mc_index sample, mc_context *context)
+{
+    mc_loss_settings *settings = &job->objective->settings;
+    MC_AUTO_KERNEL mc_kernel *start =
+        mc_kernel_at(&job->space, job->x, job->objective->kernel, context);
+    double spread = 1, least = INFINITY, value = 0;
+    MC_TRY(start != NULL
+               ? find_spread(start, job->objective->picked ? mc_range(0, sample.count) : sample,
+                             &spread, context)
+               : context->status);
+    settings->factor = 10 / spread;
+    mc_status status = mc_objective_evaluate(job->objective, job->x, &least, NULL, context);
+    if (status == MC_BAD_DATA && !settings->intercept) {
+        settings->intercept = true;
+        status = mc_objective_evaluate(job->objective, job->x, &least, NULL, context);
+    }
+    MC_TRY(status);
+    for (size_t power = 0; power < 8; power++) {
+        job->settings = *settings;
+        settings->factor *= 10;
+        status = mc_objective_evaluate(job->objective, job->x, &value, NULL, context);
+        if (status != MC_OK || value > least - 1)
+            break;
+        least = value;
+    }
+    *settings = job->settings;
+    return status == MC_BAD_DATA ? MC_OK : status;
+}
+
+static mc_status run_stage(search *job, const mc_blocks *blocks, size_t evaluations, bool is_first,
+                           mc_context *context)
+{
+    const mc_space *space = &job->space;
+    MC_AUTO_OBJECTIVE mc_objective objective = {space, blocks, job->recipe, job->settings,
+                                                mc_kernel_uncentered(job->kernel)};
+    MC_AUTO double *bounds = mc_allocate(2 * space->count, sizeof *bounds, context);
+    MC_TRY(bounds != NULL ? mc_objective_open(&objective, context) : MC_NO_MEMORY);
+    job->objective = &objective;
+    job->evaluated = blocks->count;
+    job->evaluations = 0;
+    job->most_evaluations = evaluations;
+    job->value = INFINITY;
+    for (size_t i = 0; i < space->count; i++) {
+        bounds[i] = space->coordinates[i].least / space->coordinates[i].step;
+        bounds[space->count + i] = space->coordinates[i].most / space->coordinates[i].step;
+    }
+    const mc_minimization problem = {evaluate_and_report,
+                                     job,
+                                     space->count,
+                                     bounds,
+                                     bounds + space->count,
+                                     evaluations,
+                                     space->leaf_count > 0 ? 1e-2 : 1e-4};
+    mc_status status =
+        is_first ? find_factor(job, mc_list(blocks->items, blocks->count), context) : MC_OK;
+    if (status == MC_OK)
+        status = mc_minimize(&problem, job->x, &job->value, context);
+    job->objective = NULL;
+    return status;
+}
+
+/* A candidate that fails is passed over, unless all do. */
+static mc_status choose_candidate(search *job, mc_kernel *kernel, const mc_blocks *blocks,
+                                  size_t *best, mc_context *context)
+{
+    const mc_grid *starts = &job->recipe->starts;
+    const size_t count = starts->values->size1;
+    double least = INFINITY;
+    for (size_t row = 0; row < count && count > 1; row++) {
+        job->from = job->to;
+        job->to += 0.4 / (double)count;
+        mc_status status =
+            begin(job, kernel, row, MC_SCALES_NONE, mc_list(blocks->items, blocks->count), context);
+        if (status == MC_OK)
+            status = run_stage(job, blocks, CANDIDATE_EVALUATIONS, true, context);
+        if (status != MC_OK && (status != MC_BAD_DATA || (row + 1 == count && isinf(least))))
+            return mc_grid_blame(starts, row, context);
+        if (status == MC_OK && job->value < least) {
+            least = job->value;
+            *best = row;
+        }
+    }
+    return MC_OK;
+}
+
+static mc_status refine(search *job, mc_context *context)
+{
+    const bool whole = job->items.count <= mc_min(WHOLE, job->largest);
+    MC_AUTO_KERNEL mc_kernel *kernel = NULL;
+    if (!whole) {
+        kernel = mc_kernel_at(&job->space, job->x, mc_kernel_uncentered(job->kernel), context);
+        MC_TRY(kernel != NULL ? mc_kernel_prepare(kernel, context) : context->status);
+    }
+    MC_AUTO_BLOCKS mc_blocks blocks = {0};
+    MC_TRY(mc_choose_blocks(&blocks, job->items, whole ? WHOLE : mc_min(NEIGHBORS, job->largest),
+                            NEIGHBOR_BLOCKS, kernel, context));
+    job->from = job->to;
+    job->to = 1;
+    const mc_status status =
+        run_stage(job, &blocks, job->space.leaf_count > 0 ? 10 : 50, false, context);
+    return status;
+}
+
+static mc_status run(search *job, mc_kernel *kernel, mc_context *context)
+{
+    MC_TRY(mc_require_memory(
+        mc_objective_bytes(mc_min(job->items.count, FEWEST_IN_BLOCK), job->recipe), "tuning",
+        "raise --memory", context));
+    job->largest = mc_max(WHOLE, BLOCK);
+    while (job->largest > FEWEST_IN_BLOCK &&
+           mc_objective_bytes(job->largest, job->recipe) > (double)context->memory / 2)
+        job->largest--;
+    MC_AUTO_BLOCKS mc_blocks blocks = {0};
+    MC_TRY(mc_choose_blocks(&blocks, job->items, mc_min(BLOCK, job->largest), MOST_BLOCKS, NULL,
+                            context));
+    size_t best = 0;
+    MC_TRY(choose_candidate(job, kernel, &blocks, &best, context));
+    MC_TRY(begin(job, kernel, best, job->recipe->scales, mc_list(blocks.items, blocks.count),
+                 context));
+    const bool is_last = blocks.blocks == 1;
+    job->from = job->to;
+    job->to = is_last ? 1 : (1 + job->from) / 2;
+    MC_TRY(
+        run_stage(job, &blocks, job->space.leaf_count > 0 ? 50 : MOST_EVALUATIONS, true, context));
+    return is_last ? MC_OK : refine(job, context);
+}
+
+/* The kernel with the scales that its leaves were read with. */
+static mc_kernel *without_scales(mc_kernel *kernel, mc_context *context)
+{
+    MC_AUTO_KERNEL mc_kernel *result = mc_kernel_retain(kernel);
+    for (size_t i = 0; result != NULL; i++) {
+        MC_AUTO_KERNEL mc_kernel *before = MC_TAKE(result);
+        MC_AUTO const mc_kernel **leaves = mc_scalable_leaves(before, context);
+        if (leaves != NULL && leaves[i] == NULL)
+            return MC_TAKE(before);
+        if (leaves != NULL)
+            result = leaves[i]->scales != NULL
+                         ? mc_kernel_with_scales(before, leaves[i], NULL, context)
+                         : MC_TAKE(before);
+    }
+    return NULL;
+}
+
+/* The result's factor makes the noise 1, floor included. */
+static mc_kernel *make_node(const search *job, mc_context *context)
+{
+    MC_AUTO_KERNEL mc_kernel *learnt = mc_kernel_at(&job->space, job->x, job->kernel, context);
+    const mc_index some = mc_slice(job->items, 0, BLOCK);
+    MC_AUTO double *diagonal = mc_allocate(some.count, sizeof *diagonal, context);
+    if (learnt == NULL || diagonal == NULL ||
+        mc_kernel_prepare(mc_kernel_uncentered(learnt), context) != MC_OK ||
+        mc_kernel_diagonal(mc_kernel_uncentered(learnt), some, diagonal, context) != MC_OK)
+        return NULL;
+    const double factor =
+        job->settings.factor * exp(mc_logarithm_at(&job->space, job->x, MC_FACTOR_COORDINATE));
+    const double noise =
+        1 + job->settings.floor * factor * mc_array_sum(diagonal, some.count) / (double)some.count;
+    MC_AUTO_KERNEL mc_kernel *node =
+        mc_node_new(&mc_tuned_type, learnt, NULL, factor / noise, context);
+    if (node == NULL || mc_recipe_duplicate(node->state, job->recipe, context) != MC_OK)
+        return NULL;
+    mc_recipe *kept = node->state;
+    kept->items = job->evaluated;
+    kept->likelihood = job->log_likelihood;
+    /* Under a Gaussian prior, a coordinate counts as far as it has moved from the mean (MacKay,
+     * 1992). */
+    kept->parameters =
+        (double)(1 + job->space.parameters) + 2 * mc_add_prior(&job->space, job->x, NULL);
+    return MC_TAKE(node);
+}
+
+mc_kernel *mc_follow_recipe(mc_kernel *kernel, const mc_recipe *recipe, mc_index items,
+                            mc_context *context)
+{
+    mc_context quiet = mc_quiet_subcontext(context);
+    MC_CLEANUP(clear_search) search job = {recipe, items, .reporting = context};
+    MC_AUTO_KERNEL mc_kernel *plain = without_scales(kernel, &quiet);
+    mc_kernel *node =
+        plain != NULL && run(&job, plain, &quiet) == MC_OK ? make_node(&job, &quiet) : NULL;
+    if (node != NULL)
+        mc_progress(context, "tuning", 1, 1);
+    else
+        mc_fail(context, quiet.status, "%s", quiet.message);
+    return node;
+}
+
+mc_kernel *mc_kernel_retune(mc_kernel *kernel, mc_index items, mc_context *context)
+{
+    if (!mc_kernel_has_type(kernel, &mc_tuned_type))
+        return mc_kernel_retain(kernel);
+    MC_AUTO_KERNEL mc_kernel *first = mc_kernel_retune(kernel->operands[0], items, context);
+    if (first == NULL)
+        return NULL;
+    const mc_recipe *recipe = kernel->type == &mc_tuned_type ? kernel->state : NULL;
+    if (recipe != NULL && recipe->targets == NULL) {
+        mc_fail(context, MC_BAD_DATA,
+                "the tuned kernel has lost its labels, so it cannot be tuned again");
+        return NULL;
+    }
+    if (recipe != NULL)
+        return mc_follow_recipe(first, recipe, items, context);
+    MC_AUTO_KERNEL mc_kernel *second = kernel->operands[1] == kernel->operands[0]
+                                           ? mc_kernel_retain(first)
+                                           : mc_kernel_retune(kernel->operands[1], items, context);
+    return mc_node_like(kernel, first, second, context);
+}
