@@ -21,6 +21,9 @@ typedef struct {
     const gsl_matrix *targets;
     gsl_matrix *coefficients;
     double noise, log_determinant;
+    /* A centred K is null along the ones. It gets its mean eigenvalue there, so that this part of
+     * the inverse is not so large that subtracting it would lose the rest to rounding. */
+    double null_eigenvalue;
     double outputs; /* how many rows of the targets are independent */
     mc_loss *loss;
 } fit;
@@ -42,8 +45,10 @@ static mc_status factor_covariance(fit *job, const gsl_matrix *kernel, mc_contex
         means[i] = settings->intercept ? mc_array_sum(mc_row(kernel, i), job->size) / size : 0;
     const double grand_mean = mc_centering_of(means, job->size).grand_mean;
     job->noise = 1 + settings->floor * settings->factor * trace_of(kernel) / size;
+    const double added = settings->intercept ? fmax(trace_of(kernel) / size - grand_mean, 0) : 0;
+    job->null_eigenvalue = job->noise + settings->factor * added;
     for (size_t i = 0; i < job->size; i++) {
-        const double *from = mc_row(kernel, i), shift = means[i] - grand_mean;
+        const double *from = mc_row(kernel, i), shift = means[i] - grand_mean - added / size;
         double *row = mc_row(job->inverse, i);
         for (size_t j = 0; j <= i; j++)
             row[j] = settings->factor * (from[j] - means[j] - shift);
@@ -52,7 +57,7 @@ static mc_status factor_covariance(fit *job, const gsl_matrix *kernel, mc_contex
     /* No pivot is below the noise unless K is indefinite. */
     if (!(job->noise > 0) || !mc_cholesky(job->inverse, job->noise / 2))
         return mc_fail(context, MC_BAD_DATA, "the kernel is indefinite; see kcheck");
-    job->log_determinant = settings->intercept ? -log(job->noise) : 0;
+    job->log_determinant = settings->intercept ? -log(job->null_eigenvalue) : 0;
     for (size_t i = 0; i < job->size; i++)
         job->log_determinant += 2 * log(mc_row(job->inverse, i)[i]);
     return MC_OK;
@@ -63,7 +68,7 @@ static void invert(const fit *job)
     mc_cholesky_invert(job->inverse);
     if (job->settings->intercept)
         mc_array_affine(job->inverse->data, job->size * job->size, 1,
-                        -1 / (job->noise * (double)job->size));
+                        -1 / (job->null_eigenvalue * (double)job->size));
 }
 
 static double dot(const gsl_matrix *a, const gsl_matrix *b)
