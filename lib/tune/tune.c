@@ -1,6 +1,7 @@
 /* From a kernel, labels and options to a recipe. */
 #include "base/options.h"
 #include "base/threads.h"
+#include "kernel/core/copies.h"
 #include "kernel/nodes/nodes.h"
 #include "model/learner.h"
 #include "tune/search.h"
@@ -21,23 +22,21 @@ static bool has_weight(const mc_kernel *node)
 }
 
 /* The same kernel with a weight for each term of a sum that has none. */
-static mc_kernel *weigh_terms(mc_kernel *node, bool is_term, mc_context *context)
+static mc_kernel *weigh_terms(mc_copies *copies, mc_kernel *node, bool is_term, mc_context *context)
 {
-    MC_AUTO_KERNEL mc_kernel *inner = NULL;
-    if (node->type == &mc_tuned_type || !mc_kernel_has_type(node, &mc_sum_type)) {
-        inner = mc_kernel_retain(node);
-    } else {
+    const bool stays = node->type == &mc_tuned_type || !mc_kernel_has_type(node, &mc_sum_type);
+    mc_kernel *inner = stays ? node : mc_copy_of(copies, node);
+    if (inner == NULL) {
         const bool is_sum = node->type == &mc_sum_type;
-        MC_AUTO_KERNEL mc_kernel *first = weigh_terms(node->operands[0], is_sum, context);
-        MC_AUTO_KERNEL mc_kernel *second = first != NULL && node->type->arity == 2
-                                               ? weigh_terms(node->operands[1], is_sum, context)
-                                               : NULL;
-        inner = first == node->operands[0] && second == node->operands[1]
-                    ? mc_kernel_retain(node)
-                    : mc_node_like(node, first, second, context);
+        MC_AUTO_KERNEL mc_kernel *first = weigh_terms(copies, node->operands[0], is_sum, context);
+        MC_AUTO_KERNEL mc_kernel *second =
+            first != NULL && node->type->arity == 2
+                ? weigh_terms(copies, node->operands[1], is_sum, context)
+                : NULL;
+        inner = mc_keep_copy(copies, node, mc_node_like(node, first, second, context), context);
     }
     return is_term && !has_weight(node) ? mc_node_new(&mc_weight_type, inner, NULL, 1, context)
-                                        : MC_TAKE(inner);
+                                        : mc_kernel_retain(inner);
 }
 
 /* What an earlier tuning has learnt stays as it is. */
@@ -180,7 +179,8 @@ mc_kernel *mc_kernel_tune(mc_kernel *kernel, const mc_targets *targets,
     if (mc_copy_options(&own, sizeof own, options, context) != MC_OK ||
         mc_require_training(kernel, context) != MC_OK)
         return NULL;
-    MC_AUTO_KERNEL mc_kernel *weighted = weigh_terms(kernel, false, context);
+    MC_AUTO_COPIES mc_copies copies = {0};
+    MC_AUTO_KERNEL mc_kernel *weighted = weigh_terms(&copies, kernel, false, context);
     MC_AUTO_RECIPE mc_recipe recipe = {0};
     if (weighted == NULL || write_recipe(&recipe, weighted, targets, &own, context) != MC_OK)
         return NULL;

@@ -1,5 +1,6 @@
 #include "kernel/core/parameters.h"
 
+#include "kernel/core/copies.h"
 #include "kernel/core/type.h"
 
 #include <stdlib.h>
@@ -92,24 +93,16 @@ static mc_kernel_parameter *find(const mc_parameter_list *list, const char *name
     return NULL;
 }
 
-typedef struct {
-    const mc_kernel *original;
-    mc_kernel *copy;
-} replacement;
-
-/* The new values, and the nodes that have been copied, so that a shared node stays shared. */
+/* The new values, and the nodes that have been copied. */
 typedef struct {
     mc_parameter_list values;
-    replacement *copied;
-    size_t count, capacity;
+    mc_copies copies;
 } substitution;
 
 static void clear_substitution(substitution *job)
 {
     mc_parameter_list_clear(&job->values);
-    while (job->count > 0)
-        mc_kernel_release(job->copied[--job->count].copy);
-    free(job->copied);
+    mc_copies_clear(&job->copies);
 }
 
 /* Sets the values that a node is to have, and is true if any differs from its own or ends a list.
@@ -145,9 +138,9 @@ static mc_status copy_candidates(const substitution *job, const mc_kernel *node,
 static mc_status substitute(substitution *job, mc_kernel **link, mc_context *context)
 {
     const mc_kernel *node = *link;
-    for (size_t i = 0; i < job->count; i++)
-        if (job->copied[i].original == node)
-            *link = job->copied[i].copy;
+    mc_kernel *earlier = mc_copy_of(&job->copies, node);
+    if (earlier != NULL)
+        *link = earlier;
     if (node == NULL || *link != node)
         return MC_OK;
     double values[MC_MAX_PARAMETERS];
@@ -161,14 +154,12 @@ static mc_status substitute(substitution *job, mc_kernel **link, mc_context *con
     }
     if (!changed)
         return MC_OK;
-    MC_TRY(mc_reserve(&job->copied, &job->capacity, job->count + 1, sizeof *job->copied, context));
     const mc_kernel_type *type = node->type;
     mc_kernel *copy = type->arity == 0 ? mc_leaf_copy(type, node, links[TRAINING], context)
                                        : mc_node_bound(type, links[FIRST], links[SECOND], 0,
                                                        links[TRAINING], context);
-    if (copy == NULL)
+    if (mc_keep_copy(&job->copies, node, copy, context) == NULL)
         return context->status;
-    job->copied[job->count++] = (replacement){node, copy};
     *link = copy;
     copy->source = mc_kernel_retain(links[SOURCE]);
     memcpy(copy->parameters, values, sizeof values);
@@ -199,15 +190,14 @@ mc_kernel *mc_kernel_with_scales(mc_kernel *kernel, const mc_kernel *leaf, const
                                  mc_context *context)
 {
     MC_CLEANUP(clear_substitution) substitution job = {0};
-    MC_AUTO_KERNEL mc_kernel *copy = mc_leaf_copy(leaf->type, leaf, NULL, context);
-    if (copy == NULL ||
-        mc_reserve(&job.copied, &job.capacity, 1, sizeof *job.copied, context) != MC_OK)
+    mc_kernel *copy =
+        mc_keep_copy(&job.copies, leaf, mc_leaf_copy(leaf->type, leaf, NULL, context), context);
+    if (copy == NULL)
         return NULL;
     gsl_matrix_free(MC_TAKE(copy->scales));
     if (scales != NULL ? (copy->scales = mc_matrix_copy(scales, context)) == NULL
                        : leaf->type->settle(copy, context) != MC_OK)
         return NULL;
-    job.copied[job.count++] = (replacement){leaf, MC_TAKE(copy)};
     return substitute(&job, &kernel, context) == MC_OK ? mc_kernel_retain(kernel) : NULL;
 }
 

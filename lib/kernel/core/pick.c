@@ -1,4 +1,5 @@
 /* A kernel on some of another's items. */
+#include "kernel/core/copies.h"
 #include "kernel/core/type.h"
 
 bool mc_kernel_can_pick(const mc_kernel *kernel)
@@ -12,57 +13,40 @@ bool mc_kernel_can_pick(const mc_kernel *kernel)
     return can;
 }
 
-/* The leaves picked so far. One that is shared stays shared, so that it remains one input. */
-typedef struct {
-    mc_index items;
-    size_t count;
-    struct {
-        const mc_kernel *original;
-        mc_kernel *picked;
-    } leaves[];
-} picking;
-
-static mc_kernel *pick_leaf(picking *job, const mc_kernel *leaf, mc_context *context)
+static mc_kernel *pick_leaf(const mc_kernel *leaf, mc_index items, mc_context *context)
 {
-    for (size_t i = 0; i < job->count; i++)
-        if (job->leaves[i].original == leaf)
-            return mc_kernel_retain(job->leaves[i].picked);
-    MC_AUTO_KERNEL mc_kernel *picked = mc_leaf_new(leaf->type, job->items.count, NULL, context);
-    if (picked == NULL || mc_inherit_metadata(picked, leaf, context) != MC_OK ||
-        mc_copy_formula(picked, leaf, context) != MC_OK ||
-        (leaf->type->pick != NULL && leaf->type->pick(picked, leaf, job->items, context) != MC_OK))
-        return NULL;
-    job->leaves[job->count].original = leaf;
-    job->leaves[job->count++].picked = picked;
-    return MC_TAKE(picked);
+    MC_AUTO_KERNEL mc_kernel *picked = mc_leaf_new(leaf->type, items.count, NULL, context);
+    return picked != NULL && mc_inherit_metadata(picked, leaf, context) == MC_OK &&
+                   mc_copy_formula(picked, leaf, context) == MC_OK
+               ? MC_TAKE(picked)
+               : NULL;
 }
 
-static mc_kernel *pick_node(picking *job, const mc_kernel *node, mc_context *context)
+/* The result is borrowed from the copies. A leaf that is shared thereby remains one input. */
+static mc_kernel *pick_node(mc_copies *copies, const mc_kernel *node, mc_index items,
+                            mc_context *context)
 {
-    if (node->type->arity == 0)
-        return pick_leaf(job, node, context);
-    MC_AUTO_KERNEL mc_kernel *first = pick_node(job, node->operands[0], context);
-    MC_AUTO_KERNEL mc_kernel *second = NULL;
-    if (first != NULL && node->type->arity == 2)
-        second = pick_node(job, node->operands[1], context);
-    MC_AUTO_KERNEL mc_kernel *picked =
-        mc_node_new(node->type, first, second, node->number, context);
-    if (picked == NULL ||
-        (node->type->pick != NULL && node->type->pick(picked, node, job->items, context) != MC_OK))
+    const mc_kernel_type *type = node->type;
+    mc_kernel *picked = mc_copy_of(copies, node), *operands[2] = {NULL, NULL};
+    if (picked != NULL)
+        return picked;
+    for (size_t i = 0; i < type->arity; i++)
+        if ((operands[i] = pick_node(copies, node->operands[i], items, context)) == NULL)
+            return NULL;
+    picked = type->arity == 0 ? pick_leaf(node, items, context)
+                              : mc_node_new(type, operands[0], operands[1], node->number, context);
+    if (mc_keep_copy(copies, node, picked, context) == NULL ||
+        (type->pick != NULL && type->pick(picked, node, items, context) != MC_OK))
         return NULL;
-    return MC_TAKE(picked);
+    return picked;
 }
 
 mc_kernel *mc_kernel_pick(const mc_kernel *kernel, mc_index items, mc_context *context)
 {
-    MC_AUTO picking *job =
-        mc_allocate(1, sizeof *job + kernel->nodes * sizeof job->leaves[0], context);
-    if (job == NULL)
-        return NULL;
-    job->items = items;
-    MC_AUTO_KERNEL mc_kernel *picked = pick_node(job, kernel, context);
+    MC_AUTO_COPIES mc_copies copies = {0};
+    mc_kernel *picked = pick_node(&copies, kernel, items, context);
     if (picked == NULL ||
         mc_kernel_identify(kernel, items, &mc_first_item_set(picked)->names, context) != MC_OK)
         return NULL;
-    return MC_TAKE(picked);
+    return mc_kernel_retain(picked);
 }

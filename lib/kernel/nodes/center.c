@@ -3,6 +3,7 @@
  * A low-rank method cannot afford that pass, and has the means taken over a few anchor items. */
 #include "base/array.h"
 #include "base/random.h"
+#include "kernel/core/copies.h"
 #include "kernel/nodes/nodes.h"
 
 #include <stdlib.h>
@@ -181,14 +182,19 @@ static bool centers_on_all(const mc_kernel *kernel)
     return found;
 }
 
-static mc_kernel *rebuild(mc_kernel *node, mc_index anchors, mc_context *context)
+/* The result is borrowed. */
+static mc_kernel *rebuild(mc_copies *copies, mc_kernel *node, mc_index anchors, mc_context *context)
 {
     if (node == NULL || !centers_on_all(node))
-        return mc_kernel_retain(node);
-    MC_AUTO_KERNEL mc_kernel *first = rebuild(node->operands[0], anchors, context);
-    MC_AUTO_KERNEL mc_kernel *second = rebuild(node->operands[1], anchors, context);
-    return node->type == &mc_center_type ? mc_kernel_center_on(first, anchors, context)
-                                         : mc_node_like(node, first, second, context);
+        return node;
+    if (mc_copy_of(copies, node) != NULL)
+        return mc_copy_of(copies, node);
+    mc_kernel *first = rebuild(copies, node->operands[0], anchors, context);
+    mc_kernel *second = rebuild(copies, node->operands[1], anchors, context);
+    return mc_keep_copy(copies, node,
+                        node->type == &mc_center_type ? mc_kernel_center_on(first, anchors, context)
+                                                      : mc_node_like(node, first, second, context),
+                        context);
 }
 
 mc_kernel *mc_kernel_sample_centers(mc_kernel *kernel, size_t rank, mc_context *context)
@@ -196,5 +202,8 @@ mc_kernel *mc_kernel_sample_centers(mc_kernel *kernel, size_t rank, mc_context *
     enum { LEAST_ANCHORS = 1000 };
     const size_t count = mc_min(kernel->rows, mc_max(rank, LEAST_ANCHORS));
     MC_AUTO size_t *anchors = mc_random_sample(kernel->rows, count, context);
-    return anchors != NULL ? rebuild(kernel, mc_list(anchors, count), context) : NULL;
+    MC_AUTO_COPIES mc_copies copies = {0};
+    return anchors != NULL
+               ? mc_kernel_retain(rebuild(&copies, kernel, mc_list(anchors, count), context))
+               : NULL;
 }
