@@ -24,7 +24,8 @@ typedef struct {
     /* A centred K is null along the ones. It gets its mean eigenvalue there, so that this part of
      * the inverse is not so large that subtracting it would lose the rest to rounding. */
     double null_eigenvalue;
-    double outputs; /* how many rows of the targets are independent */
+    bool has_negative_mean; /* of the entries of K, which only an intercept allows for */
+    double outputs;         /* how many rows of the targets are independent */
     mc_loss *loss;
 } fit;
 
@@ -44,7 +45,9 @@ static mc_status factor_covariance(fit *job, const gsl_matrix *kernel, mc_contex
     for (size_t i = 0; i < job->size; i++)
         means[i] = settings->intercept ? mc_array_sum(mc_row(kernel, i), job->size) / size : 0;
     const double grand_mean = mc_centering_of(means, job->size).grand_mean;
-    job->noise = 1 + settings->floor * settings->factor * trace_of(kernel) / size;
+    job->has_negative_mean = grand_mean < 0;
+    job->noise =
+        1 + settings->floor * settings->factor * (trace_of(kernel) / size - fmin(grand_mean, 0));
     const double added = settings->intercept ? fmax(trace_of(kernel) / size - grand_mean, 0) : 0;
     job->null_eigenvalue = job->noise + settings->factor * added;
     for (size_t i = 0; i < job->size; i++) {
@@ -174,9 +177,12 @@ static void finish_gradient(const fit *job)
 {
     const double trace = trace_of(job->gradient);
     job->loss->by_factor = -trace;
-    gsl_matrix_add_diagonal(job->gradient, job->settings->floor * trace / (double)job->size);
+    const double factor = job->settings->factor;
+    const double by_diagonal = job->settings->floor * trace / (double)job->size;
+    gsl_matrix_add_diagonal(job->gradient, by_diagonal);
     mc_mirror_lower(job->gradient);
-    mc_array_affine(job->gradient->data, job->size * job->size, job->settings->factor, 0);
+    mc_array_affine(job->gradient->data, job->size * job->size, factor,
+                    job->has_negative_mean ? -factor * by_diagonal / (double)job->size : 0);
 }
 
 mc_status mc_find_loss(const mc_loss_settings *settings, gsl_matrix matrices[MC_LOSS_MATRICES],

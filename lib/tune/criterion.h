@@ -14,9 +14,11 @@ typedef struct {
     double likelihood_weight, loo_weight;
     bool classes;   /* the targets are rows of 0 and 1, one for each class */
     bool intercept; /* it has a flat prior; without one the targets must have a mean of about 0 */
-    double floor;   /* this share of the mean f k(x,x) is added to the noise */
-    double factor;  /* f */
-    double slope;   /* of the softmax that turns classes' scores into probabilities */
+    /* This share of the mean f k(x,x) is added to the noise; or of the variance in feature space,
+     * where that is larger, as in a kernel that is only conditionally positive. */
+    double floor;
+    double factor; /* f */
+    double slope;  /* of the softmax that turns classes' scores into probabilities */
 } mc_loss_settings;
 
 typedef struct {

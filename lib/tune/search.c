@@ -287,14 +287,16 @@ static mc_kernel *make_node(const search *job, mc_context *context)
     MC_AUTO_KERNEL mc_kernel *learnt = mc_kernel_at(&job->space, job->x, job->kernel, context);
     const mc_index some = mc_slice(job->items, 0, BLOCK);
     MC_AUTO double *diagonal = mc_allocate(some.count, sizeof *diagonal, context);
+    double spread = 0;
     if (learnt == NULL || diagonal == NULL ||
-        mc_kernel_prepare(mc_kernel_uncentered(learnt), context) != MC_OK ||
+        find_spread(mc_kernel_uncentered(learnt), some, &spread, context) != MC_OK ||
         mc_kernel_diagonal(mc_kernel_uncentered(learnt), some, diagonal, context) != MC_OK)
         return NULL;
     const double factor =
         job->settings.factor * exp(mc_logarithm_at(&job->space, job->x, MC_FACTOR_COORDINATE));
     const double noise =
-        1 + job->settings.floor * factor * mc_array_sum(diagonal, some.count) / (double)some.count;
+        1 + job->settings.floor * factor *
+                fmax(mc_array_sum(diagonal, some.count) / (double)some.count, spread);
     MC_AUTO_KERNEL mc_kernel *node =
         mc_node_new(&mc_tuned_type, learnt, NULL, factor / noise, context);
     if (node == NULL || mc_recipe_duplicate(node->state, job->recipe, context) != MC_OK)
