@@ -147,11 +147,17 @@ mc_status mc_learn_sigma(mc_kernel *training, mc_context *context)
     return MC_OK;
 }
 
+mc_status mc_default_gamma(mc_kernel *training, mc_context *context)
+{
+    (void)context;
+    if (isnan(training->parameters[MC_SIGMA]) && isnan(training->parameters[MC_GAMMA]))
+        training->parameters[MC_GAMMA] = 1;
+    return MC_OK;
+}
+
 static double gamma_unless_given(const double *parameters, double from_sigma)
 {
-    if (!isnan(parameters[MC_GAMMA]))
-        return parameters[MC_GAMMA];
-    return isnan(from_sigma) ? 1 : fmin(from_sigma, DBL_MAX);
+    return !isnan(parameters[MC_GAMMA]) ? parameters[MC_GAMMA] : fmin(from_sigma, DBL_MAX);
 }
 
 double mc_gamma_of_square(const double *parameters)

@@ -18,7 +18,10 @@ mc_status mc_median_distance(const gsl_matrix *rows, mc_measure measure, double 
 /* Unless it is given, sets sigma from the median distance, and says so in a note. */
 mc_status mc_learn_sigma(mc_kernel *training, mc_context *context);
 
-/* Gamma as given, else 1 / (2 sigma^2) or 1 / sigma, else 1. It is always finite. */
+/* Unless a width is given, sets gamma to 1, so that it is a parameter that can be tuned. */
+mc_status mc_default_gamma(mc_kernel *training, mc_context *context);
+
+/* Gamma as given, else 1 / (2 sigma^2) or 1 / sigma. It is always finite. */
 double mc_gamma_of_square(const double *parameters);
 double mc_gamma_of_length(const double *parameters);
 

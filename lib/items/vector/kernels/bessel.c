@@ -64,5 +64,6 @@ const mc_vector_kind mc_bessel = {
     MC_SQUARES,
     shape,
     .check = check,
+    .learn = mc_default_gamma,
     .cost = 100,
 };

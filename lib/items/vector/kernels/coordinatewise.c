@@ -48,6 +48,7 @@ const mc_vector_kind mc_anova = {
      {{"sigma", NAN, MC_ABOVE_0}, {"gamma", NAN, MC_ABOVE_0}, {"degree", 1, MC_WHOLE_FROM_1}}},
     MC_SQUARES,
     .check = mc_check_one_width,
+    .learn = mc_default_gamma,
     .fill = fill_anova,
     .needs_dense = true,
     .cost = 30,
