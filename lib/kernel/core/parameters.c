@@ -79,8 +79,8 @@ mc_status mc_kernel_parameters(const mc_kernel *kernel, mc_parameter_list *list,
     return MC_OK;
 }
 
-static mc_kernel_parameter *find(const mc_parameter_list *list, const char *name,
-                                 mc_context *context)
+mc_kernel_parameter *mc_find_parameter(const mc_parameter_list *list, const char *name,
+                                       mc_context *context)
 {
     char known[MC_MESSAGE_SIZE] = "";
     for (size_t i = 0; i < list->count; i++) {
@@ -176,7 +176,7 @@ mc_kernel *mc_kernel_with_parameters(mc_kernel *kernel, const mc_setting *settin
     if (mc_kernel_parameters(kernel, &job.values, context) != MC_OK)
         return NULL;
     for (size_t i = 0; i < count; i++) {
-        mc_kernel_parameter *found = find(&job.values, settings[i].name, context);
+        mc_kernel_parameter *found = mc_find_parameter(&job.values, settings[i].name, context);
         if (found == NULL || mc_check_parameter(found->node->formula, found->index,
                                                 settings[i].value, context) != MC_OK)
             return NULL;
@@ -290,8 +290,9 @@ mc_kernel *mc_chain_linear(mc_kernel *node, mc_kernel *const derivatives[2], mc_
 mc_kernel *mc_kernel_derivative(mc_kernel *kernel, const char *name, mc_context *context)
 {
     MC_AUTO_PARAMETERS mc_parameter_list list = {0};
-    const mc_kernel_parameter *by =
-        mc_kernel_parameters(kernel, &list, context) == MC_OK ? find(&list, name, context) : NULL;
+    const mc_kernel_parameter *by = mc_kernel_parameters(kernel, &list, context) == MC_OK
+                                        ? mc_find_parameter(&list, name, context)
+                                        : NULL;
     if (by == NULL)
         return NULL;
     return by->differentiable ? differentiate(kernel, by, context)

@@ -34,6 +34,10 @@ void mc_parameter_list_clear(mc_parameter_list *list);
 mc_status mc_kernel_parameters(const mc_kernel *kernel, mc_parameter_list *list,
                                mc_context *context);
 
+/* The parameter of that name in the list. If there is none it fails, and names those there are. */
+mc_kernel_parameter *mc_find_parameter(const mc_parameter_list *list, const char *name,
+                                       mc_context *context);
+
 /* True if the parameter is that of the node or of one under it. The node may be NULL. */
 bool mc_depends_on(const mc_kernel *node, const mc_kernel_parameter *parameter);
 

@@ -60,10 +60,40 @@ void mc_recipe_save(const mc_kernel *node, mc_encoder *encoder)
 static bool targets_fit(const mc_recipe *recipe, size_t items)
 {
     const gsl_matrix *targets = recipe->targets;
-    bool fit = targets->size1 > 0 && targets->size2 == items;
-    for (size_t i = 0; fit && recipe->classes > 0 && i < items; i++)
-        fit = targets->data[i] >= 0 && targets->data[i] < (double)recipe->classes;
+    if (recipe->classes == 0)
+        return targets->size1 > 0 && targets->size2 == items;
+    bool fit = recipe->classes <= items && mc_has_shape(targets, 1, items);
+    for (size_t i = 0; fit && i < items; i++) {
+        const double index = targets->data[i];
+        fit = index >= 0 && index < (double)recipe->classes && index == floor(index);
+    }
     return fit;
+}
+
+/* A parameter that is learnt by gradients moves by factors, so it must begin above 0. */
+static bool start_fits(const mc_recipe *recipe, size_t column, const mc_parameter_list *list,
+                       mc_context *context)
+{
+    const mc_kernel_parameter *own =
+        mc_find_parameter(list, recipe->starts.names.text[column], context);
+    bool fits = own != NULL;
+    for (size_t row = 0; fits && row < recipe->starts.values->size1; row++) {
+        const double value = mc_row(recipe->starts.values, row)[column];
+        fits = mc_check_parameter(own->node->formula, own->index, value, context) == MC_OK &&
+               (column >= recipe->continuous || (value > 0 && !own->range.whole));
+    }
+    return fits;
+}
+
+/* Only a recipe with targets is ever followed. */
+static void check_for_following(const mc_kernel *node, mc_decoder *decoder)
+{
+    const mc_recipe *recipe = node->state;
+    MC_AUTO_PARAMETERS mc_parameter_list list = {0};
+    if (mc_expect(decoder, targets_fit(recipe, node->rows)))
+        decoder->status = mc_kernel_parameters(node->operands[0], &list, decoder->context);
+    for (size_t j = 0; decoder->status == MC_OK && j < recipe->starts.names.count; j++)
+        mc_expect(decoder, start_fits(recipe, j, &list, decoder->context));
 }
 
 void mc_recipe_load(mc_kernel *node, mc_decoder *decoder)
@@ -85,7 +115,7 @@ void mc_recipe_load(mc_kernel *node, mc_decoder *decoder)
                            starts->size1 <= MC_MAX_COMBINATIONS &&
                            starts->size2 == recipe->starts.names.count && recipe->items > 0 &&
                            isfinite(recipe->likelihood) && isfinite(recipe->parameters) &&
-                           recipe->parameters >= 0 &&
-                           (recipe->targets == NULL ||
-                            (targets_fit(recipe, node->rows) && recipe->classes <= node->rows)));
+                           recipe->parameters >= 0);
+    if (decoder->status == MC_OK && recipe->targets != NULL)
+        check_for_following(node, decoder);
 }
