@@ -30,8 +30,9 @@ static mc_status evaluate(search *job, const double *x, double *value, double *g
     const size_t bytes = problem->count * sizeof *x;
     job->evaluations++;
     MC_TRY(problem->function(problem->data, x, value, gradient, job->context));
-    if (mc_array_first_nonfinite(gradient, problem->count) < problem->count)
-        return mc_fail(job->context, MC_BAD_DATA, "the gradient overflows a double");
+    if (!isfinite(*value) || mc_array_first_nonfinite(gradient, problem->count) < problem->count)
+        return mc_fail(job->context, MC_BAD_DATA,
+                       "the criterion or its gradient overflows a double");
     if (*value < job->least) {
         job->least = *value;
         memmove(job->best, x, bytes);
