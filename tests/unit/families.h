@@ -107,4 +107,20 @@ static const family families[] = {
     {mc_graph_formulas, write_graph, read_graphs},
 };
 
+/* The text of some items, from the given number on. The caller frees it. */
+static inline char *items_of(const family *kind, const mc_formula *formula, size_t first,
+                             size_t count)
+{
+    char *text = NULL;
+    size_t size = 0;
+    FILE *stream = open_memstream(&text, &size);
+    ck_assert_ptr_nonnull(stream);
+    for (size_t item = first; item < first + count; item++) {
+        kind->write_item(stream, item, formula);
+        fputc('\n', stream);
+    }
+    ck_assert_int_eq(fclose(stream), 0);
+    return text;
+}
+
 #endif

@@ -6,21 +6,6 @@
 
 enum { NEW = 3 };
 
-/* The text of some items, from the given number on. The caller frees it. */
-static char *items_of(const family *kind, const mc_formula *formula, size_t first, size_t count)
-{
-    char *text = NULL;
-    size_t size = 0;
-    FILE *stream = open_memstream(&text, &size);
-    ck_assert_ptr_nonnull(stream);
-    for (size_t item = first; item < first + count; item++) {
-        kind->write_item(stream, item, formula);
-        fputc('\n', stream);
-    }
-    ck_assert_int_eq(fclose(stream), 0);
-    return text;
-}
-
 static mc_kernel *made(mc_kernel *kernel)
 {
     assert_made(kernel);
@@ -127,6 +112,16 @@ static mc_kernel *composed(const char *expression, mc_kernel *first, mc_kernel *
                                   second != NULL ? 2 : 1, context));
 }
 
+static size_t count_derivatives(const mc_kernel *leaf)
+{
+    const mc_kernel *own = leaf->formula != NULL ? leaf : leaf->operands[0];
+    size_t count = 0;
+    for (size_t i = 0; i < mc_parameter_count(own->formula); i++)
+        count += own->formula->parameters[i].derivative == MC_DIFFERENTIABLE &&
+                 !isnan(own->parameters[i]);
+    return count;
+}
+
 static void check_parameter(const family *kind, const mc_formula *formula,
                             const mc_parameter *parameter)
 {
@@ -154,8 +149,9 @@ static void check_parameter(const family *kind, const mc_formula *formula,
     assert_copy_equals(leaf, changed, fresh_leaf);
     assert_copy_equals(tree, changed, fresh_tree);
     assert_copy_equals(bound, changed, fresh_bound);
-    check_derivatives(leaf);
-    check_derivatives(bound);
+    /* The tree has a shift too. */
+    ck_assert_uint_eq(check_derivatives(leaf), count_derivatives(leaf));
+    ck_assert_uint_eq(check_derivatives(bound), count_derivatives(leaf) + 1);
 }
 
 START_TEST(every_parameter_of_every_formula_can_change)
@@ -257,6 +253,31 @@ START_TEST(a_copy_shares_what_does_not_change)
                      kernel->operands[0]->operands[0]->operands[0]->items);
     assert_names(kernel, "K1.sigma=1 offset=0 K2.sigma=2 ");
     assert_names(copy, "K1.sigma=3 offset=0 K2.sigma=2 ");
+}
+END_TEST
+
+START_TEST(a_shared_node_keeps_its_name_when_the_kernel_is_rebuilt)
+{
+    static const char expected[] = "sigma=1 offset=0 scale=2 shift=1 ";
+    MC_AUTO_KERNEL mc_kernel *leaf = on_table((mc_choice){"gaussian", {{"sigma", 1}}});
+    MC_AUTO_KERNEL mc_kernel *inner = composed("2 * center(K)", leaf, NULL);
+    MC_AUTO_KERNEL mc_kernel *kernel = composed("K * (K + 1)", inner, NULL);
+    MC_AUTO_KERNEL mc_kernel *sampled = made(mc_kernel_sample_centers(kernel, 2, context));
+    MC_AUTO_KERNEL mc_kernel *picked = made(mc_kernel_pick(sampled, mc_range(0, 5), context));
+    assert_names(kernel, expected);
+    assert_names(sampled, expected);
+    assert_names(picked, expected);
+}
+END_TEST
+
+START_TEST(a_default_width_is_listed)
+{
+    MC_AUTO_KERNEL mc_kernel *anova = on_table((mc_choice){"anova"});
+    MC_AUTO_KERNEL mc_kernel *bessel = on_table((mc_choice){"bessel"});
+    MC_AUTO_KERNEL mc_kernel *by_sigma = on_table((mc_choice){"anova", {{"sigma", 2}}});
+    assert_names(anova, "gamma=1 degree=1 ");
+    assert_names(bessel, "gamma=1 degree=1 order=1 ");
+    assert_names(by_sigma, "sigma=2 degree=1 ");
 }
 END_TEST
 
@@ -391,6 +412,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, names_are_unique_and_stable);
     tcase_add_test(tests, values_are_checked_as_the_tools_check_them);
     tcase_add_test(tests, a_copy_shares_what_does_not_change);
+    tcase_add_test(tests, a_shared_node_keeps_its_name_when_the_kernel_is_rebuilt);
+    tcase_add_test(tests, a_default_width_is_listed);
     tcase_add_test(tests, the_numbers_of_nodes_can_change);
     tcase_add_test(tests, a_copy_keeps_the_anchors_of_centring);
     tcase_add_test(tests, derivatives_follow_the_chain_rule);

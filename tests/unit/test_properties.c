@@ -214,7 +214,7 @@ static void assert_properties(const subject *self)
     MC_AUTO_MATRIX gsl_matrix *joint = mc_kernel_matrix(kernel, context);
     assert_block(self, ITEMS, joint);
     /* Otherwise its values depend on which items it was trained on. */
-    if (mc_kernel_can_pick(kernel))
+    if (mc_kernel_can_pick(kernel) && strcmp(self->formula->name, "auto") != 0)
         assert_block(self, KNOWN, joint);
 
     /* A distance from oneself is 0, so normalising leaves nothing. */

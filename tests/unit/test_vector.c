@@ -1,7 +1,7 @@
 /* The vector kernels against their definitions, and what they learn from data. */
 #include "io/text/number.h"
 #include "items/vector/width.h"
-#include "reference/vector.h"
+#include "reference/scaled.h"
 #include "unit/support.h"
 
 #include <gsl/gsl_blas.h>
@@ -40,6 +40,7 @@ static const mc_choice choices[] = {
     {"bessel", {{"gamma", 3}, {"order", 1}, {"degree", 2}}},
     {"bessel", {{"gamma", 3}, {"order", 2.5}, {"degree", 1}}},
     {"spline"},
+    {"auto"},
 };
 
 /* Widths that leave part of a register, and one that takes two stretches of coordinates. */
@@ -57,6 +58,8 @@ static gsl_matrix *by_definition(const mc_vector_options *options, const gsl_mat
                                  const gsl_matrix *training)
 {
     const mc_choice *choice = &options->kernel;
+    if (strcmp(choice->name, "auto") == 0)
+        return reference_auto_kernel((reference_tables){rows, training}, NULL);
     const reference_parameters given = {setting(choice, "sigma"),
                                         setting(choice, "gamma"),
                                         setting(choice, "degree"),
