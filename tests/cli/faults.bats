@@ -19,6 +19,7 @@ matrix K.csv   kpredict model @
 square K.csv   kcenter @
 square K.csv   kcheck @
 square K.csv   kindep -y rows @
+square K.csv   ktune -y rows @
 method K.csv   kcca K.npy @
 method K.csv   kfda -y rows @
 method K.csv   kpca @

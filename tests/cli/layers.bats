@@ -57,5 +57,5 @@ uses_by_include() {
 
 @test "the mains of the methods include nothing of lib/method" {
     cd "$ROOT/cmd"
-    run -1 grep -n '#include "method/' {kpca,kridge,ksvm,kfda,kcca,kindep,kcausal,kcheck}.c
+    run -1 grep -n '#include "method/' {kpca,kridge,ksvm,kfda,kcca,kindep,kcausal,kcheck,ktune}.c
 }
