@@ -42,6 +42,14 @@ load common
     done
 }
 
+@test "saved tuned kernels hold all that the folds need to tune them again" {
+    saved=$ROOT/tests/saved/2
+    for kernel in "$saved"/tuned-{auto,metric}.lazy; do
+        kridge -v 2 "$kernel" | has '^1,[0-9.]*$'
+    done
+    kridge -v 2 -y "$saved/table.csv:a" "$saved/tuned-sum.lazy" | has '^1,[0-9.]*$'
+}
+
 @test "saved files remember where labels and ids stood" {
     saved=$ROOT/tests/saved/2
     kridge -y "$saved/table.csv:a" -l 1e-9 --digits 6 "$saved/labelled.lazy" | is '1.1;-0.7;0.6;-1.3;1.9;-0.2;0.3'
@@ -61,6 +69,8 @@ load common
     kstring -z -f 3 "$saved/trees.tsv" | version | is 1
     rows '1 1:1 9:2;2 3:1' | kgram -z --from libsvm | version | is 1
     kgram -z --from libsvm "$saved/sparse.svm" | version | is 2
+    kgram -z -k auto -f x,z "$saved/table.csv" | version | is 2
+    ktune -y "$saved/table.csv:a" --scales none bare | version | is 2
     kgram -z -f x,z --id name "$saved/table.csv" | version | is 2
     cp "$saved/table.csv" .
     while read -r wanted method; do

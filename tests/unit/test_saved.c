@@ -3,10 +3,9 @@
 #include "items/graph/graphs.h"
 #include "items/string/strings.h"
 #include "items/tree/trees.h"
-#include "items/vector/set.h"
-#include "items/vector/vector.h"
+#include "items/vector/scaled/scales.h"
 #include "kernel/core/candidates.h"
-#include "kernel/stored/stored.h"
+#include "kernel/nodes/nodes.h"
 #include "method/ridge/ridge.h"
 #include "model/model.h"
 #include "unit/support.h"
@@ -106,9 +105,25 @@ enum {
     SEVERAL_TARGETS,
     ITEM_WEIGHTS,
     RIDGE_SUPPORT,
+    NEW_AUTO,
+    TUNED_MODEL,
+    COLUMN_SCALES,
+    FULL_METRIC,
+    FULL_METRIC_OF_AUTO,
     ADDITIONS
 };
 static bool added[ADDITIONS];
+
+/* NOLINTNEXTLINE(misc-no-recursion): MC_MAX_NODES bounds the depth. */
+static void meet_scales(const mc_kernel *node)
+{
+    for (size_t i = 0; i < node->type->arity; i++)
+        meet_scales(node->operands[i]);
+    if (node->scales != NULL && mc_vector_kind_of(node)->automatic)
+        added[FULL_METRIC_OF_AUTO] |= mc_has_full_metric(node);
+    else if (node->scales != NULL)
+        added[mc_has_full_metric(node) ? FULL_METRIC : COLUMN_SCALES] = true;
+}
 
 static void meet_additions_of_kernel(mc_source *source)
 {
@@ -117,6 +132,7 @@ static void meet_additions_of_kernel(mc_source *source)
     MC_CLEANUP(mc_grid_clear) mc_grid grid = {0};
     assert_ok(mc_kernel_grid(kernel, &grid, context));
     added[CANDIDATES] |= grid.names.count > 0;
+    meet_scales(kernel);
     if (kernel->type != &mc_vector_type)
         return;
     const mc_vector_set *set = mc_set_of(kernel);
@@ -126,6 +142,7 @@ static void meet_additions_of_kernel(mc_source *source)
     added[IDS] |= kernel->items->id_column != NULL;
     added[bound ? NEW_CATEGORIES : CATEGORIES] |= set->rows.categories > 0;
     added[bound ? NEW_SPARSE : SPARSE] |= mc_is_sparse(&set->rows);
+    added[NEW_AUTO] |= bound && mc_vector_kind_of(kernel)->automatic;
     added[SCALED_SPARSE] |= set->scaled_count > 0;
 }
 
@@ -133,6 +150,7 @@ static void meet_additions_of_model(mc_source *source)
 {
     MC_AUTO_MODEL mc_model *model = mc_model_read(source, context);
     assert_made(model);
+    added[TUNED_MODEL] |= mc_kernel_has_type(model->kernel, &mc_tuned_type);
     if (model->method != &mc_ridge_method)
         return;
     added[SEVERAL_TARGETS] |= model->classes.count == 0 && model->offsets->size2 > 1;
