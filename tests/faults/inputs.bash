@@ -11,6 +11,7 @@ make_inputs() {
     head -n 61 long.csv >six.csv
     head -n 601 long.csv >six600.csv
     printf '%s\n' 'A title' '"name";"a; b";"c";kind' '"x ""1""";1,5;2;é' '"y";NA;3,25;b' 'z;4;1;b' >quoted.csv
+    printf '%s\n' id,day,kind,x,y 1,2024-01-05,p,1.5,1 2,,q,0,2.5 3,2024-03-01,p,,3 4,2024-04-05,,4,7 >mixed.csv
     printf '%s\n' '=sum,b' 1,2 >formula.csv
     printf '%s\n' '+1 1:0.5 3:2' '-1 2:1' '+1 1:1 2:1 3:1' >sparse.txt
     printf '%s\n' 2,1,0,0 1,2,0,0 0,0,1,0 0,0,0,1 >form.csv

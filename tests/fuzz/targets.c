@@ -6,6 +6,7 @@
 #include "io/text/metadata.h"
 #include "mercer.h"
 #include "model/predict.h"
+#include "tune/search.h"
 
 #include <assert.h>
 #include <math.h>
@@ -158,12 +159,20 @@ static bool read_cells(mc_span input, size_t choice, mc_context *context)
     return true;
 }
 
+/* A rule for gaps, or the auto kernel, which has its own. */
+static mc_vector_options pick_filling(size_t *choice)
+{
+    const unsigned way = pick(choice, MC_MISSING_ZERO + 2);
+    return way <= MC_MISSING_ZERO ? (mc_vector_options){.missing = way}
+                                  : (mc_vector_options){{"auto"}};
+}
+
 static bool run_cells(mc_span input, size_t choice, mc_context *context)
 {
     if (pick(&choice, 2) == 0)
         return read_cells(input, choice, context);
     MC_AUTO_SOURCE mc_source *source = open_input(input, context);
-    const mc_vector_options options = {.missing = pick(&choice, MC_MISSING_ZERO + 1)};
+    const mc_vector_options options = pick_filling(&choice);
     const mc_vector_input reading = {sizeof reading, .categorical = "text"};
     return use_items(mc_vector_read_as(source, &options, &reading, context), input, context);
 }
@@ -179,7 +188,7 @@ static bool run_npy(mc_span input, size_t choice, mc_context *context)
     MC_AUTO_SOURCE mc_source *source = open_input(input, context);
     if (pick(&choice, 2) == 0)
         return use_kernel(mc_kernel_read(source, NULL, context), context);
-    const mc_vector_options options = {.missing = pick(&choice, MC_MISSING_ZERO + 1)};
+    const mc_vector_options options = pick_filling(&choice);
     return use_items(mc_vector_read(source, &options, context), input, context);
 }
 
@@ -215,7 +224,12 @@ static bool run_saved(mc_span input, size_t choice, mc_context *context)
     if (mc_decoder_read(&decoder, source, MC_SAVED_KERNEL, context) != MC_OK)
         return false;
     MC_AUTO_KERNEL mc_kernel *kernel = mc_get_kernel(&decoder);
-    return mc_decoder_finish(&decoder) == MC_OK && use_kernel(MC_TAKE(kernel), context);
+    if (mc_decoder_finish(&decoder) != MC_OK)
+        return false;
+    /* Now and then any recipe in it is followed, as in a fold of cross-validation. */
+    const mc_index fold = mc_range(0, mc_min(CORNER, mc_kernel_rows(kernel)));
+    const bool retunes = !mc_kernel_is_bound(kernel) && pick(&choice, 8) == 0;
+    return use_kernel(retunes ? mc_kernel_retune(kernel, fold, context) : MC_TAKE(kernel), context);
 }
 
 /* What is typed on a command line: an expression, a matrix, or a list of columns. */

@@ -108,6 +108,8 @@ PRODUCERS=(
     'indefinite !diagonal | kgram -k adaptive --neighbors 4 | csv'
     '                  | kgram -k rbf -S --missing mean | gaps'
     '                  | kgram -k exponential --missing zero | gaps'
+    '                  | kgram -k auto | csv'
+    '                  | kgram -k auto | gaps'
     '                  | kgram -k rbf --from libsvm | svm'
     '                  | kstring --header -f 2 -p 2 -N | tsv'
     '!tight            | kstring --header -f 2 -k blended -l 0.5 | tsv'
