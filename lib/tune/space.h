@@ -54,6 +54,8 @@ static inline double mc_logarithm_at(const mc_space *space, const double *x, siz
     return x[coordinate] * space->coordinates[coordinate].step;
 }
 
+/* point.c */
+
 /* The kernel at a point. The given one has the structure of that for which the space was made, but
  * may have other items. */
 mc_kernel *mc_kernel_at(const mc_space *space, const double *x, mc_kernel *kernel,

@@ -17,7 +17,7 @@ mc_term mc_term_of(const mc_kernel *leaf, size_t term)
 
 bool mc_takes_scales(const mc_kernel *leaf)
 {
-    if (leaf->type != &mc_vector_type)
+    if (leaf->type->scales_fit != mc_scales_fit)
         return false;
     const mc_vector_kind *kind = mc_vector_kind_of(leaf);
     return kind->automatic ||
