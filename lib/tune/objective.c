@@ -146,6 +146,8 @@ static mc_status find_tangents(evaluation *job, const double *x, mc_context *con
         mc_context trial = mc_quiet_subcontext(context);
         made.kernel = mc_kernel_derivative(job->kernel, name, &trial);
         made.is_step = made.kernel == NULL;
+        if (made.is_step && trial.status != MC_BAD_USAGE)
+            return mc_fail(context, trial.status, "%s", trial.message);
         if (made.is_step)
             made.kernel = mc_kernel_with_parameters(
                 job->kernel, &(mc_setting){name, made.value * exp(-STEP)}, 1, context);

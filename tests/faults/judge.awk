@@ -38,8 +38,11 @@ function show(i, fault,    word, count, k, own) {
     faults++
 }
 
-# These libraries end the process themselves. That is no fault of ours, unless it does harm.
+# These libraries end the process themselves. That is no fault of ours, unless it does harm. NLopt
+# goes on with less storage for its past steps, and so reaches a slightly different point.
 function is_beyond_us(i) {
+    if (asker(site[i]) == "libnlopt" && status[i] == 0 && lines[i] == 0)
+        return 1
     return state[i] == "old" && (site[i] ~ / start-up / ||
         (status[i] == 1 && lines[i] > 0 && asker(site[i]) ~ /^lib(gomp|gfortran|openblas)/))
 }
