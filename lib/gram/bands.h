@@ -34,6 +34,10 @@ static inline gsl_matrix mc_gram_kept_band(const mc_gram *gram, size_t band)
                    rows.count, width);
 }
 
+/* Writes one band of the operator into a matrix of its shape. */
+mc_status mc_gram_fill_band(const mc_gram *gram, size_t band, gsl_matrix *part,
+                            mc_context *context);
+
 /* Allocates as many of the first bands as fit beside the spare bytes, and leaves them unfilled. */
 mc_status mc_gram_allocate_bands(mc_gram *gram, double spare_bytes, mc_context *context);
 

@@ -193,17 +193,24 @@ mc_gram *mc_gram_new(mc_kernel *kernel, bool centered, double spare_bytes, mc_co
     return MC_TAKE(gram);
 }
 
+mc_status mc_gram_fill_band(const mc_gram *gram, size_t band, gsl_matrix *part, mc_context *context)
+{
+    const gsl_matrix kept = mc_gram_kept_band(gram, band);
+    const mc_index rows = mc_gram_band_rows(gram, band), columns = mc_range(0, kept.size2);
+    if (kept.data != NULL)
+        gsl_matrix_memcpy(part, &kept);
+    else
+        MC_TRY(mc_kernel_fill_all(gram->kernel, rows, columns, part, context));
+    mc_center_tile(gram->centering, rows, columns, part);
+    return MC_OK;
+}
+
 mc_status mc_gram_triangle(const mc_gram *gram, gsl_matrix *matrix, mc_context *context)
 {
     for (size_t band = 0; band < mc_gram_bands(gram); band++) {
-        const gsl_matrix kept = mc_gram_kept_band(gram, band);
-        const mc_index rows = mc_gram_band_rows(gram, band), columns = mc_range(0, kept.size2);
-        gsl_matrix part = mc_part(matrix, rows.first, 0, kept.size1, kept.size2);
-        if (kept.data != NULL)
-            gsl_matrix_memcpy(&part, &kept);
-        else
-            MC_TRY(mc_kernel_fill_all(gram->kernel, rows, columns, &part, context));
-        mc_center_tile(gram->centering, rows, columns, &part);
+        const mc_index rows = mc_gram_band_rows(gram, band);
+        gsl_matrix part = mc_part(matrix, rows.first, 0, rows.count, rows.first + rows.count);
+        MC_TRY(mc_gram_fill_band(gram, band, &part, context));
     }
     return MC_OK;
 }

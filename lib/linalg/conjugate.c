@@ -3,6 +3,7 @@
 #include "linalg/rows.h"
 
 #include <gsl/gsl_blas.h>
+#include <math.h>
 
 /* How many times the tolerance a true residual may be, once the recurrence has met it. */
 static const double allowed_drift = 1e5;
@@ -87,9 +88,11 @@ static mc_status iterate(const mc_linear_system *system, const iteration *state,
     *outcome = MC_UNCONVERGED;
     double ratio = 0;
     for (size_t step = 0; !test_convergence(state, &ratio); step++) {
-        if (step == system->most_steps)
+        const double spent = (double)step / (double)system->most_steps;
+        if (step == system->most_steps ||
+            (system->is_impatient && spent > 0.2 && ratio > pow(system->tolerance, spent / 2 - 1)))
             return MC_OK;
-        mc_report_residual(&progress, ratio, (double)step / (double)system->most_steps);
+        mc_report_residual(&progress, ratio, spent);
         MC_TRY(system->precondition(system->data, state->residuals, state->images, context));
         update_directions(state);
         MC_TRY(system->multiply(system->data, state->directions, state->images, context));

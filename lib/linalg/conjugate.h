@@ -10,6 +10,9 @@ typedef struct {
     void *data;
     double tolerance; /* on the length of each residual, relative to its right-hand side */
     size_t most_steps;
+    /* The caller has another way. So, once a fifth of the steps are taken, give up if the residual
+     * falls at less than half the pace that would converge within them. */
+    bool is_impatient;
 } mc_linear_system;
 
 typedef enum {

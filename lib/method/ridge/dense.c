@@ -1,5 +1,6 @@
 /* The ridge system as a whole matrix, and its Cholesky factor. */
 #include "base/array.h"
+#include "gram/bands.h"
 #include "linalg/cholesky.h"
 #include "method/ridge/ridge.h"
 
@@ -35,16 +36,54 @@ mc_status mc_ridge_refuse(double lambda, bool singular, mc_context *context)
                    lambda);
 }
 
+/* Turns the operator's rows, from the first, into those of mc_ridge_triangle. */
+static void regularize(const mc_gram *gram, double lambda, size_t first, gsl_matrix *rows)
+{
+    for (size_t i = 0; i < rows->size1; i++) {
+        if (gram->centered)
+            mc_array_affine(mc_row(rows, i), first + i + 1, 1,
+                            mc_ridge_null_eigenvalue(gram) / (double)gram->size);
+        mc_row(rows, i)[first + i] += lambda;
+    }
+}
+
 mc_status mc_ridge_triangle(const mc_gram *gram, double lambda, gsl_matrix *matrix,
                             mc_context *context)
 {
     MC_TRY(mc_gram_triangle(gram, matrix, context));
-    for (size_t i = 0; i < gram->size; i++) {
-        if (gram->centered)
-            mc_array_affine(mc_row(matrix, i), i + 1, 1,
-                            mc_ridge_null_eigenvalue(gram) / (double)gram->size);
-        mc_row(matrix, i)[i] += lambda;
+    regularize(gram, lambda, 0, matrix);
+    return MC_OK;
+}
+
+static void note_rounding(const mc_gram *gram, double lambda, mc_context *context)
+{
+    if (lambda < gram->rounding.eigenvalue)
+        mc_rounding_note(&gram->rounding, "its rounding may outweigh lambda, and sway the fit",
+                         context);
+}
+
+mc_status mc_ridge_solve_packed(mc_gram *gram, double lambda, gsl_matrix *rows, bool *solved,
+                                mc_context *context)
+{
+    const size_t size = gram->size;
+    /* Cheap entries are computed again, so that the factor can take their place. */
+    mc_gram_spare(gram, mc_is_costly(gram->kernel) ? mc_ridge_factor_bytes(size) / 2 : INFINITY,
+                  context);
+    MC_AUTO double *entries = mc_allocate_raw(size * (size + 1) / 2, sizeof *entries, context);
+    MC_AUTO double *scratch = mc_allocate_raw(MC_GRAM_BAND * size, sizeof *scratch, context);
+    if (entries == NULL || scratch == NULL)
+        return MC_NO_MEMORY;
+    const mc_packed packed = {entries, size};
+    for (size_t band = 0; band < mc_gram_bands(gram); band++) {
+        const mc_index items = mc_gram_band_rows(gram, band);
+        gsl_matrix part = mc_view(scratch, items.count, items.first + items.count);
+        MC_TRY(mc_gram_fill_band(gram, band, &part, context));
+        regularize(gram, lambda, items.first, &part);
+        mc_packed_set_rows(packed, items.first, &part);
     }
+    *solved = mc_packed_solve(packed, mc_ridge_singular_tolerance(gram), rows);
+    if (*solved)
+        note_rounding(gram, lambda, context);
     return MC_OK;
 }
 
@@ -54,9 +93,7 @@ static mc_status factor_or_explain(const mc_gram *gram, double lambda, gsl_matri
 {
     MC_TRY(mc_ridge_triangle(gram, lambda, square, context));
     if (mc_cholesky(square, mc_ridge_singular_tolerance(gram))) {
-        if (lambda < gram->rounding.eigenvalue)
-            mc_rounding_note(&gram->rounding, "its rounding may outweigh lambda, and sway the fit",
-                             context);
+        note_rounding(gram, lambda, context);
         return MC_OK;
     }
     MC_TRY(mc_ridge_triangle(gram, lambda + mc_ridge_indefinite_tolerance(gram), square, context));

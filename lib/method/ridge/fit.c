@@ -127,6 +127,11 @@ static mc_status fit_each(const mc_ridge_problem *problem, const mc_ridge_system
         mc_ridge_state *state = models[i]->state;
         state->lambda = problem->lambdas[i];
         state->intercept = problem->centered;
+        if (!solved[i] && chosen.iterates && !chosen.calibrates) {
+            gsl_matrix_memcpy(&solution, problem->targets);
+            MC_TRY(
+                mc_ridge_solve_packed(system->gram, state->lambda, &solution, &solved[i], context));
+        }
         MC_AUTO_MATRIX gsl_matrix *factor =
             solved[i] ? NULL
                       : solve_directly(system, state->lambda, problem->targets, &solution, context);

@@ -163,8 +163,12 @@ static mc_status explain(const solver *job, mc_convergence outcome, mc_context *
 static mc_status solve(solver *job, const gsl_matrix *targets, double lambda, gsl_matrix *solution,
                        bool *solved, mc_context *context)
 {
-    const mc_linear_system system = {multiply, precondition, job, TOLERANCE,
-                                     most_steps(job->gram, targets->size1, context)};
+    const mc_linear_system system = {multiply,
+                                     precondition,
+                                     job,
+                                     TOLERANCE,
+                                     most_steps(job->gram, targets->size1, context),
+                                     can_factor(job->gram, context)};
     const bool singular =
         job->pivoted->residual == 0 && lambda <= mc_ridge_singular_tolerance(job->gram);
     mc_convergence outcome = MC_NOT_POSITIVE;

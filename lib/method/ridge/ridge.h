@@ -107,6 +107,11 @@ mc_status mc_ridge_refuse(double lambda, bool singular, mc_context *context);
 gsl_matrix *mc_ridge_factor(const mc_ridge_system *system, double lambda, mc_context *context);
 double mc_ridge_factor_bytes(size_t size);
 
+/* Replaces right-hand sides with their solutions, by a factor of half those bytes that it does not
+ * keep. It leaves unsolved a system that mc_ridge_factor would refuse. */
+mc_status mc_ridge_solve_packed(mc_gram *gram, double lambda, gsl_matrix *rows, bool *solved,
+                                mc_context *context);
+
 /* iterate.c */
 
 /* Multiplies each row of vectors by A + lambda I. */
@@ -150,6 +155,11 @@ mc_status mc_ridge_prepare_factor(const mc_model *model, mc_prepared *prepared,
 const gsl_matrix *mc_ridge_factor_of(const mc_model *model, const mc_prepared *prepared);
 
 gsl_matrix *mc_ridge_variances(const mc_model *model, mc_kernel *kernel, mc_context *context);
+
+/* held_out.c */
+
+/* True for a large exact model whose calibration takes another fit. */
+bool mc_ridge_calibrates_slowly(const mc_model *model);
 
 /* state.c */
 
