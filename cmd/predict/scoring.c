@@ -1,5 +1,6 @@
 #include "scoring.h"
 
+#include "method/ridge/ridge.h"
 #include "report.h"
 
 void scoring_clear(scorer *job)
@@ -9,9 +10,16 @@ void scoring_clear(scorer *job)
     true_labels_clear(&job->labels);
 }
 
-/* A report goes on without probabilities if the training items allow no calibration. */
+/* A report goes on without probabilities if the training items allow no calibration, or a slow one.
+ */
 static mc_status try_calibrating(scorer *job, mc_context *context)
 {
+    if (mc_ridge_calibrates_slowly(job->model)) {
+        job->wanted[MC_PROBABILITIES] = false;
+        mc_note(context, "logloss is left out, since it takes as long as the model's fit; "
+                         "--metric logloss gives it");
+        return MC_OK;
+    }
     mc_context trial = mc_subcontext(context);
     const mc_status status = mc_model_prepare(job->model, MC_PROBABILITIES, &trial);
     if (status != MC_BAD_DATA)

@@ -88,11 +88,6 @@ mc_status mc_ridge_calibrate_exact(const mc_model *model, mc_prepared *prepared,
 
 /* uncertainty.c */
 
-/* How many times larger the errors of new items are expected to be than those of held-out ones, on
- * this training kernel, which may be a view: at least 1. Intervals are widened by this factor, and
- * the temperature of probabilities is multiplied by it. It is applied on use, and is not saved. */
-double mc_ridge_optimism(const mc_kernel *kernel);
-
 /* Parts of the mc_method of each kind of model. */
 mc_status mc_ridge_check_result(const mc_model *model, mc_result result, mc_context *context);
 mc_status mc_ridge_prepare(const mc_model *model, mc_result result, mc_prepared *prepared,

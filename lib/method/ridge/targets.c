@@ -89,7 +89,7 @@ static gsl_matrix *probabilities_of(const mc_ridge_problem *problem, const gsl_m
     if (mc_fit_temperature(scores, problem->labels->class_of, problem->weights, &found, context) !=
         MC_OK)
         return NULL;
-    return mc_softmax_rows(scores, found.slope / mc_ridge_optimism(problem->kernel), context);
+    return mc_softmax_rows(scores, found.slope, context);
 }
 
 mc_status mc_ridge_predict(const mc_ridge_problem *problem, const gsl_matrix *errors, size_t lambda,

@@ -1,15 +1,28 @@
 /* The intervals and probabilities of new items, from a model's calibration. */
+#include "kernel/nodes/nodes.h"
+#include "kernel/nodes/recipe.h"
 #include "method/ridge/calibration.h"
 #include "model/conformal.h"
 #include "model/softmax.h"
 
 #include <math.h>
 
-/* Held-out errors are too small only if the kernel itself was learnt from the labels. */
-double mc_ridge_optimism(const mc_kernel *kernel)
+/* Fitting p parameters to n items lowers their mean squared error by a share of p / n, and raises
+ * that of new items by as much (Akaike's final prediction error). This sums p / n over tunings. */
+static double parameters_an_item(const mc_kernel *node)
 {
-    (void)kernel;
-    return 1;
+    if (node == NULL)
+        return 0;
+    const mc_recipe *recipe = node->type == &mc_tuned_type ? node->state : NULL;
+    return (recipe != NULL && recipe->items > 0 ? recipe->parameters / (double)recipe->items : 0) +
+           parameters_an_item(node->operands[0]) + parameters_an_item(node->operands[1]);
+}
+
+/* How many times larger the errors of new items are expected to be than those of held-out ones,
+ * whose labels ktune may have seen. It widens intervals, and raises the softmax's temperature. */
+static double optimism(const mc_kernel *kernel)
+{
+    return sqrt(1 + 2 * parameters_an_item(kernel));
 }
 
 /* Whether a model holds enough to be calibrated after its fit. */
@@ -69,7 +82,7 @@ gsl_matrix *mc_ridge_probabilities(const mc_model *model, const gsl_matrix *scor
                                    mc_context *context)
 {
     const double slope = calibration_of(model, &model->prepared)->data[MC_CALIBRATION_VALUE];
-    return mc_softmax_rows(scores, slope / mc_ridge_optimism(model->kernel), context);
+    return mc_softmax_rows(scores, slope / optimism(model->kernel), context);
 }
 
 /* Whether the rows of a kernel have their k(x,x), which a new-by-training matrix may lack. */
@@ -98,9 +111,9 @@ gsl_matrix *mc_ridge_margins(const mc_model *model, mc_kernel *kernel, mc_contex
     for (size_t k = 0; margins != NULL && k < targets; k++) {
         const double *row = mc_row(calibration, first + k);
         const double quantile =
-            mc_ridge_optimism(model->kernel) *
-            mc_conformal_quantile(row + MC_CALIBRATION_TABLE, (size_t)row[MC_CALIBRATION_ITEMS],
-                                  model->level);
+            optimism(model->kernel) * mc_conformal_quantile(row + MC_CALIBRATION_TABLE,
+                                                            (size_t)row[MC_CALIBRATION_ITEMS],
+                                                            model->level);
         for (size_t i = 0; i < items; i++)
             mc_row(margins, i)[k] = quantile * sqrt(row[MC_CALIBRATION_VALUE] + spreads->data[i]);
     }
