@@ -3,7 +3,7 @@
 #include "base/array.h"
 #include "base/parallel.h"
 #include "items/vector/scaled/scales.h"
-#include "linalg/rows.h"
+#include "tune/targets.h"
 
 #include <gsl/gsl_cblas.h>
 #include <stdlib.h>
@@ -26,20 +26,9 @@ double mc_objective_bytes(size_t size, const mc_recipe *recipe)
            sizeof(double);
 }
 
-/* Amounts get a mean of 0 and a variance of 1. One that is constant becomes all zeros. */
-static void standardize(gsl_matrix *row)
-{
-    mc_scale_to_unit(row);
-    mc_array_affine(row->data, row->size2, 1, -row->data[0]);
-    mc_subtract_mean(row->data, row->size2);
-    const double deviation = mc_row_length(row, 0) / sqrt((double)row->size2);
-    mc_array_affine(row->data, row->size2, deviation > 0 ? 1 / deviation : 0, 0);
-}
-
 mc_status mc_objective_open(mc_objective *objective, mc_context *context)
 {
     const mc_blocks *blocks = objective->blocks;
-    const gsl_matrix *all = objective->recipe->targets;
     const size_t largest = mc_parts(blocks->count, blocks->blocks);
     const double affordable =
         (double)context->memory / mc_objective_bytes(largest, objective->recipe);
@@ -53,39 +42,11 @@ mc_status mc_objective_open(mc_objective *objective, mc_context *context)
             : mc_kernel_retain(objective->whole);
     if (objective->kernel == NULL)
         return context->status;
-    objective->targets = mc_matrix_new(all->size1, blocks->count, context);
+    objective->targets = mc_gather_labels(objective->recipe, mc_list(blocks->items, blocks->count),
+                                          &objective->log_unit, context);
     objective->workspace =
         mc_matrix_new(objective->workers, MC_LOSS_MATRICES * largest * largest, context);
-    if (objective->targets == NULL || objective->workspace == NULL)
-        return MC_NO_MEMORY;
-    for (size_t r = 0; r < all->size1; r++) {
-        gsl_matrix row = mc_part(objective->targets, r, 0, 1, blocks->count);
-        for (size_t i = 0; i < blocks->count; i++)
-            row.data[i] = mc_row(all, r)[blocks->items[i]];
-        if (objective->recipe->classes == 0)
-            standardize(&row);
-    }
-    return MC_OK;
-}
-
-/* A row of 0 and 1 for each class that a block has. */
-static gsl_matrix *indicators(const double *classes, size_t count, mc_context *context)
-{
-    MC_AUTO double *present = mc_allocate_raw(count, sizeof *present, context);
-    MC_AUTO size_t *row_of = mc_allocate(count, sizeof *row_of, context);
-    if (present == NULL || row_of == NULL)
-        return NULL;
-    size_t rows = 0;
-    for (size_t i = 0; i < count; i++) {
-        while (row_of[i] < rows && present[row_of[i]] != classes[i])
-            row_of[i]++;
-        if (row_of[i] == rows)
-            present[rows++] = classes[i];
-    }
-    gsl_matrix *targets = mc_matrix_zeros(rows, count, context);
-    for (size_t i = 0; targets != NULL && i < count; i++)
-        mc_row(targets, row_of[i])[i] = 1;
-    return targets;
+    return objective->targets != NULL && objective->workspace != NULL ? MC_OK : MC_NO_MEMORY;
 }
 
 static bool is_constant(const gsl_matrix *rows)
@@ -205,9 +166,7 @@ static mc_status evaluate_block(const evaluation *job, size_t block, size_t work
     /* Equal labels suit every kernel. */
     if (is_constant(&own))
         return MC_OK;
-    MC_AUTO_MATRIX gsl_matrix *targets = job->settings.classes
-                                             ? indicators(own.data, range.count, context)
-                                             : mc_matrix_copy(&own, context);
+    MC_AUTO_MATRIX gsl_matrix *targets = mc_targets_of_labels(objective->recipe, &own, context);
     if (targets == NULL)
         return MC_NO_MEMORY;
     gsl_matrix matrices[MC_LOSS_MATRICES];
@@ -219,7 +178,8 @@ static mc_status evaluate_block(const evaluation *job, size_t block, size_t work
     MC_TRY(mc_find_loss(&job->settings, matrices, targets, job->tangents != NULL, &loss, context));
     double *result = mc_row(job->results, block);
     result[LOSS] = loss.loss;
-    result[LOG_LIKELIHOOD] = loss.log_likelihood;
+    result[LOG_LIKELIHOOD] =
+        loss.log_likelihood - objective->log_unit * (double)(range.count - job->settings.intercept);
     result[GRADIENT + MC_FACTOR_COORDINATE] = loss.by_factor;
     result[GRADIENT + MC_SLOPE_COORDINATE] = loss.by_slope;
     return follow_tangents(job, items, matrices, result + GRADIENT, context);

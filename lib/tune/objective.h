@@ -19,9 +19,10 @@ typedef struct {
     mc_kernel *kernel; /* on just the blocks' items, in their order, if it can be */
     bool picked;
     gsl_matrix *targets; /* of those items */
+    double log_unit;     /* the sum over amounts of the logarithm of what they were divided by */
     size_t workers;
     gsl_matrix *workspace; /* a row for each worker's matrices */
-    double log_likelihood; /* at the point of the last evaluation */
+    double log_likelihood; /* of the labels in their own units, at the last point evaluated */
 } mc_objective;
 
 #define MC_AUTO_OBJECTIVE MC_CLEANUP(mc_objective_clear)

@@ -9,7 +9,8 @@
 
 #include <gsl/gsl_statistics_double.h>
 
-enum { MOST_FULL_COLUMNS = 500 };
+/* The most columns of numbers with a full metric: by default, and on request. */
+enum { FEW_COLUMNS = 60, MOST_FULL_COLUMNS = 500 };
 
 /* What all columns share moves in shorter steps, since the criterion is steeper along it. */
 static const mc_coordinate SHARED = {0.5, 2, -12, 12};
@@ -177,8 +178,9 @@ static mc_scales choose_scales(const mc_kernel *leaf, mc_scales choice)
     const size_t width = mc_term_of(leaf, 0).width;
     if (choice == MC_SCALES_CHOSEN && mc_term_inputs(leaf)->categories + width < 2)
         return MC_SCALES_NONE;
-    return choice == MC_SCALES_CHOSEN || (choice == MC_SCALES_FULL && width < 2) ? MC_SCALES_COLUMNS
-                                                                                 : choice;
+    if (choice == MC_SCALES_CHOSEN)
+        choice = width <= FEW_COLUMNS ? MC_SCALES_FULL : MC_SCALES_COLUMNS;
+    return choice == MC_SCALES_FULL && width < 2 ? MC_SCALES_COLUMNS : choice;
 }
 
 static mc_status add_leaf(builder *job, mc_scales scales)

@@ -4,18 +4,29 @@
 #include "tune/search.h"
 
 #include "base/array.h"
-#include "kernel/core/copies.h"
 #include "kernel/nodes/nodes.h"
 #include "tune/objective.h"
+#include "tune/start.h"
 
 #include <stdlib.h>
 
-enum { FEWEST_IN_BLOCK = 50, CANDIDATE_EVALUATIONS = 15, MOST_EVALUATIONS = 300 };
-enum { BLOCK = 600 };
-enum { MOST_BLOCKS = 6 };
-enum { WHOLE = 2500 };
-enum { NEIGHBORS = 1000 };
-enum { NEIGHBOR_BLOCKS = 6 };
+/* Sizes of blocks: the least that a budget may force, those of random items and of neighbours, and
+ * the most items that are taken as one. */
+enum { FEWEST_IN_BLOCK = 50, BLOCK = 600, NEIGHBORS = 1000, WHOLE = 2500, MOST_BLOCKS = 6 };
+
+enum { CANDIDATE_EVALUATIONS = 15, MOST_POWERS = 8 };
+
+typedef struct {
+    size_t fitting, refining; /* the most evaluations in those two stages */
+    double tolerance;
+} effort;
+
+/* A few parameters are fitted to the end. Scales are many, and their last digits predict no better.
+ */
+static effort effort_for(const mc_space *space)
+{
+    return space->leaf_count > 0 ? (effort){50, 10, 1e-2} : (effort){300, 50, 1e-4};
+}
 
 typedef struct {
     const mc_recipe *recipe;
@@ -41,81 +52,18 @@ static void clear_search(search *job)
     free(MC_TAKE(job->x));
 }
 
-static mc_loss_settings choose_settings(const mc_recipe *recipe, mc_kernel *kernel)
-{
-    const bool classes = recipe->classes > 0, both = recipe->criterion == MC_CRITERION_BOTH;
-    const double likelihood =
-        both ? (classes ? 0.15 : 0.5) : recipe->criterion == MC_CRITERION_LIKELIHOOD;
-    return (mc_loss_settings){likelihood,
-                              both && classes ? 1 : 1 - likelihood,
-                              classes,
-                              .intercept = recipe->criterion != MC_CRITERION_LIKELIHOOD ||
-                                           kernel->type == &mc_center_type,
-                              .floor = classes ? 1e-4 : 1e-10,
-                              .factor = 1,
-                              .slope = 6};
-}
-
-/* The mean squared distance in feature space of some items from their centre. */
-static mc_status find_spread(mc_kernel *kernel, mc_index items, double *spread, mc_context *context)
-{
-    const mc_index some = mc_slice(items, 0, 100);
-    const double count = (double)some.count;
-    MC_AUTO_MATRIX gsl_matrix *tile = mc_matrix_new(some.count, some.count, context);
-    if (tile == NULL)
-        return MC_NO_MEMORY;
-    MC_TRY(mc_kernel_prepare(kernel, context));
-    MC_TRY(mc_kernel_fill_all(kernel, some, some, tile, context));
-    *spread = 0;
-    for (size_t i = 0; i < some.count; i++)
-        for (size_t j = 0; j < some.count; j++)
-            *spread += (mc_row(tile, i)[i] - mc_row(tile, i)[j]) / count / count;
-    if (!(*spread > 1e-300 && *spread < 1e300))
-        *spread = 1;
-    return MC_OK;
-}
-
-/* Gives each named parameter its coordinate. The weight of a term starts by giving it a spread
- * of 1. */
-static mc_status add_parameters(search *job, mc_index sample, mc_context *context)
-{
-    MC_AUTO_PARAMETERS mc_parameter_list list = {0};
-    MC_TRY(mc_kernel_parameters(job->kernel, &list, context));
-    const double deviation = job->recipe->criterion == MC_CRITERION_BOTH ? 3 : INFINITY;
-    MC_TRY(mc_space_add(&job->space, (mc_coordinate){0.5, deviation, -25, 25}, 1, context));
-    MC_TRY(mc_space_add(&job->space, (mc_coordinate){0.2, 0.5, -3, 1.5}, 1, context));
-    for (size_t i = 0; i < job->space.parameters; i++) {
-        mc_setting *start = &job->space.starts[i];
-        const mc_kernel_parameter *own = list.at;
-        while (strcmp(own->name, start->name) != 0)
-            own++;
-        if (own->node->type == &mc_weight_type) {
-            MC_TRY(find_spread(own->node->operands[0], sample, &start->value, context));
-            start->value = 1 / start->value;
-        }
-        /* The bounds leave room for rounding, and for the step of a finite difference. */
-        const double least = log(fmax(own->range.least, 1e-300) / start->value) + 1e-3;
-        const double most = log(fmin(own->range.most, 1e300) / start->value) - 1e-12;
-        MC_TRY(mc_space_add(
-            &job->space,
-            (mc_coordinate){0.5, deviation, fmin(0, fmax(least, -15)), fmax(0, fmin(most, 15))}, 1,
-            context));
-    }
-    return MC_OK;
-}
-
 /* Puts the search at the origin of the space for one row of the starts. */
 static mc_status begin(search *job, mc_kernel *kernel, size_t row, mc_scales scales,
                        mc_index sample, mc_context *context)
 {
     const mc_recipe *recipe = job->recipe;
     clear_search(job);
-    job->settings = choose_settings(recipe, kernel);
+    job->settings = mc_first_settings(recipe, kernel, job->items.count);
     job->space.parameters = recipe->continuous;
     if ((job->space.starts = mc_grid_settings(&recipe->starts, row, context)) == NULL ||
         (job->kernel = mc_grid_kernel(kernel, &recipe->starts, row, context)) == NULL)
         return context->status;
-    MC_TRY(add_parameters(job, sample, context));
+    MC_TRY(mc_space_add_parameters(&job->space, job->kernel, recipe->criterion, sample, context));
     MC_TRY(mc_space_add_scales(&job->space, job->kernel, scales, context));
     job->x = mc_allocate(job->space.count, sizeof *job->x, context);
     return job->x != NULL ? MC_OK : MC_NO_MEMORY;
@@ -144,8 +92,8 @@ static mc_status find_factor(search *job, mc_index sample, mc_context *context)
         mc_kernel_at(&job->space, job->x, job->objective->kernel, context);
     double spread = 1, least = INFINITY, value = 0;
     MC_TRY(start != NULL
-               ? find_spread(start, job->objective->picked ? mc_range(0, sample.count) : sample,
-                             &spread, context)
+               ? mc_find_spread(start, job->objective->picked ? mc_range(0, sample.count) : sample,
+                                &spread, context)
                : context->status);
     settings->factor = 10 / spread;
     mc_status status = mc_objective_evaluate(job->objective, job->x, &least, NULL, context);
@@ -154,7 +102,7 @@ static mc_status find_factor(search *job, mc_index sample, mc_context *context)
         status = mc_objective_evaluate(job->objective, job->x, &least, NULL, context);
     }
     MC_TRY(status);
-    for (size_t power = 0; power < 8; power++) {
+    for (size_t power = 0; power < MOST_POWERS; power++) {
         job->settings = *settings;
         settings->factor *= 10;
         status = mc_objective_evaluate(job->objective, job->x, &value, NULL, context);
@@ -183,13 +131,9 @@ static mc_status run_stage(search *job, const mc_blocks *blocks, size_t evaluati
         bounds[i] = space->coordinates[i].least / space->coordinates[i].step;
         bounds[space->count + i] = space->coordinates[i].most / space->coordinates[i].step;
     }
-    const mc_minimization problem = {evaluate_and_report,
-                                     job,
-                                     space->count,
-                                     bounds,
-                                     bounds + space->count,
-                                     evaluations,
-                                     space->leaf_count > 0 ? 1e-2 : 1e-4};
+    const mc_minimization problem = {
+        evaluate_and_report,        job, space->count, bounds, bounds + space->count, evaluations,
+        effort_for(space).tolerance};
     mc_status status =
         is_first ? find_factor(job, mc_list(blocks->items, blocks->count), context) : MC_OK;
     if (status == MC_OK)
@@ -232,12 +176,10 @@ static mc_status refine(search *job, mc_context *context)
     }
     MC_AUTO_BLOCKS mc_blocks blocks = {0};
     MC_TRY(mc_choose_blocks(&blocks, job->items, whole ? WHOLE : mc_min(NEIGHBORS, job->largest),
-                            NEIGHBOR_BLOCKS, kernel, context));
+                            MOST_BLOCKS, kernel, context));
     job->from = job->to;
     job->to = 1;
-    const mc_status status =
-        run_stage(job, &blocks, job->space.leaf_count > 0 ? 10 : 50, false, context);
-    return status;
+    return run_stage(job, &blocks, effort_for(&job->space).refining, false, context);
 }
 
 static mc_status run(search *job, mc_kernel *kernel, mc_context *context)
@@ -245,7 +187,7 @@ static mc_status run(search *job, mc_kernel *kernel, mc_context *context)
     MC_TRY(mc_require_memory(
         mc_objective_bytes(mc_min(job->items.count, FEWEST_IN_BLOCK), job->recipe), "tuning",
         "raise --memory", context));
-    job->largest = mc_max(WHOLE, BLOCK);
+    job->largest = WHOLE;
     while (job->largest > FEWEST_IN_BLOCK &&
            mc_objective_bytes(job->largest, job->recipe) > (double)context->memory / 2)
         job->largest--;
@@ -259,8 +201,7 @@ static mc_status run(search *job, mc_kernel *kernel, mc_context *context)
     const bool is_last = blocks.blocks == 1;
     job->from = job->to;
     job->to = is_last ? 1 : (1 + job->from) / 2;
-    MC_TRY(
-        run_stage(job, &blocks, job->space.leaf_count > 0 ? 50 : MOST_EVALUATIONS, true, context));
+    MC_TRY(run_stage(job, &blocks, effort_for(&job->space).fitting, true, context));
     return is_last ? MC_OK : refine(job, context);
 }
 
@@ -289,7 +230,7 @@ static mc_kernel *make_node(const search *job, mc_context *context)
     MC_AUTO double *diagonal = mc_allocate(some.count, sizeof *diagonal, context);
     double spread = 0;
     if (learnt == NULL || diagonal == NULL ||
-        find_spread(mc_kernel_uncentered(learnt), some, &spread, context) != MC_OK ||
+        mc_find_spread(mc_kernel_uncentered(learnt), some, &spread, context) != MC_OK ||
         mc_kernel_diagonal(mc_kernel_uncentered(learnt), some, diagonal, context) != MC_OK)
         return NULL;
     const double factor =
@@ -324,33 +265,4 @@ mc_kernel *mc_follow_recipe(mc_kernel *kernel, const mc_recipe *recipe, mc_index
     else
         mc_fail(context, quiet.status, "%s", quiet.message);
     return node;
-}
-
-/* The result is borrowed. */
-static mc_kernel *retune(mc_copies *copies, mc_kernel *node, mc_index items, mc_context *context)
-{
-    if (!mc_kernel_has_type(node, &mc_tuned_type))
-        return node;
-    if (mc_copy_of(copies, node) != NULL)
-        return mc_copy_of(copies, node);
-    mc_kernel *first = retune(copies, node->operands[0], items, context);
-    if (first == NULL)
-        return NULL;
-    const mc_recipe *recipe = node->type == &mc_tuned_type ? node->state : NULL;
-    if (recipe != NULL && recipe->targets == NULL) {
-        mc_fail(context, MC_BAD_DATA,
-                "the tuned kernel has lost its labels, so it cannot be tuned again");
-        return NULL;
-    }
-    mc_kernel *copy =
-        recipe != NULL
-            ? mc_follow_recipe(first, recipe, items, context)
-            : mc_node_like(node, first, retune(copies, node->operands[1], items, context), context);
-    return mc_keep_copy(copies, node, copy, context);
-}
-
-mc_kernel *mc_kernel_retune(mc_kernel *kernel, mc_index items, mc_context *context)
-{
-    MC_AUTO_COPIES mc_copies copies = {0};
-    return mc_kernel_retain(retune(&copies, kernel, items, context));
 }
