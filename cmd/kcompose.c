@@ -72,12 +72,7 @@ static mc_status learn_sum(cli_session *session)
     MC_AUTO_KERNEL mc_kernel *sum =
         labels != NULL ? mc_kernel_align(operands.kernels, operands.count, labels, NULL, context)
                        : NULL;
-    if (sum == NULL)
-        return context->status;
-    if (session->style.form != MC_LAZY)
-        mc_note(context, "the weights have seen the labels, which a matrix does not record, so any "
-                         "score or test on these items will flatter it");
-    return cli_write_kernel(session, sum);
+    return sum != NULL ? cli_write_kernel(session, sum) : context->status;
 }
 
 static mc_status evaluate(cli_session *session)

@@ -42,8 +42,10 @@ static void note_unchecked(const cli_session *session, const mc_kernel *kernel)
 {
     const mc_kernel *leaf = kernel->type->arity > 0 ? kernel->operands[0] : kernel;
     const mc_columns *columns = &mc_set_of(leaf)->columns;
-    if (categorical != NULL && strcmp(categorical, "text") == 0 && session->style.form != MC_LAZY &&
-        columns->category_count > 0 && columns->label == columns->file_width && !columns->listed)
+    const bool takes_text = mc_vector_kind_of(leaf)->automatic ||
+                            (categorical != NULL && strcmp(categorical, "text") == 0);
+    if (takes_text && session->style.form != MC_LAZY && columns->category_count > 0 &&
+        columns->label == columns->file_width && !columns->listed)
         mc_note(session->context, "every column of text is an input of this matrix; if one holds "
                                   "the labels, give it to -t or -x");
 }

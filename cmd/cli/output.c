@@ -38,6 +38,11 @@ mc_status cli_write_kernel_rows(cli_session *session, mc_kernel *kernel, mc_inde
 {
     MC_AUTO_LABELS mc_labels *labels = NULL;
     MC_TRY(cli_read_output_labels(session, mc_kernel_rows(kernel), &labels));
+    if (!mc_kernel_is_bound(kernel) && mc_kernel_taught_by(kernel) != NULL)
+        mc_note(session->context,
+                "the kernel has seen the labels in %s, which a matrix does not "
+                "record, so any score or test on these items will flatter it",
+                mc_kernel_taught_by(kernel));
     mc_style style = session->style;
     style.labels = labels;
     return mc_kernel_write_rows(session->output, kernel, rows, &style,

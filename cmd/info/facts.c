@@ -83,11 +83,32 @@ static void describe_target(info_report *report, const info_terms *leaves)
     }
 }
 
+const mc_recipe *info_recipe_of(const mc_kernel *kernel)
+{
+    while (kernel->type != &mc_tuned_type && kernel->type->arity == 1)
+        kernel = kernel->operands[0];
+    return kernel->type == &mc_tuned_type ? kernel->state : NULL;
+}
+
+static void describe_tuning(info_report *report, const mc_recipe *recipe)
+{
+    static const char *const criteria[] = {[MC_CRITERION_BOTH] = "both",
+                                           [MC_CRITERION_LOO] = "loo",
+                                           [MC_CRITERION_LIKELIHOOD] = "likelihood"};
+    if (recipe == NULL)
+        return;
+    info_text(report, "criterion", criteria[recipe->criterion]);
+    info_count(report, "tuned-items", recipe->items);
+    info_add_number(report, recipe->likelihood);
+    info_end_line(report, "log-likelihood");
+}
+
 static mc_status describe_inputs(info_report *report, const mc_kernel *kernel)
 {
     INFO_AUTO_TERMS info_terms leaves = {0};
     MC_TRY(report->status);
     MC_TRY(info_list_leaves(kernel, &leaves, report->session->context));
+    describe_tuning(report, info_recipe_of(kernel));
     describe_target(report, &leaves);
     for (size_t i = 0; i < leaves.count && report->status == MC_OK; i++) {
         report->prefix = leaves.prefixes.text[i];
@@ -260,6 +281,15 @@ static mc_status describe_matrix(info_report *report, mc_source *source, mc_form
     return report->status;
 }
 
+mc_status info_peek_header(mc_source *source, info_header *header, mc_context *context)
+{
+    mc_span head;
+    MC_TRY(mc_source_peek(source, sizeof *header, &head, context));
+    *header = (info_header){0};
+    memcpy(header, head.data, mc_min(head.size, sizeof *header));
+    return MC_OK;
+}
+
 mc_status info_write_facts(cli_session *session, mc_source *source)
 {
     INFO_AUTO_REPORT info_report report = {session, ""};
@@ -267,14 +297,8 @@ mc_status info_write_facts(cli_session *session, mc_source *source)
     MC_TRY(mc_source_form(source, &form, session->context));
     if (form != MC_LAZY)
         return describe_matrix(&report, source, form);
-    /* The readers check these, and whatever else is in the file. */
-    struct {
-        char magic[sizeof MC_SAVED_MAGIC - 1];
-        uint32_t version, kind;
-    } start = {0};
-    mc_span head;
-    MC_TRY(mc_source_peek(source, sizeof start, &head, session->context));
-    memcpy(&start, head.data, mc_min(head.size, sizeof start));
+    info_header start;
+    MC_TRY(info_peek_header(source, &start, session->context));
     return (start.kind == MC_SAVED_MODEL ? describe_model : describe_lazy)(&report, source,
                                                                            start.version);
 }

@@ -3,15 +3,47 @@
 #define MERCER_INFO_H
 
 #include "../cli/cli.h"
-#include "kernel/core/type.h"
+#include "kernel/nodes/recipe.h"
 
-/* facts.c, weights.c and support.c each write one of the reports. */
+/* facts.c, relevance.c, weights.c and support.c each write one of the reports. */
 mc_status info_write_facts(cli_session *session, mc_source *source);
+mc_status info_write_relevance(cli_session *session, mc_source *source);
 mc_status info_write_weights(cli_session *session, const mc_model *model);
 /* Lists the rows of the model's weights whose items count in its scores. */
 mc_index info_support_rows(const mc_model *model, size_t *list);
 
 mc_status info_write_support(cli_session *session, const mc_model *model);
+
+/* How a saved file begins. Its reader checks this, and whatever else is in the file. */
+typedef struct {
+    char magic[sizeof MC_SAVED_MAGIC - 1];
+    uint32_t version, kind;
+} info_header;
+
+mc_status info_peek_header(mc_source *source, info_header *header, mc_context *context);
+
+/* That of the last tuning; or NULL if there is none, or the kernel combines it with another. */
+const mc_recipe *info_recipe_of(const mc_kernel *kernel);
+
+/* ranking.c */
+
+/* It begins as zeros. */
+typedef struct {
+    mc_names names;
+    mc_growing_matrix values;
+} info_ranking;
+
+#define INFO_AUTO_RANKING MC_CLEANUP(info_ranking_clear)
+void info_ranking_clear(info_ranking *ranking);
+
+/* Copies some rows, with a prefix to their names. */
+mc_status info_ranking_add(info_ranking *ranking, const char *prefix, const mc_features *rows,
+                           mc_context *context);
+
+/* The last three are headings. Those of the scores serve if there are several columns of values. */
+mc_status info_write_ranking(cli_session *session, const info_ranking *ranking,
+                             const char *of_names, const char *of_values,
+                             const mc_names *of_scores);
 
 /* report.c: lines of key and value. */
 

@@ -1,13 +1,10 @@
 /* The primal weights of a model: for each feature, the sum over items of coefficient times value.
  */
-#include "base/array.h"
 #include "info.h"
 #include "items/common/kind.h"
 #include "items/vector/describe.h"
 #include "items/vector/vector.h"
 #include "kernel/nodes/nodes.h"
-
-#include <stdlib.h>
 
 static mc_status find_weights(info_term term, mc_features *weights, mc_context *context)
 {
@@ -37,44 +34,6 @@ static mc_status find_weights(info_term term, mc_features *weights, mc_context *
         type->name);
 }
 
-typedef struct {
-    char *name;
-    const double *weights;
-    double size; /* the largest of them, without its sign */
-} feature;
-
-static int by_size(const void *first, const void *second)
-{
-    const feature *a = first, *b = second;
-    return a->size != b->size ? (a->size < b->size) - (a->size > b->size)
-                              : strcmp(a->name, b->name);
-}
-
-static mc_status write_sorted(cli_session *session, const mc_model *model, const mc_names *names,
-                              const gsl_matrix *weights)
-{
-    mc_context *context = session->context;
-    const size_t count = names->count, scores = weights->size2;
-    MC_AUTO feature *features = mc_allocate(count, sizeof *features, context);
-    MC_AUTO char **cells = mc_allocate(count, sizeof(char *), context);
-    MC_AUTO_MATRIX gsl_matrix *sorted = mc_matrix_new(count, scores, context);
-    if (features == NULL || cells == NULL || sorted == NULL)
-        return MC_NO_MEMORY;
-    MC_TRY(mc_require_finite(weights, "a weight", context));
-    for (size_t j = 0; j < count; j++)
-        features[j] = (feature){names->text[j], mc_row(weights, j),
-                                mc_array_largest(mc_row(weights, j), scores)};
-    qsort(features, count, sizeof *features, by_size);
-    for (size_t j = 0; j < count; j++) {
-        cells[j] = features[j].name;
-        memcpy(mc_row(sorted, j), features[j].weights, scores * sizeof(double));
-    }
-    char heading[] = "feature";
-    return cli_write_items(session,
-                           &(cli_items){sorted, scores > 1 ? &model->headings : NULL, "weight",
-                                        .kept = {1, (char *[]){heading}, cells}});
-}
-
 mc_status info_write_weights(cli_session *session, const mc_model *model)
 {
     mc_context *context = session->context;
@@ -85,19 +44,13 @@ mc_status info_write_weights(cli_session *session, const mc_model *model)
     INFO_AUTO_TERMS info_terms terms = {0};
     MC_AUTO_MATRIX gsl_matrix *offsets = NULL;
     MC_TRY(info_expand(model, &terms, &offsets, context));
-    MC_AUTO_NAMES mc_names names = {0};
-    MC_AUTO_GROWING mc_growing_matrix all = {0};
+    INFO_AUTO_RANKING info_ranking ranking = {0};
     for (size_t t = 0; t < terms.count; t++) {
         MC_AUTO_FEATURES mc_features own = {0};
         MC_TRY(find_weights(terms.at[t], &own, context));
-        for (size_t j = 0; j < own.names.count; j++)
-            MC_TRY(mc_names_add_format(&names, context, "%s%s", terms.prefixes.text[t],
-                                       own.names.text[j]));
-        if (own.names.count > 0)
-            MC_TRY(mc_growing_append(&all, own.values, context));
+        MC_TRY(info_ranking_add(&ranking, terms.prefixes.text[t], &own, context));
     }
-    if (names.count == 0)
+    if (ranking.names.count == 0)
         return mc_fail(context, MC_BAD_DATA, "the items that the model keeps have no features");
-    const gsl_matrix weights = mc_view(all.values, all.rows, all.columns);
-    return write_sorted(session, model, &names, &weights);
+    return info_write_ranking(session, &ranking, "feature", "weight", &model->headings);
 }

@@ -88,7 +88,7 @@ mc_status mc_name_levels(const mc_columns *columns, mc_names *names, mc_context 
     return MC_OK;
 }
 
-mc_status mc_finish_items(mc_kernel *leaf, mc_context *context)
+mc_status mc_finish_items(const mc_kernel *leaf, mc_context *context)
 {
     mc_vector_set *set = mc_row_items(leaf);
     if (mc_vector_kind_of(leaf)->automatic)

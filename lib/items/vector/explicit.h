@@ -23,6 +23,6 @@ mc_status mc_name_category(const mc_columns *columns, size_t category, mc_names 
 mc_status mc_name_levels(const mc_columns *columns, mc_names *names, mc_context *context);
 
 /* Computes the parts of an item set that follow from its rows, once those are final. */
-mc_status mc_finish_items(mc_kernel *leaf, mc_context *context);
+mc_status mc_finish_items(const mc_kernel *leaf, mc_context *context);
 
 #endif

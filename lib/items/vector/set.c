@@ -35,6 +35,29 @@ mc_status mc_vector_pick(mc_kernel *picked, const mc_kernel *leaf, mc_index item
     return mc_finish_items(picked, context);
 }
 
+mc_status mc_vector_rotate_column(const mc_kernel *leaf, size_t column, size_t first,
+                                  mc_context *context)
+{
+    mc_vector_set *set = mc_row_items(leaf);
+    mc_vector_rows *rows = &set->rows;
+    const size_t width = rows->dense->size2;
+    if (column < width) {
+        gsl_vector values = gsl_matrix_column(rows->dense, column).vector;
+        for (size_t i = first; i + 1 < leaf->rows; i++)
+            gsl_vector_swap_elements(&values, i, i + 1);
+    } else {
+        uint32_t *codes = mc_codes_of(rows, column - width) + first;
+        const uint32_t code = codes[0];
+        memmove(codes, codes + 1, (leaf->rows - first - 1) * sizeof *codes);
+        codes[leaf->rows - first - 1] = code;
+    }
+    /* What was derived from the rows is out of date. */
+    gsl_matrix_free(MC_TAKE(set->one_hot));
+    mc_vector_rows_clear(&set->expanded);
+    set->expanded = (mc_vector_rows){0};
+    return mc_finish_items(leaf, context);
+}
+
 size_t mc_vector_version(const mc_kernel *leaf)
 {
     const mc_vector_set *set = mc_set_of(leaf);

@@ -53,6 +53,12 @@ static inline const gsl_matrix *mc_all_columns(const mc_kernel *leaf)
     return set->one_hot != NULL ? set->one_hot : set->rows.dense;
 }
 
+/* Gives each item from the first on the next one's value in a column, and the last the first's. The
+ * categories are counted after the numeric columns. The leaf is a training leaf of dense rows that
+ * has just been picked, so that it is not prepared and shares nothing. */
+mc_status mc_vector_rotate_column(const mc_kernel *leaf, size_t column, size_t first,
+                                  mc_context *context);
+
 /* The members of mc_kernel_type that concern only the item set. */
 mc_status mc_vector_pick(mc_kernel *picked, const mc_kernel *leaf, mc_index items,
                          mc_context *context);

@@ -78,11 +78,4 @@ void mc_term_shape(const mc_kernel *leaf, double *values, size_t count);
 mc_status mc_scales_gradient(const mc_kernel *leaf, mc_index items, const gsl_matrix *weights,
                              gsl_matrix *gradient, mc_context *context);
 
-/* relevance.c */
-
-/* Sets features of all zeros to a name and a row for each column of a training leaf's table. The
- * row holds the column's share of what the kernel loses when one column alone is changed, from its
- * value in one item to that in another. Clear them whether or not this succeeds. */
-mc_status mc_column_relevance(const mc_kernel *leaf, mc_features *shares, mc_context *context);
-
 #endif
