@@ -87,7 +87,12 @@ EXPRESSIONS=(
     "!matrix !scored !large !cpd | 2 | --align -y classes"
 )
 
-LAST_STEPS=('|' '|' 'signed centred | kcenter')
+LAST_STEPS=(
+    '|'
+    '|'
+    'signed centred | kcenter'
+    '!matrix !scored !large !indefinite | ktune -y classes'
+)
 
 # The command | the ending of its file from items.awk. Values are kept near 1, as the solvers like.
 PRODUCERS=(
