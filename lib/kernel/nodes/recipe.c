@@ -116,6 +116,6 @@ void mc_recipe_load(mc_kernel *node, mc_decoder *decoder)
                            starts->size2 == recipe->starts.names.count && recipe->items > 0 &&
                            isfinite(recipe->likelihood) && isfinite(recipe->parameters) &&
                            recipe->parameters >= 0);
-    if (decoder->status == MC_OK && recipe->targets != NULL)
+    if (decoder->status == MC_OK && starts != NULL && recipe->targets != NULL)
         check_for_following(node, decoder);
 }
