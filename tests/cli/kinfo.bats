@@ -200,3 +200,44 @@ END
     kinfo --support model | sed 1d | cut -d , -f 1 | sort -u | wc -l | is 5
     kinfo model | fact numeric | diff - <(head -n 1 train | cut -d , -f 1-4 | tr , '\n')
 }
+
+@test "relevance is each column's share in the variance of the scores" {
+    # The terms' variances are as 9, 4, 1 and 0. The first is linear, so its scale is the longest.
+    awk 'function u() { state = (state + 1) * 48271 % 2147483647; return state / 2147483647 }
+         BEGIN { print "none,wave,kind,line,y"
+                 for (i = 0; i < 200; i++) {
+                     wave = u(); kind = u() < 0.5; line = u()
+                     y = 3 * sqrt(12) * line + 2 * sqrt(2) * sin(4 * 3.1416 * wave) + 2 * kind
+                     print u() "," wave "," (kind ? "a" : "b") "," line "," y } }' >table
+    kgram -qz -k auto -t y table | ktune >tuned
+    kridge -m model tuned >/dev/null
+    kcenter tuned >centred
+    for file in tuned centred model; do
+        silent kinfo --relevance $file >shares
+        cut -d , -f 1 shares | is 'column;line;wave;kind;none'
+        awk -F , 'BEGIN { split("9 4 1 0", variance, " ") }
+                  NR > 1 { sum += $2; if (($2 - variance[NR - 1] / 14) ^ 2 > 0.06 ^ 2) wrong = 1 }
+                  END { exit wrong || (sum - 1) ^ 2 > 1e-20 }' shares
+    done
+    gram() { kgram -qz -k gaussian -t y "$@" table; }
+    kcompose 'K1 + K2' <(gram -f wave) <(gram -f line) | ktune | kinfo --relevance |
+        cut -d , -f 1 | is 'column;K2.line;K1.wave'
+    gram | ksvm -t svr -C 100 -m model >/dev/null
+    kinfo --relevance model | cut -d , -f 1 | head -n 2 | is 'column;line'
+    gram >plain
+    fails 2 'a model, or a kernel from ktune' kinfo --relevance plain
+    kcompose 'K1 + K2' plain <(kcompose -b K plain) | ktune >mixed
+    fails 2 'cannot pass through a matrix' kinfo --relevance mixed
+    kstring -z -t 1 "$DATA/promoters.tsv" | ksvm -m model >/dev/null
+    fails 2 'a dense table' kinfo --relevance model
+}
+
+@test "the likelihood of a tuned kernel is that of the labels in their own units" {
+    seq 30 | awk '{ print $1 "," sin($1 / 3) + $1 % 4 / 9 "," 1000 * (sin($1 / 3) + $1 % 4 / 9) }' >table
+    for column in 2 3; do
+        kgram -z -k gaussian -s 3 -f 1 -t $column table | ktune --criterion likelihood | kinfo >facts$column
+    done
+    fact criterion <facts2 | is likelihood
+    fact tuned-items <facts2 | is 30
+    fact log-likelihood <facts3 | awk '{ print $1 + 30 * log(1000) }' | near <(fact log-likelihood <facts2) 1e-3
+}

@@ -97,3 +97,23 @@ widths() {
         about 0.15 0.1 <score
     done
 }
+
+@test "intervals allow for what tuning has learnt from the held-out labels" {
+    head -n 101 "$DATA/diabetes.csv" | kgram -z -k auto -t target | ktune >tuned
+    head -n 2 "$DATA/diabetes.csv" >new
+    kridge -m model tuned >/dev/null
+    noted 'has seen the labels in ktune' kcompose -b K tuned >K
+    kridge -q -y <(head -n 101 "$DATA/diabetes.csv") -m plain K >/dev/null
+    kmatrix select --rows 1 K >row
+    kmatrix select --cols 1 row >own
+    paste -d , <(kpredict --interval 0.9 model new) <(kpredict --interval 0.9 -d own plain row) |
+        awk -F , '{ ratio = ($3 - $2) / ($6 - $5) } END { exit !(ratio > 1.01 && ratio < 1.5) }'
+}
+
+@test "the report of a large model does not wait for its calibration" {
+    seq 5001 | awk '{ print $1 % 100 "," ($1 % 100 < 50 ? "a" : "b") }' >table
+    kgram -z -S -t 2 table | kridge -m model >/dev/null
+    head -n 100 table >new
+    noted '--metric logloss gives it' kpredict --report model new >report
+    [[ $(cut -f 1 report | grep -x -e accuracy -e logloss) == accuracy ]]
+}

@@ -282,6 +282,27 @@ static void try_semidefinite(known_spectrum *known)
         judge(known, "residual", longest_residual(factor, factor, NULL, known->unit), 0);
 }
 
+/* The rows come in bands of 5, so that some band straddles the two halves of the layout. */
+static void try_packed(known_spectrum *known)
+{
+    const size_t size = known->size;
+    MC_AUTO double *entries = mc_allocate_raw(size * (size + 1) / 2, sizeof *entries, context);
+    const mc_packed packed = {entries, size};
+    for (size_t first = 0; first < size; first += 5) {
+        const size_t count = mc_min(5, size - first);
+        const gsl_matrix band = mc_part(known->matrix, first, 0, count, first + count);
+        mc_packed_set_rows(packed, first, &band);
+    }
+    MC_AUTO_MATRIX gsl_matrix *sides = sides_of(known);
+    MC_AUTO_MATRIX gsl_matrix *solutions = mc_matrix_copy(sides, context);
+    gsl_matrix_scale(solutions, known->scale);
+    const bool solved =
+        mc_packed_solve(packed, THRESHOLD * (double)size * DBL_EPSILON * known->scale, solutions);
+    ck_assert(solved == (least_value(known) > 0));
+    if (solved)
+        judge(known, "residual", longest_residual(known->unit, solutions, NULL, sides), 0);
+}
+
 static mc_status leave_alone(void *data, const gsl_matrix *vectors, gsl_matrix *products,
                              mc_context *unused)
 {
@@ -328,6 +349,7 @@ static const struct {
                {"singular", try_singular, {1, 2, 7, 33}},
                {"singular, few", try_few_singular, {101}},
                {"Cholesky", try_cholesky, {1, 2, 7, 101}},
+               {"packed Cholesky", try_packed, {1, 2, 7, 12, 101}},
                {"semidefinite", try_semidefinite, {1, 2, 7, 101}},
                {"conjugate gradients", try_conjugate, {1, 2, 7, 65}}};
 
