@@ -199,10 +199,15 @@ test-slurm:
 	@+$(MAKE_ON_ALL_CORES) all
 	@bash tests/slurm/run $(BUILD)
 
-bench:
+# Debian has no CatBoost. Without micromamba, the cases that need it are skipped.
+CONDA_PYTHON ?= $(abspath $(BUILD))/conda/bin/python
+$(abspath $(BUILD))/conda/bin/python:
+	-micromamba create -q -y -p $(abspath $(BUILD))/conda -c conda-forge catboost pandas scikit-learn
+
+bench: $(CONDA_PYTHON)
 	@bash .ci/packages install build bench $(if $(filter file,$(origin PYTHON)),sklearn)
 	@+$(MAKE_ON_ALL_CORES) all $(BASELINES)
-	@PATH="$(abspath $(BUILD))/bench:$$PATH" \
+	@PATH="$(abspath $(BUILD))/bench:$$PATH" CONDA_PYTHON="$(CONDA_PYTHON)" \
 		$(PYTHON) -B tests/bench/main.py --bin $(BUILD)/bin --data "$(DATA)" --turns $(TURNS) $(CASES)
 
 FUZZ_FLAGS = -O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all -Wno-pass-failed

@@ -13,6 +13,7 @@ class Target:
     speed: float | None = None  # against the peer's work alone
     process_speed: float | None = None  # against its whole process
     within: float | None = None  # the most that our time may be, in multiples of its work
+    seconds: float | None = None
     megabytes: float | None = None
     memory_share: float | None = None  # of the peer's, which ours must stay under
     # Our model's file and the peer's, which the sides leave behind. Ours may be no larger.
@@ -46,3 +47,18 @@ class Score:
     ours: Side
     least: float
     most: float | None = None
+
+
+@dataclass(frozen=True)
+class Contest:
+    """Every table of a folder, split into train.csv and test.csv. A side's answer is its error."""
+
+    name: str
+    folder: str
+    ours: Side
+    peers: tuple[Side, ...]
+    # Bars against the first peer: the most for the geometric mean and the median of our errors
+    # over its own, and the least share of tables on which ours is lower.
+    mean: float
+    median: float
+    wins: float

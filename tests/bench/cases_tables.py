@@ -1,12 +1,8 @@
 """Tables as R wrote them, from the raw first 70% of rows to a report on the rest."""
 
 from case import Score
-from inputs import Prepared, Table
+from inputs import SPLIT, Prepared, Table
 from sides import Script
-
-SPLIT = """rows=$((($(wc -l <x.csv) - 1) * 7 / 10))
-head -n $((rows + 1)) x.csv >train.csv
-sed "2,$((rows + 1))d" x.csv >test.csv"""
 
 
 def reported(table: str, column: str, least: float) -> Score:

@@ -21,6 +21,11 @@ with open('x.csv') as file:
 PYTHON_LABELS = "y = np.loadtxt('x.csv', delimiter=',', skiprows=1, usecols=-1, dtype=str)"
 R_X = "X <- read.csv('x.csv'); X <- as.matrix(X[-ncol(X)])"
 
+# Lines of bash that part x.csv into its first 70% of rows, rounded down, and the rest.
+SPLIT = """rows=$((($(wc -l <x.csv) - 1) * 7 / 10))
+head -n $((rows + 1)) x.csv >train.csv
+sed "2,$((rows + 1))d" x.csv >test.csv"""
+
 
 class Input(Protocol):
     def write(self, data: Path, folder: Path) -> None:

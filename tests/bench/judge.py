@@ -61,6 +61,8 @@ def bars(target: Target, ours: Cost, peer: Cost) -> dict[str, bool]:
         )
     if target.within:
         met[f"within {target.within:g} times its time"] = ours.process <= target.within * peer.work
+    if target.seconds:
+        met[f"under {target.seconds:g} s"] = ours.process < target.seconds
     if target.megabytes:
         met[f"under {target.megabytes:g} MB"] = ours.megabytes < target.megabytes
     if target.memory_share:

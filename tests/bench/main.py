@@ -12,27 +12,42 @@ import tempfile
 import time
 from pathlib import Path
 
-from case import Case, Score
+from case import Case, Contest, Score
+from contest import judge_contest
 from judge import judge_case, judge_score
 from report import Outcome, Result, print_summary
-from sides import Failure
+from sides import Failure, Python
 
 
-def all_cases() -> list[Case | Score]:
+def all_cases() -> list[Case | Contest | Score]:
     families = sorted(Path(__file__).parent.glob("cases_*.py"))
     return [case for family in families for case in importlib.import_module(family.stem).CASES]
 
 
-def run_case(case: Case | Score, data: Path, turns: int, folder: Path) -> Result:
+def require_peers(case: Case | Contest | Score) -> None:
+    """Raises FileNotFoundError if a peer's Python is absent."""
+    if not isinstance(case, Score):
+        for peer in case.peers if isinstance(case, Contest) else [case.peer]:
+            if isinstance(peer, Python):
+                Path(peer.interpreter).stat()
+
+
+def run_case(case: Case | Contest | Score, data: Path, turns: int, folder: Path) -> Result:
     try:
-        case.input.write(data, folder)
+        require_peers(case)
+        if isinstance(case, Contest):
+            (data / case.folder).stat()
+        else:
+            case.input.write(data, folder)
     except FileNotFoundError as error:
         print(f"    skipped: there is no {error.filename}")
         return Result(Outcome.SKIPPED, remark=str(error.filename))
+    if isinstance(case, Contest):
+        return judge_contest(case, data, folder)
     return judge_score(case, folder) if isinstance(case, Score) else judge_case(case, turns, folder)
 
 
-def try_case(case: Case | Score, data: Path, turns: int) -> Result:
+def try_case(case: Case | Contest | Score, data: Path, turns: int) -> Result:
     print(case.name, flush=True)
     with tempfile.TemporaryDirectory(prefix="mercer-bench-") as folder:
         try:

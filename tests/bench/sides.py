@@ -1,5 +1,6 @@
 """The things that a case can run, and how their processes are started."""
 
+import os
 import shlex
 import subprocess
 import sys
@@ -10,6 +11,8 @@ from pathlib import Path
 from typing import IO, Protocol
 
 NOWHERE = Path("/dev/null")
+# The Python that has CatBoost, pandas and scikit-learn from conda-forge.
+CONDA_PYTHON = os.environ.get("CONDA_PYTHON", sys.executable)
 
 
 class Failure(Exception):
@@ -73,6 +76,7 @@ class Python:
     work: str
     name: str = "scikit-learn"
     finish: str = "answer"  # An expression, not timed, that turns its answer into ours.
+    interpreter: str = sys.executable
 
     def stages(self, answering: bool) -> list[Stage]:
         lines = [
@@ -85,7 +89,7 @@ class Python:
         ]
         if answering:
             lines.append(f"if answer is not None: np.save(sys.stdout.buffer, {self.finish})")
-        return [Stage([sys.executable, "-c", "\n".join(lines)])]
+        return [Stage([self.interpreter, "-c", "\n".join(lines)])]
 
 
 @dataclass(frozen=True)
