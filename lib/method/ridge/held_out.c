@@ -164,8 +164,8 @@ static mc_status hold_out_by_refit(const mc_model *model, mc_held_out *held, mc_
 
 bool mc_ridge_calibrates_slowly(const mc_model *model)
 {
-    return model->method == &mc_ridge_method && model->weights->size1 > MOST_FACTORED &&
-           !mc_ridge_loses_matrix(model->kernel);
+    return model->method->calibrate == mc_ridge_calibrate_exact &&
+           model->weights->size1 > MOST_FACTORED && !mc_ridge_loses_matrix(model->kernel);
 }
 
 mc_status mc_ridge_calibrate_exact(const mc_model *model, mc_prepared *prepared,
