@@ -130,7 +130,8 @@ START_TEST(sparse_rows_give_the_dense_kernel)
     assert_sparse_equals_dense(rows, new_rows, &options);
     for (size_t k = 1; k < 12; k++)
         rows->data[3 * WIDTH + k * k * 37] = new_rows->data[k * 101] = NAN;
-    options.missing = _i % 3 == 0 ? MC_MISSING_ZERO : MC_MISSING_MEAN;
+    if (strcmp(options.kernel.name, "auto") != 0)
+        options.missing = _i % 3 == 0 ? MC_MISSING_ZERO : MC_MISSING_MEAN;
     options.standardize = takes_negatives(_i) && strcmp(options.kernel.name, "spline") != 0;
     assert_sparse_equals_dense(rows, new_rows, &options);
 }
@@ -245,6 +246,11 @@ START_TEST(categories_give_the_one_hot_kernel)
             options_of(_i, numeric + (size_t)CATEGORIES * LEVELS, &bilinear);
         MC_AUTO_KERNEL mc_kernel *kernel =
             categorical_kernel(_i == 0 ? 270 : ROWS, numeric, &options, &rows);
+        /* It would standardise columns of 0 and 1, so test_scales.c has its values. */
+        if (strcmp(options.kernel.name, "auto") == 0) {
+            assert_kernel_promises(kernel);
+            continue;
+        }
         MC_AUTO_KERNEL mc_kernel *dense = mc_vector_kernel(rows, &options, context);
         assert_same_kernel(kernel, dense);
         MC_AUTO_KERNEL mc_kernel *bound =
