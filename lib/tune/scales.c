@@ -15,9 +15,9 @@ enum { FEW_COLUMNS = 60, MOST_FULL_COLUMNS = 500 };
 /* What all columns share moves in shorter steps, since the criterion is steeper along it. */
 static const mc_coordinate SHARED = {0.5, 2, -12, 12};
 static const mc_coordinate OF_CATEGORIES = {0.5, 1, -12, 12};
-static const mc_coordinate OF_COLUMN = {0.7, 0.7, -12, 12};
-static const mc_coordinate OWN = {0.8, 0.8, -12, 12};
-static const mc_coordinate OF_RANKS = {1, 1.5, -12, 12};
+static const mc_coordinate OF_COLUMN = {0.45, 0.45, -12, 12};
+static const mc_coordinate OWN = {0.7, 0.7, -12, 12};
+static const mc_coordinate OF_RANKS = {1, 0.8, -12, 12};
 static const mc_coordinate OF_WHITENING = {0.1, 0.5, -1, 1};
 
 static void list_leaves(const mc_kernel *node, const mc_kernel **list)

@@ -5,27 +5,27 @@
 
 #include "base/array.h"
 #include "kernel/nodes/nodes.h"
-#include "tune/objective.h"
+#include "tune/probe.h"
 #include "tune/start.h"
 
 #include <stdlib.h>
 
 /* Sizes of blocks: the least that a budget may force, those of random items and of neighbours, and
  * the most items that are taken as one. */
-enum { FEWEST_IN_BLOCK = 50, BLOCK = 600, NEIGHBORS = 1000, WHOLE = 2500, MOST_BLOCKS = 6 };
+enum { FEWEST_IN_BLOCK = 50, BLOCK = 800, NEIGHBORS = 1000, WHOLE = 2500, MOST_BLOCKS = 6 };
 
-enum { CANDIDATE_EVALUATIONS = 15, MOST_POWERS = 8 };
+enum { CANDIDATE_EVALUATIONS = 15 };
 
 typedef struct {
     size_t fitting, refining; /* the most evaluations in those two stages */
     double tolerance;
 } effort;
 
-/* A few parameters are fitted to the end. Scales are many, and their last digits predict no better.
+/* A few parameters are fitted to the end. Scales are many, and overfit less if stopped early.
  */
 static effort effort_for(const mc_space *space)
 {
-    return space->leaf_count > 0 ? (effort){50, 10, 1e-2} : (effort){300, 50, 1e-4};
+    return space->leaf_count > 0 ? (effort){25, 5, 1e-2} : (effort){300, 50, 1e-4};
 }
 
 typedef struct {
@@ -41,7 +41,7 @@ typedef struct {
 
     mc_context *reporting; /* receives the progress of the stage, which spans this part of all */
     double from, to;
-    mc_objective *objective;
+    mc_objective *objective; /* during a stage */
     size_t evaluations, most_evaluations;
 } search;
 
@@ -73,7 +73,7 @@ static mc_status evaluate_and_report(void *data, const double *x, double *value,
                                      mc_context *context)
 {
     search *job = data;
-    const double done = (double)job->evaluations++ / (double)job->most_evaluations;
+    const double done = fmin(1, (double)job->evaluations++ / (double)job->most_evaluations);
     mc_progress(job->reporting, "tuning", job->from + (job->to - job->from) * done, 1);
     MC_TRY(mc_objective_evaluate(job->objective, x, value, gradient, context));
     if (*value <= job->value) {
@@ -81,37 +81,6 @@ static mc_status evaluate_and_report(void *data, const double *x, double *value,
         job->log_likelihood = job->objective->log_likelihood;
     }
     return MC_OK;
-}
-
-/* Sets the factor at the origin to the best power of 10 near a ratio of signal to noise of 10. A
- * kernel that is only conditionally positive needs the intercept. */
-static mc_status find_factor(search *job, mc_index sample, mc_context *context)
-{
-    mc_loss_settings *settings = &job->objective->settings;
-    MC_AUTO_KERNEL mc_kernel *start =
-        mc_kernel_at(&job->space, job->x, job->objective->kernel, context);
-    double spread = 1, least = INFINITY, value = 0;
-    MC_TRY(start != NULL
-               ? mc_find_spread(start, job->objective->picked ? mc_range(0, sample.count) : sample,
-                                &spread, context)
-               : context->status);
-    settings->factor = 10 / spread;
-    mc_status status = mc_objective_evaluate(job->objective, job->x, &least, NULL, context);
-    if (status == MC_BAD_DATA && !settings->intercept) {
-        settings->intercept = true;
-        status = mc_objective_evaluate(job->objective, job->x, &least, NULL, context);
-    }
-    MC_TRY(status);
-    for (size_t power = 0; power < MOST_POWERS; power++) {
-        job->settings = *settings;
-        settings->factor *= 10;
-        status = mc_objective_evaluate(job->objective, job->x, &value, NULL, context);
-        if (status != MC_OK || value > least - 1)
-            break;
-        least = value;
-    }
-    *settings = job->settings;
-    return status == MC_BAD_DATA ? MC_OK : status;
 }
 
 static mc_status run_stage(search *job, const mc_blocks *blocks, size_t evaluations, bool is_first,
@@ -134,12 +103,15 @@ static mc_status run_stage(search *job, const mc_blocks *blocks, size_t evaluati
     const mc_minimization problem = {
         evaluate_and_report,        job, space->count, bounds, bounds + space->count, evaluations,
         effort_for(space).tolerance};
-    mc_status status =
-        is_first ? find_factor(job, mc_list(blocks->items, blocks->count), context) : MC_OK;
-    if (status == MC_OK)
-        status = mc_minimize(&problem, job->x, &job->value, context);
-    job->objective = NULL;
-    return status;
+    if (!is_first)
+        return mc_minimize(&problem, job->x, &job->value, context);
+    double first_factor = 1;
+    MC_TRY(mc_probe_settings(&objective, &first_factor, context));
+    job->settings = objective.settings;
+    MC_TRY(mc_minimize(&problem, job->x, &job->value, context));
+    bool moved = false;
+    MC_TRY(mc_probe_widths(&objective, first_factor, job->value, job->x, &moved, context));
+    return moved ? mc_minimize(&problem, job->x, &job->value, context) : MC_OK;
 }
 
 /* A candidate that fails is passed over, unless all do. */

@@ -14,6 +14,7 @@ typedef struct {
     double step;        /* the logarithm that a unit of the coordinate stands for */
     double deviation;   /* of the prior on that logarithm; INFINITY if there is none */
     double least, most; /* of that logarithm */
+    double narrowing;   /* for a bandwidth, the sign of the moves that narrow the kernel; else 0 */
 } mc_coordinate;
 
 /* A coordinate's logarithm, times the coefficient, is added to that of one of a leaf's scales. In a

@@ -67,7 +67,9 @@ static mc_coordinate coordinate_of(const mc_kernel_parameter *own, double start,
 {
     const double least = log(fmax(own->range.least, 1e-300) / start) + 1e-3;
     const double most = log(fmin(own->range.most, 1e300) / start) - 1e-12;
-    return (mc_coordinate){0.5, deviation, fmin(0, fmax(least, -15)), fmax(0, fmin(most, 15))};
+    const char *name = own->node->formula->parameters[own->index].name;
+    return (mc_coordinate){0.5, deviation, fmin(0, fmax(least, -15)), fmax(0, fmin(most, 15)),
+                           (strcmp(name, "gamma") == 0) - (strcmp(name, "sigma") == 0)};
 }
 
 mc_status mc_space_add_parameters(mc_space *space, const mc_kernel *kernel, mc_criterion criterion,

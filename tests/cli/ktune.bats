@@ -266,3 +266,15 @@ ratio_of_weights() {
     holds "$(score --memory 300K --rank 20 <tuned) < 0.06"
     fails 1 'raise --memory' ktune --memory 1K plain
 }
+
+@test "a width that starts far too wide is narrowed, and a line gets its intercept" {
+    table 150 1 'sin(40 * x[1]) + u() / 10' >wiggles
+    for criterion in loo likelihood; do
+        for width in '-s 0.5' '-g 2'; do
+            # shellcheck disable=SC2086
+            holds "$(kgram -z -k gaussian $width -t y wiggles | ktune --criterion $criterion | score) < 0.1"
+        done
+    done
+    table 50 2 '2 * x[1] + x[2] + u() / 100' >plane
+    holds "$(kgram -z -t y plane | ktune --criterion likelihood | score) < 0.005"
+}
