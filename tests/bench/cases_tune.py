@@ -73,8 +73,8 @@ PROCESS = Python(
     "from sklearn.gaussian_process import GaussianProcessRegressor, kernels as k\n"
     "rows = np.loadtxt('train.csv', delimiter=',', skiprows=1)\n"
     "season = k.ExpSineSquared(1, 1, periodicity_bounds='fixed')\n"
-    "start = 2500 * k.RBF(50) + 4 * k.RBF(100) * season + 0.25 * k.RationalQuadratic(1, 1)",
-    "GaussianProcessRegressor(start + k.WhiteKernel(0.01))"
+    "kernel = 2500 * k.RBF(50) + 4 * k.RBF(100) * season + 0.25 * k.RationalQuadratic(1, 1)",
+    "GaussianProcessRegressor(kernel + k.WhiteKernel(0.01))"
     ".fit(rows[:, :1], rows[:, 1] - rows[:, 1].mean())",
     finish="[answer.log_marginal_likelihood_value_]",
     interpreter=CONDA_PYTHON,
