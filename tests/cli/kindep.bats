@@ -48,6 +48,21 @@ gaussian() {
     kindep rounded k4 --given k3 --digits 2 | cmp - <(kindep k1 k4 --given k3 --digits 2)
 }
 
+@test "a condition may be strings, and notes say where its regression falls short" {
+    awk 'BEGIN { for (i = 1; i <= 200; i++) {
+        for (j = 1; j <= 5; j++) z[j] = (i * i * (j * j + 6) + i * j) % 211 % 9
+        sum = z[1] + z[2] + z[3] + z[4] + z[5]
+        print sum + sin(i * i) "," sum + cos(i * i * i) "," z[1] z[2] z[3] z[4] z[5] } }' >table
+    kgram -qz -f 1 table >x
+    kgram -qz -f 2 table >y
+    cut -d, -f 3 table | kstring -z -p 1 >digits
+    kindep x y | has $'^p_value\t0.001$'
+    kindep x y --given digits | has $'^p_value\t0\\.[1-9]'
+    cut -d, -f 3 table | sed 's/./&,/g; s/,$//' | kgram -qz -k gaussian >z
+    kindep x y --given z --memory 1M 2>&1 | has 'given kernel is cut to rank .* by --memory'
+    kindep z z --given z 2>&1 | has 'degrees of freedom of 200'
+}
+
 @test "bad data and bad usage" {
     seq 3 | kgram >k3
     seq 4 | kgram >k4

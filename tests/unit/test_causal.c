@@ -136,7 +136,7 @@ START_TEST(an_oracle_gives_the_true_class_and_the_moral_graph)
 END_TEST
 
 typedef struct {
-    uint64_t salt;
+    uint64_t salt, rarity; /* one in so many sets separates a pair */
     size_t places[MC_MOST_VARIABLES];
 } whims;
 
@@ -150,7 +150,8 @@ static mc_status whimsical(void *data, mc_question *questions, size_t count, mc_
                         moved_set(asked->given, own->places) | own->salt << 32;
         for (size_t round = 0; round < 3; round++)
             hash = (hash ^ hash >> 29) * 0x9e3779b97f4a7c15U;
-        asked->independent = (hash >> 32) % (asked->given == 0 ? 3 : 12) == 0;
+        asked->independent = (hash >> 32) % (asked->given == 0 ? 3 : own->rarity) == 0;
+        asked->strength = asked->given == 0 && !asked->independent ? (double)(hash >> 62) : 0;
     }
     return MC_OK;
 }
@@ -158,7 +159,7 @@ static mc_status whimsical(void *data, mc_question *questions, size_t count, mc_
 START_TEST(wrong_answers_give_one_graph_in_any_order)
 {
     for (uint64_t trial = 0; trial < 200; trial++) {
-        whims own = {trial};
+        whims own = {trial, trial % 2 == 0 ? 12 : 3};
         const mc_causal_test test = {8, SIZE_MAX, whimsical, &own};
         mc_pdag graphs[2];
         for (size_t i = 0; i < 2; i++) {
@@ -182,6 +183,27 @@ START_TEST(conflicts_and_cycles_stay_undirected)
     const mc_pdag claims = graph_of(4, cases[_i][1]), expected = graph_of(4, cases[_i][2]);
     memcpy(triples.colliders, claims.arcs, sizeof claims.arcs);
     mc_causal_orient(&graph, &triples);
+    assert_same(&graph, &expected);
+}
+END_TEST
+
+/* b and c are joined, and a has lost its edges to both. d is not sure to depend on any. */
+START_TEST(sure_dependence_gets_the_likeliest_path)
+{
+    static const struct {
+        mc_pair_record ab, ac;
+        const char *arcs;
+    } cases[] = {{{0.5, 1}, {0.4, 1}, "ab ba bc cb"},
+                 {{0.5, 1}, {0.4, 2}, "ac ca bc cb"},
+                 {{0.5, 1}, {0.5, 1}, "ab ba ac ca bc cb"},
+                 {{0, 2}, {0, 1}, "bc cb"}};
+    static mc_pair_records records;
+    records.at[0][1] = cases[_i].ab;
+    records.at[0][2] = cases[_i].ac;
+    records.at[0][3] = (mc_pair_record){0, 2};
+    mc_pdag graph = graph_of(4, "bc cb");
+    const mc_pdag expected = graph_of(4, cases[_i].arcs);
+    mc_causal_reconnect(&graph, &records);
     assert_same(&graph, &expected);
 }
 END_TEST
@@ -238,6 +260,33 @@ START_TEST(nonlinear_structures_are_found)
 }
 END_TEST
 
+/* d and e are near copies of c, so given them c seems to have little to do with its causes. */
+START_TEST(near_copies_of_an_effect_do_not_hide_its_causes)
+{
+    enum { A, B, C, D, E, COLUMNS };
+    const mc_pdag truth = graph_of(COLUMNS, "ac bc cd ce");
+    MC_AUTO_MATRIX gsl_matrix *data = mc_matrix_new(800, COLUMNS, context);
+    size_t right = 0;
+    for (size_t trial = 0; trial < 10; trial++) {
+        for (size_t i = 0; i < data->size1; i++) {
+            double *row = mc_row(data, i);
+            for (size_t j = 0; j < COLUMNS; j++)
+                row[j] = gsl_ran_gaussian(generator, j < C ? 1 : 0.25);
+            row[C] += row[A] + row[B];
+            row[D] += row[C];
+            row[E] += row[C];
+        }
+        const mc_pdag found = search_in(data);
+        bool same = true;
+        for (size_t b = 0; b < COLUMNS; b++)
+            for (size_t a = 0; a < b; a++)
+                same &= are_joined(&found, a, b) == are_joined(&truth, a, b);
+        right += same;
+    }
+    ck_assert_uint_ge(right, 7);
+}
+END_TEST
+
 START_TEST(order_scale_threads_and_budget_change_nothing)
 {
     enum { ROWS = 120, COLUMNS = 8, CONSTANT = 6, COPY = 7 };
@@ -270,7 +319,9 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, an_oracle_gives_the_true_class_and_the_moral_graph);
     tcase_add_test(tests, wrong_answers_give_one_graph_in_any_order);
     tcase_add_loop_test(tests, conflicts_and_cycles_stay_undirected, 0, 2);
+    tcase_add_loop_test(tests, sure_dependence_gets_the_likeliest_path, 0, 4);
     tcase_add_test(tests, depth_and_work_are_bounded);
     tcase_add_loop_test(tests, nonlinear_structures_are_found, 0, STRUCTURES);
+    tcase_add_test(tests, near_copies_of_an_effect_do_not_hide_its_causes);
     tcase_add_test(tests, order_scale_threads_and_budget_change_nothing);
 }

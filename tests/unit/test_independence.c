@@ -1,10 +1,8 @@
-#include "linalg/cholesky.h"
 #include "mercer/vector.h"
 #include "method/independence/factor.h"
 #include "method/independence/null.h"
 #include "unit/support.h"
 
-#include <gsl/gsl_blas.h>
 #include <gsl/gsl_permutation.h>
 #include <gsl/gsl_randist.h>
 #include <math.h>
@@ -121,7 +119,7 @@ START_TEST(factors_give_what_whole_kernels_give)
     MC_AUTO_MATRIX gsl_matrix *x = mc_centered_factor(kernels.of[X], 1e-10, MOST, context);
     MC_AUTO_MATRIX gsl_matrix *y = mc_centered_factor(kernels.of[Y], 1e-10, MOST, context);
     mc_test_result result, whole = run(GAMMA, &kernels);
-    assert_ok(mc_test_factors(x, y, NULL, &result, context));
+    assert_ok(mc_test_factors(x, y, &result, context));
     ck_assert_uint_lt(x->size1, 30);
     ck_assert_double_eq_tol(result.statistic, whole.statistic, 1e-10);
     ck_assert_double_eq_tol(result.p_value, whole.p_value, 1e-7);
@@ -138,32 +136,6 @@ START_TEST(linear_mmd_is_the_squared_distance_between_means)
     const mc_labels three = {6, {.count = 3}, (size_t[]){0, 0, 0, 1, 1, 2}};
     result = take(mc_test_groups(kernel, &three, PERMUTING(0), context));
     ck_assert_double_eq_tol(result.statistic, (6 * 16 + 3 * 81 + 2 * 25) / 11.0, 1e-12);
-}
-END_TEST
-
-/* R K R, for K centred and R = ridge (Z + ridge I)^-1. */
-static gsl_matrix *dense_residual(mc_kernel *kernel, mc_kernel *given)
-{
-    MC_AUTO_MATRIX gsl_matrix *system = centered(given);
-    gsl_vector diagonal = gsl_matrix_diagonal(system).vector;
-    const double ridge = 1e-3 * gsl_blas_dasum(&diagonal) / (double)diagonal.size;
-    gsl_vector_add_constant(&diagonal, ridge);
-    ck_assert(mc_cholesky(system, 0));
-    gsl_matrix *residual = centered(kernel);
-    for (size_t side = 0; side < 2; side++) {
-        mc_cholesky_solve(system, residual);
-        gsl_matrix_scale(residual, ridge);
-        gsl_matrix_transpose(residual);
-    }
-    return residual;
-}
-
-START_TEST(the_conditional_statistic_meets_its_definition)
-{
-    AUTO_SAMPLE kernels = draw(CONDITIONAL, _i == 1, MOST);
-    MC_AUTO_MATRIX gsl_matrix *a = dense_residual(kernels.of[X], kernels.of[Z]);
-    MC_AUTO_MATRIX gsl_matrix *b = dense_residual(kernels.of[Y], kernels.of[Z]);
-    ck_assert_double_eq_tol(run(CONDITIONAL, &kernels).statistic / hsic(a, b, NULL), 1, 1e-4);
 }
 END_TEST
 
@@ -273,7 +245,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, p_values_agree_with_a_count_of_all_orders);
     tcase_add_test(tests, factors_give_what_whole_kernels_give);
     tcase_add_test(tests, linear_mmd_is_the_squared_distance_between_means);
-    tcase_add_loop_test(tests, the_conditional_statistic_meets_its_definition, 0, 2);
     tcase_add_test(tests, the_conditional_null_meets_its_definition);
     tcase_add_loop_test(tests, each_test_keeps_its_level_and_finds_an_effect, 0, TESTS);
     tcase_add_loop_test(tests, scale_and_threads_leave_the_p_value_alone, 0, TESTS);

@@ -1,39 +1,41 @@
 #include "method/causal/kernel_tests.h"
 
-#include "base/intern.h"
 #include "base/parallel.h"
+#include "method/independence/conditional.h"
 #include "method/independence/factor.h"
 
 #include <math.h>
-#include <stdatomic.h>
 #include <stdlib.h>
 
-enum { FEWEST_ROWS = 10, VARIABLE_RANK = 16, GIVEN_RANK = 128 };
-static const double VARIABLE_TOLERANCE = 1e-3, GIVEN_TOLERANCE = 1e-5;
+enum { FEWEST_ROWS = 10, VARIABLE_RANK = 16, LEAST_GIVEN_RANK = 48, GIVEN_RANK = 512 };
+static const double VARIABLE_TOLERANCE = 1e-3;
+
+/* A dependence is beyond doubt if its p-value is below this share of the level. */
+static const double BEYOND_DOUBT = 1e-4;
 
 /* A conditional test visits each pair of rows, so a search has a limit on the tests and on the
  * pairs. */
 static const double MOST_TESTS = 1e5, MOST_PAIRS = 2e11;
 
-/* Questions with one conditioning set. The slot is its index among the cached conditions, which no
- * other group of the batch uses. */
+/* Questions with one conditioning set. */
 typedef struct {
     mc_question *questions;
     size_t count;
-    uint32_t slot;
 } group;
+
+/* The factors of a variable's two kernels. All is zeros for a constant. */
+typedef struct {
+    gsl_matrix *gaussian;
+    gsl_matrix linear; /* a view of its values */
+    double norm;       /* the root of the Gaussian kernel's HSIC with itself */
+} features;
 
 typedef struct {
     double alpha;
     mc_observations observed;
-    gsl_matrix *factors[MC_MOST_VARIABLES];
-
-    size_t workers;
-    mc_interner sets;
-    mc_condition *conditions; /* for each of those sets; zeros unless it is cached */
-    size_t capacity;
-    atomic_llong cache_bytes; /* that are left for caching them */
-    const group *groups;      /* of the batch that is being answered */
+    features of[MC_MOST_VARIABLES];
+    size_t workers, worker_bytes, given_rank;
+    const group *groups; /* of the batch that is being answered */
 } kernel_tests;
 
 /* Runs a loop on as many threads as the budget allows, without notes or progress. BLAS keeps
@@ -42,6 +44,7 @@ static mc_status run_quietly(const kernel_tests *tests, const mc_loop *loop, mc_
 {
     mc_context quiet = mc_quiet_subcontext(context);
     quiet.threads = tests->workers;
+    quiet.memory = tests->worker_bytes;
     MC_BLAS_THREADS(1);
     const mc_status status = mc_parallel(loop, &quiet);
     return status == MC_OK ? MC_OK : mc_fail(context, status, "%s", quiet.message);
@@ -53,88 +56,74 @@ static mc_status factor_variable(void *data, size_t variable, size_t worker, mc_
     kernel_tests *tests = data;
     if (!mc_among(variable, tests->observed.varying))
         return MC_OK;
-    tests->factors[variable] = mc_observations_factor(&tests->observed, mc_only(variable),
-                                                      VARIABLE_TOLERANCE, VARIABLE_RANK, context);
-    return tests->factors[variable] != NULL ? MC_OK : context->status;
-}
-
-/* The regression for a group, and the residuals of the variables that it has tested so far. */
-typedef struct {
-    const mc_condition *condition; /* NULL if nothing is given */
-    mc_condition uncached;
-    gsl_matrix *residuals[MC_MOST_VARIABLES];
-} workspace;
-
-static void workspace_clear(workspace *space)
-{
-    mc_condition_clear(&space->uncached);
-    for (size_t i = 0; i < MC_MOST_VARIABLES; i++)
-        gsl_matrix_free(space->residuals[i]);
-}
-
-static mc_status find_condition(kernel_tests *tests, mc_variables given, mc_condition *slot,
-                                workspace *space, mc_context *context)
-{
-    space->condition = slot;
-    if (slot->fit != NULL)
-        return MC_OK;
-    MC_AUTO_MATRIX gsl_matrix *factor =
-        mc_observations_factor(&tests->observed, given, GIVEN_TOLERANCE, GIVEN_RANK, context);
-    if (factor == NULL)
+    MC_AUTO_KERNEL mc_kernel *kernel =
+        mc_observations_kernel(&tests->observed, mc_only(variable), context);
+    features *own = &tests->of[variable];
+    if (kernel != NULL)
+        own->gaussian = mc_centered_factor(kernel, VARIABLE_TOLERANCE, VARIABLE_RANK, context);
+    if (own->gaussian == NULL)
         return context->status;
-    const size_t numbers = (factor->size1 + 1) * (factor->size1 + factor->size2);
-    const long long bytes = (long long)numbers * (long long)sizeof(double);
-    if (atomic_fetch_sub(&tests->cache_bytes, bytes) < bytes)
-        space->condition = slot = &space->uncached;
-    return mc_condition_init(slot, factor, context);
+    own->linear = mc_part(tests->observed.values, variable, 0, 1, own->gaussian->size2);
+    mc_test_result with_itself = {0};
+    MC_TRY(mc_test_factors(own->gaussian, own->gaussian, &with_itself, context));
+    own->norm = sqrt(with_itself.statistic);
+    return MC_OK;
 }
 
-static mc_status test_pair(const kernel_tests *tests, const size_t pair[2], workspace *space,
-                           mc_test_result *result, mc_context *context)
+/* The strength of a dependence is the alignment of the two Gaussian kernels. */
+static mc_status test_marginal(const features *x, const features *y, double alpha,
+                               mc_question *question, mc_context *context)
 {
-    for (size_t i = 0; space->condition != NULL && i < 2; i++) {
-        gsl_matrix **residual = &space->residuals[pair[i]];
-        if (*residual != NULL)
-            continue;
-        *residual = mc_matrix_copy(tests->factors[pair[i]], context);
-        if (*residual == NULL)
-            return MC_NO_MEMORY;
-        MC_TRY(mc_regress_out(space->condition, *residual, context));
-    }
-    gsl_matrix *const *factors = space->condition != NULL ? space->residuals : tests->factors;
-    return mc_test_factors(factors[pair[0]], factors[pair[1]], space->condition, result, context);
+    mc_test_result result = {0};
+    MC_TRY(mc_test_factors(x->gaussian, y->gaussian, &result, context));
+    question->independent = result.p_value > alpha;
+    if (result.p_value < BEYOND_DOUBT * alpha)
+        question->strength = result.statistic / (x->norm * y->norm);
+    return MC_OK;
+}
+
+/* The residuals of Gaussian features change sign along the condition, so they are slow to show the
+ * commonest dependence, a monotone one. Hence a test on linear kernels gets half of the level. */
+static mc_status test_conditional(const features *x, const features *y, mc_condition *condition,
+                                  double alpha, mc_question *question, mc_context *context)
+{
+    mc_conditional_result result = {0};
+    MC_TRY(mc_test_given(condition, &x->linear, &y->linear, &result, context));
+    if (result.test.p_value > alpha / 2)
+        MC_TRY(mc_test_given(condition, x->gaussian, y->gaussian, &result, context));
+    question->independent = result.test.p_value > alpha / 2;
+    return MC_OK;
+}
+
+/* The condition has no kernel if nothing is given. */
+static mc_status answer_question(const kernel_tests *tests, mc_condition *condition,
+                                 mc_question *question, mc_context *context)
+{
+    const bool in_order = tests->observed.rank[question->x] < tests->observed.rank[question->y];
+    const features *x = &tests->of[in_order ? question->x : question->y];
+    const features *y = &tests->of[in_order ? question->y : question->x];
+    question->independent = true;
+    if (x->gaussian == NULL || y->gaussian == NULL)
+        return MC_OK;
+    return condition->given != NULL
+               ? test_conditional(x, y, condition, tests->alpha, question, context)
+               : test_marginal(x, y, tests->alpha, question, context);
 }
 
 static mc_status answer_group(void *data, size_t step, size_t worker, mc_context *context)
 {
     (void)worker;
-    kernel_tests *tests = data;
+    const kernel_tests *tests = data;
     const group *own = &tests->groups[step];
     const mc_variables given = own->questions->given & tests->observed.varying;
-    MC_CLEANUP(workspace_clear) workspace space = {0};
-    if (given != 0)
-        MC_TRY(find_condition(tests, given, &tests->conditions[own->slot], &space, context));
-    for (size_t i = 0; i < own->count; i++) {
-        mc_question *question = &own->questions[i];
-        const size_t x = question->x, y = question->y;
-        const bool in_order = tests->observed.rank[x] < tests->observed.rank[y];
-        const size_t pair[] = {in_order ? x : y, in_order ? y : x};
-        mc_test_result result = {.p_value = 1};
-        if (mc_among(x, tests->observed.varying) && mc_among(y, tests->observed.varying))
-            MC_TRY(test_pair(tests, pair, &space, &result, context));
-        question->independent = result.p_value > tests->alpha;
-    }
+    MC_AUTO_KERNEL mc_kernel *kernel =
+        given != 0 ? mc_observations_kernel(&tests->observed, given, context) : NULL;
+    if (given != 0 && kernel == NULL)
+        return context->status;
+    MC_AUTO_CONDITION mc_condition condition = {kernel, tests->given_rank};
+    for (size_t i = 0; i < own->count; i++)
+        MC_TRY(answer_question(tests, &condition, &own->questions[i], context));
     return MC_OK;
-}
-
-static mc_status find_slot(kernel_tests *tests, mc_variables set, uint32_t *slot,
-                           mc_context *context)
-{
-    const size_t known = tests->sets.count;
-    MC_TRY(
-        mc_reserve(&tests->conditions, &tests->capacity, known + 1, sizeof(mc_condition), context));
-    tests->conditions[known] = (mc_condition){0};
-    return mc_intern(&tests->sets, &set, sizeof set, slot, context);
 }
 
 static mc_status answer(void *data, mc_question *questions, size_t count, mc_context *context)
@@ -146,27 +135,30 @@ static mc_status answer(void *data, mc_question *questions, size_t count, mc_con
     size_t steps = 0;
     for (size_t i = 0; i < count; i++) {
         const mc_variables given = questions[i].given;
-        if (i == 0 || given == 0 || given != questions[i - 1].given) {
-            groups[steps].questions = &questions[i];
-            MC_TRY(find_slot(tests, given, &groups[steps++].slot, context));
-        }
+        if (i == 0 || given == 0 || given != questions[i - 1].given)
+            groups[steps++].questions = &questions[i];
         groups[steps - 1].count++;
     }
     tests->groups = groups;
     return run_quietly(tests, &(mc_loop){NULL, steps, answer_group, .data = tests}, context);
 }
 
-/* The variables' factors come first, then the workers. Half of the rest caches conditions. */
+/* The variables' factors come first, then the rank of a condition, then more workers. So the number
+ * of threads does not change that rank. */
 static mc_status divide_budget(kernel_tests *tests, size_t rows, size_t variables,
                                mc_context *context)
 {
-    const size_t row = rows * sizeof(double);
+    const size_t row = rows * sizeof(double), per_rank = MC_FACTOR_COPIES * row;
     const size_t shared = variables * (VARIABLE_RANK + 1) * row;
-    const size_t each = shared + row * 3 * GIVEN_RANK;
-    MC_TRY(mc_require_memory((double)(shared + each), "the search",
+    MC_TRY(mc_require_memory((double)(shared + LEAST_GIVEN_RANK * per_rank), "the search",
                              "raise --memory, or use fewer rows", context));
-    tests->workers = mc_min(context->threads, (context->memory - shared) / each);
-    tests->cache_bytes = (long long)((context->memory - shared - tests->workers * each) / 2);
+    const size_t rest = context->memory - shared, wanted = mc_min(GIVEN_RANK, rows);
+    tests->given_rank = mc_min(wanted, rest / per_rank);
+    tests->workers = mc_min(context->threads, rest / (tests->given_rank * per_rank));
+    tests->worker_bytes = rest / tests->workers;
+    if (tests->given_rank < wanted)
+        mc_note(context, "--memory limits the rank of a conditioning set to %zu",
+                tests->given_rank);
     return MC_OK;
 }
 
@@ -205,12 +197,8 @@ void mc_kernel_tests_clear(mc_causal_test *test)
     *test = (mc_causal_test){0};
     if (tests == NULL)
         return;
-    for (size_t i = 0; i < tests->sets.count; i++)
-        mc_condition_clear(&tests->conditions[i]);
     for (size_t i = 0; i < MC_MOST_VARIABLES; i++)
-        gsl_matrix_free(tests->factors[i]);
-    free(tests->conditions);
-    mc_interner_clear(&tests->sets);
+        gsl_matrix_free(tests->of[i].gaussian);
     gsl_matrix_free(tests->observed.values);
     free(tests);
 }

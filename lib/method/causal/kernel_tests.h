@@ -2,6 +2,7 @@
 #ifndef MERCER_METHOD_CAUSAL_KERNEL_TESTS_H
 #define MERCER_METHOD_CAUSAL_KERNEL_TESTS_H
 
+#include "mercer/kernel.h"
 #include "method/causal/search.h"
 
 /* Sets up tests at the level alpha on a copy of finite data, which has a column for each variable.
@@ -27,9 +28,9 @@ typedef struct {
  * frees its values, even on failure. */
 mc_status mc_observations_init(mc_observations *self, const gsl_matrix *data, mc_context *context);
 
-/* The mc_centered_factor of the Gaussian kernel on a set of variables, at the median width. */
-gsl_matrix *mc_observations_factor(const mc_observations *self, mc_variables set, double tolerance,
-                                   size_t rank, mc_context *context);
+/* The Gaussian kernel on a set of variables, at the median width. The caller releases it. */
+mc_kernel *mc_observations_kernel(const mc_observations *self, mc_variables set,
+                                  mc_context *context);
 
 bool mc_column_is_constant(const gsl_matrix *data, size_t column);
 

@@ -2,7 +2,6 @@
 
 #include "items/vector/scaling.h"
 #include "items/vector/width.h"
-#include "method/independence/factor.h"
 
 #include <string.h>
 
@@ -42,8 +41,8 @@ mc_status mc_observations_init(mc_observations *self, const gsl_matrix *data, mc
     return MC_OK;
 }
 
-gsl_matrix *mc_observations_factor(const mc_observations *self, mc_variables set, double tolerance,
-                                   size_t rank, mc_context *context)
+mc_kernel *mc_observations_kernel(const mc_observations *self, mc_variables set,
+                                  mc_context *context)
 {
     const gsl_matrix *values = self->values;
     MC_AUTO_MATRIX gsl_matrix *points =
@@ -61,6 +60,5 @@ gsl_matrix *mc_observations_factor(const mc_observations *self, mc_variables set
     if (mc_median_distance(points, MC_SQUARES, &median, context) != MC_OK)
         return NULL;
     const mc_vector_options options = {{"gaussian", {{"sigma", median > 0 ? median : 1}}}};
-    MC_AUTO_KERNEL mc_kernel *kernel = mc_vector_kernel(points, &options, context);
-    return kernel != NULL ? mc_centered_factor(kernel, tolerance, rank, context) : NULL;
+    return mc_vector_kernel(points, &options, context);
 }

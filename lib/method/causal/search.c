@@ -16,6 +16,7 @@ typedef struct {
     size_t count, capacity;
     size_t listed;                /* in all stages so far */
     mc_interner asked, separated; /* the questions answered, and those answered with yes */
+    mc_pair_records *records;     /* borrowed; NULL if none are kept */
 } search;
 
 static void search_clear(search *state)
@@ -43,6 +44,17 @@ static int by_given_set(const void *first, const void *second)
     return (a->given > b->given) - (a->given < b->given);
 }
 
+static void record_answer(const search *state, const mc_question *question)
+{
+    if (state->records == NULL)
+        return;
+    mc_pair_record *record = &state->records->at[question->x][question->y];
+    if (question->given == 0)
+        record->strength = question->strength;
+    if (question->independent)
+        record->level = state->level;
+}
+
 /* Tests a batch, records the answers, and removes the edges of the independent pairs. */
 static mc_status ask_batch(search *state, mc_question *batch, size_t count, mc_context *context)
 {
@@ -50,6 +62,7 @@ static mc_status ask_batch(search *state, mc_question *batch, size_t count, mc_c
     for (const mc_question *question = batch; question < batch + count; question++) {
         const question_key key = {question->given, question->x, question->y};
         MC_TRY(mc_intern(&state->asked, &key, sizeof key, &(uint32_t){0}, context));
+        record_answer(state, question);
         if (!question->independent)
             continue;
         MC_TRY(mc_intern(&state->separated, &key, sizeof key, &(uint32_t){0}, context));
@@ -233,9 +246,14 @@ mc_status mc_pc_search(const mc_causal_test *test, size_t depth, mc_pdag *graph,
                        mc_context *context)
 {
     *graph = complete_graph(test->variables);
-    MC_CLEANUP(search_clear) search state = {test, graph, mc_min(depth, MC_MOST_VARIABLES - 2)};
+    MC_AUTO mc_pair_records *records = mc_allocate(1, sizeof *records, context);
+    if (records == NULL)
+        return MC_NO_MEMORY;
+    MC_CLEANUP(search_clear)
+    search state = {test, graph, mc_min(depth, MC_MOST_VARIABLES - 2), .records = records};
     for (; state.level <= state.depth; state.level++)
         MC_TRY(test_edges(&state, context));
+    mc_causal_reconnect(graph, MC_TAKE(state.records));
     return find_directions(&state, context);
 }
 

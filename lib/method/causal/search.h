@@ -40,6 +40,7 @@ typedef struct {
     mc_variables given;
     size_t x, y;
     bool independent;
+    double strength; /* of a dependence that is beyond doubt with nothing given; else it stays 0 */
 } mc_question;
 
 /* A test answers many questions at a time. Those with the same given set come together. */
@@ -57,6 +58,21 @@ mc_status mc_pc_search(const mc_causal_test *test, size_t depth, mc_pdag *graph,
 
 /* Joins each two variables unless they are independent given all the rest. */
 mc_status mc_markov_search(const mc_causal_test *test, mc_pdag *graph, mc_context *context);
+
+/* How the tests of a pair went. */
+typedef struct {
+    double strength; /* as in mc_question */
+    size_t level;    /* the size of the set that separated the two, if one did */
+} mc_pair_record;
+
+/* The pair of x and a later y is at[x][y]. */
+typedef struct {
+    mc_pair_record at[MC_MOST_VARIABLES][MC_MOST_VARIABLES];
+} mc_pair_records;
+
+/* Gives a skeleton back some edges, until a path joins each two variables that surely depend on
+ * each other. */
+void mc_causal_reconnect(mc_pdag *graph, const mc_pair_records *records);
 
 /* What the tests say of the unshielded triples: the paths a -- b -- c whose ends are not joined. A
  * triple on which they are evenly divided is in neither table. */

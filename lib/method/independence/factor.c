@@ -1,45 +1,23 @@
-/* Factors of centred kernels, with as few rows as will do, and regression on them. */
+/* Factors of centred kernels, with as few rows as will do. */
 #include "method/independence/factor.h"
 
 #include "base/array.h"
 #include "gram/centering.h"
 #include "linalg/rows.h"
 #include "linalg/symmetric.h"
-#include "lowrank/pivot.h"
 
-#include <float.h>
 #include <gsl/gsl_blas.h>
-#include <math.h>
-
-/* The budget is shared by so many matrices of a factor's size. */
-enum { COPIES = 8 };
 
 /* A kernel saved with few digits is slightly indefinite. Its factor may miss this fraction of the
  * trace. */
 static const double FEW_DIGITS = 1e-3;
 
-/* As a fraction of the mean diagonal entry of the given kernel, centred. */
-static const double RIDGE = 1e-3;
-
-/* The same F'F from orthogonal rows, whose squared lengths go to the array, largest first. */
-static gsl_matrix *principal_rows(const gsl_matrix *factor, double *squares, mc_context *context)
-{
-    MC_AUTO_MATRIX gsl_matrix *axes = mc_matrix_new(factor->size1, factor->size1, context);
-    MC_AUTO_MATRIX gsl_matrix *rows = mc_matrix_new(factor->size1, factor->size2, context);
-    if (axes == NULL || rows == NULL)
-        return NULL;
-    if (factor->size1 == 0)
-        return MC_TAKE(rows);
-    gsl_blas_dsyrk(CblasLower, CblasNoTrans, 1, factor, 0, axes);
-    if (mc_symmetric_eigen(axes, squares, true, context) != MC_OK)
-        return NULL;
-    gsl_blas_dgemm(CblasNoTrans, CblasNoTrans, 1, axes, factor, 0, rows);
-    return MC_TAKE(rows);
-}
+/* A row with less of the trace than this is rounding. */
+static const double NEGLIGIBLE = 1e-13;
 
 size_t mc_affordable_rank(size_t size, const mc_context *context)
 {
-    return context->memory / (COPIES * sizeof(double) * mc_max(size, 1));
+    return context->memory / (MC_FACTOR_COPIES * sizeof(double) * mc_max(size, 1));
 }
 
 /* The sum of the absolute diagonal entries of K - F'F. The positive ones sum to the residual. */
@@ -48,12 +26,12 @@ static double diagonal_error(const mc_pivoted *pivoted)
     return 2 * pivoted->residual + (mc_sum_of_squares(pivoted->factor) - pivoted->trace);
 }
 
-static mc_status pivot_centered(mc_kernel *kernel, double tolerance, size_t rank,
-                                mc_pivoted *pivoted, mc_context *context)
+mc_status mc_pivot_centered(mc_kernel *kernel, double tolerance, size_t rank, mc_pivoted *pivoted,
+                            mc_context *context)
 {
     const size_t size = mc_kernel_rows(kernel);
     const mc_index items = mc_range(0, size);
-    const size_t row_bytes = COPIES * sizeof(double) * size;
+    const size_t row_bytes = MC_FACTOR_COPIES * sizeof(double) * size;
     MC_TRY(mc_require_memory((double)row_bytes, "factoring a kernel", "raise --memory", context));
     MC_TRY(mc_kernel_prepare(kernel, context));
     MC_AUTO double *means = mc_allocate(size, sizeof *means, context);
@@ -76,62 +54,40 @@ static mc_status pivot_centered(mc_kernel *kernel, double tolerance, size_t rank
     return MC_OK;
 }
 
-/* Pivots come in blocks, which may be more than the tolerance needs. So the smallest principal rows
- * are dropped. */
+/* Pivots come in blocks, which may be more than the tolerance needs. */
+mc_status mc_keep_principal_rows(mc_pivoted *pivoted, double tolerance, mc_context *context)
+{
+    const gsl_matrix *factor = pivoted->factor;
+    size_t count = factor->size1;
+    if (count == 0)
+        return MC_OK;
+    MC_AUTO_MATRIX gsl_matrix *axes = mc_matrix_new(count, count, context);
+    MC_AUTO double *squares = mc_allocate(count, sizeof *squares, context);
+    if (axes == NULL || squares == NULL)
+        return context->status;
+    gsl_blas_dsyrk(CblasLower, CblasNoTrans, 1, factor, 0, axes);
+    MC_TRY(mc_symmetric_eigen(axes, squares, true, context));
+    while (count > 0 && (pivoted->residual + squares[count - 1] <= tolerance * pivoted->trace ||
+                         squares[count - 1] <= NEGLIGIBLE * pivoted->trace))
+        pivoted->residual += squares[--count];
+    gsl_matrix *rows = mc_matrix_new(count, factor->size2, context);
+    if (rows == NULL)
+        return context->status;
+    const gsl_matrix kept = mc_part(axes, 0, 0, count, axes->size2);
+    if (count > 0)
+        gsl_blas_dgemm(CblasNoTrans, CblasNoTrans, 1, &kept, factor, 0, rows);
+    gsl_matrix_free(pivoted->factor);
+    pivoted->factor = rows;
+    return MC_OK;
+}
+
 gsl_matrix *mc_centered_factor(mc_kernel *kernel, double tolerance, size_t rank,
                                mc_context *context)
 {
     MC_AUTO_PIVOTED mc_pivoted pivoted = {0};
-    if (pivot_centered(mc_kernel_uncentered(kernel), tolerance, rank, &pivoted, context) != MC_OK ||
-        pivoted.factor == NULL)
+    if (mc_pivot_centered(mc_kernel_uncentered(kernel), tolerance, rank, &pivoted, context) !=
+            MC_OK ||
+        mc_keep_principal_rows(&pivoted, tolerance, context) != MC_OK)
         return NULL;
-    size_t count = pivoted.factor->size1;
-    MC_AUTO double *squares = mc_allocate(count, sizeof *squares, context);
-    MC_AUTO_MATRIX gsl_matrix *rows =
-        squares != NULL ? principal_rows(pivoted.factor, squares, context) : NULL;
-    if (rows == NULL)
-        return NULL;
-    double spare = tolerance * pivoted.trace - pivoted.residual;
-    while (count > 0 && squares[count - 1] <= spare)
-        spare -= squares[--count];
-    const gsl_matrix kept = mc_part(rows, 0, 0, count, rows->size2);
-    return mc_matrix_copy(&kept, context);
-}
-
-mc_status mc_condition_init(mc_condition *condition, const gsl_matrix *given, mc_context *context)
-{
-    const size_t rank = given->size1, size = given->size2;
-    MC_AUTO double *squares = mc_allocate(rank, sizeof *squares, context);
-    MC_AUTO_MATRIX gsl_matrix *diagonal = mc_matrix_new(1, size, context); /* of R^2 */
-    condition->fit = squares != NULL ? principal_rows(given, squares, context) : NULL;
-    if (diagonal == NULL || condition->fit == NULL)
-        return context->status;
-    const double n = (double)size, ridge = fmax(RIDGE * mc_array_sum(squares, rank) / n, DBL_MIN);
-    double trace = n - 1 - (double)rank; /* of R^4 */
-    gsl_matrix_set_all(diagonal, 1 - 1 / n);
-    for (size_t k = 0; k < rank; k++) {
-        double *row = mc_row(condition->fit, k);
-        const double eigenvalue = ridge / (squares[k] + ridge); /* of R */
-        mc_array_affine(row, size, 1 / sqrt(squares[k] + ridge), 0);
-        trace += pow(eigenvalue, 4);
-        for (size_t i = 0; i < size; i++)
-            diagonal->data[i] -= (1 + eigenvalue) * row[i] * row[i];
-    }
-    condition->correction = trace / mc_sum_of_squares(diagonal);
-    return MC_OK;
-}
-
-void mc_condition_clear(mc_condition *condition)
-{
-    gsl_matrix_free(MC_TAKE(condition->fit));
-}
-
-mc_status mc_regress_out(const mc_condition *condition, gsl_matrix *factor, mc_context *context)
-{
-    MC_AUTO_MATRIX gsl_matrix *weights =
-        mc_matrix_new(factor->size1, condition->fit->size1, context);
-    if (weights == NULL)
-        return MC_NO_MEMORY;
-    mc_project_out(factor, condition->fit, weights);
-    return MC_OK;
+    return MC_TAKE(pivoted.factor);
 }

@@ -85,8 +85,8 @@ static mc_status sum_band(void *data, size_t step, size_t worker, mc_context *co
 }
 
 /* Under the null the terms A_ij B_ij off the diagonal are uncorrelated, with a mean of 0. */
-static mc_status residual_moments(const mc_condition *condition, scaled x, scaled y,
-                                  mc_null_moments *null, mc_context *context)
+static mc_status residual_moments(scaled x, scaled y, double correction, mc_null_moments *null,
+                                  mc_context *context)
 {
     const size_t bands = mc_parts(x.rows->size2, TILE);
     MC_AUTO_MATRIX gsl_matrix *workspace =
@@ -96,15 +96,23 @@ static mc_status residual_moments(const mc_condition *condition, scaled x, scale
         return context->status;
     moment_pass job = {x, y, workspace, sums, sums + bands};
     MC_TRY(mc_parallel(&(mc_loop){"testing", bands, sum_band, .data = &job}, context));
-    null->mean = condition->correction * mc_array_sum(job.diagonal, bands);
-    null->variance =
-        4 * condition->correction * condition->correction * mc_array_sum(job.off_diagonal, bands);
+    null->mean = correction * mc_array_sum(job.diagonal, bands);
+    null->variance = 4 * correction * correction * mc_array_sum(job.off_diagonal, bands);
     return MC_OK;
 }
 
-mc_status mc_test_factors(const gsl_matrix *x_rows, const gsl_matrix *y_rows,
-                          const mc_condition *condition, mc_test_result *result,
-                          mc_context *context)
+static mc_status permutation_moments(scaled x, scaled y, mc_null_moments *null, mc_context *context)
+{
+    mc_matrix_sums a = {0}, b = {0};
+    MC_TRY(find_sums(x, &a, context));
+    MC_TRY(find_sums(y, &b, context));
+    *null = mc_permutation_moments(a, b, x.rows->size2);
+    return MC_OK;
+}
+
+/* The correction is NULL unless the factors are residuals. */
+static mc_status test(const gsl_matrix *x_rows, const gsl_matrix *y_rows, const double *correction,
+                      mc_test_result *result, mc_context *context)
 {
     const scaled x = {x_rows, mc_sum_of_squares(x_rows)}, y = {y_rows, mc_sum_of_squares(y_rows)};
     if (x.trace < DBL_MIN || y.trace < DBL_MIN)
@@ -112,15 +120,21 @@ mc_status mc_test_factors(const gsl_matrix *x_rows, const gsl_matrix *y_rows,
     double product = 0;
     mc_null_moments null = {0};
     MC_TRY(cross_squares(x, y, &product, context));
-    if (condition != NULL) {
-        MC_TRY(residual_moments(condition, x, y, &null, context));
-    } else {
-        mc_matrix_sums a = {0}, b = {0};
-        MC_TRY(find_sums(x, &a, context));
-        MC_TRY(find_sums(y, &b, context));
-        null = mc_permutation_moments(a, b, x_rows->size2);
-    }
+    MC_TRY(correction != NULL ? residual_moments(x, y, *correction, &null, context)
+                              : permutation_moments(x, y, &null, context));
     const double n = (double)x_rows->size2;
     return mc_set_test_result(product * (x.trace / n) * (y.trace / n), mc_gamma_tail(product, null),
                               result, context);
+}
+
+mc_status mc_test_factors(const gsl_matrix *x_rows, const gsl_matrix *y_rows,
+                          mc_test_result *result, mc_context *context)
+{
+    return test(x_rows, y_rows, NULL, result, context);
+}
+
+mc_status mc_test_residuals(const gsl_matrix *x_rows, const gsl_matrix *y_rows, double correction,
+                            mc_test_result *result, mc_context *context)
+{
+    return test(x_rows, y_rows, &correction, result, context);
 }

@@ -2,6 +2,7 @@
 #include "base/options.h"
 #include "base/threads.h"
 #include "mercer/vector.h"
+#include "method/independence/conditional.h"
 #include "method/independence/factor.h"
 #include "method/independence/null.h"
 
@@ -15,8 +16,11 @@ enum { USUAL_PERMUTATIONS = 999, MOST_ITEMS_PERMUTED = 1000 };
  * given kernel can raise its rate of false positives. */
 enum { TESTED_RANK = 256, GIVEN_RANK = 2048 };
 
-/* The fractions of the trace that factors may miss. The second is over n, like the ridge. */
-static const double TESTED_TOLERANCE = 1e-8, GIVEN_TOLERANCE = 1e-7;
+/* The fraction of the trace that the factor of a tested kernel may miss. */
+static const double TESTED_TOLERANCE = 1e-8;
+
+/* A note warns if the residuals have fewer degrees of freedom than this share of the items. */
+static const double LITTLE_FREEDOM = 0.2;
 
 static mc_status require_testable(size_t first, size_t second, mc_context *context)
 {
@@ -159,36 +163,42 @@ mc_test_result *mc_test_groups(mc_kernel *kernel, const mc_labels *groups,
     return mc_duplicate(&result, 1, sizeof result, context);
 }
 
-static gsl_matrix *factor_of(mc_kernel *kernel, const char *role, double tolerance, size_t rank,
-                             mc_context *context)
+static void note_cut(const char *role, size_t rank, size_t most, const mc_context *context)
 {
-    const size_t size = mc_kernel_rows(kernel), affordable = mc_affordable_rank(size, context);
-    gsl_matrix *factor = mc_centered_factor(kernel, tolerance, rank, context);
-    if (factor != NULL && factor->size1 == mc_min(rank, affordable) && factor->size1 + 1 < size)
-        mc_note(context, "the %s kernel is cut to rank %zu%s", role, factor->size1,
-                affordable < rank ? " by --memory" : "");
+    mc_note(context, "the %s kernel is cut to rank %zu%s", role, rank,
+            rank < most ? " by --memory" : "");
+}
+
+static gsl_matrix *factor_of(mc_kernel *kernel, const char *role, mc_context *context)
+{
+    const size_t size = mc_kernel_rows(kernel);
+    const size_t rank = mc_min(TESTED_RANK, mc_affordable_rank(size, context));
+    gsl_matrix *factor = mc_centered_factor(kernel, TESTED_TOLERANCE, rank, context);
+    if (factor != NULL && factor->size1 == rank && rank + 1 < size)
+        note_cut(role, rank, TESTED_RANK, context);
     return factor;
 }
 
 static mc_status test_conditional(mc_kernel *const kernels[3], mc_test_result *result,
                                   mc_context *context)
 {
-    const double tolerance = GIVEN_TOLERANCE / (double)mc_kernel_rows(kernels[2]);
-    MC_AUTO_MATRIX gsl_matrix *given =
-        factor_of(kernels[2], "given", tolerance, GIVEN_RANK, context);
-    MC_CLEANUP(mc_condition_clear) mc_condition condition = {0};
-    if (given == NULL || mc_condition_init(&condition, given, context) != MC_OK)
-        return context->status;
-    gsl_matrix_free(MC_TAKE(given));
-    MC_AUTO_MATRIX gsl_matrix *x =
-        factor_of(kernels[0], "first", TESTED_TOLERANCE, TESTED_RANK, context);
-    MC_AUTO_MATRIX gsl_matrix *y =
-        x != NULL ? factor_of(kernels[1], "second", TESTED_TOLERANCE, TESTED_RANK, context) : NULL;
+    MC_AUTO_MATRIX gsl_matrix *x = factor_of(kernels[0], "first", context);
+    MC_AUTO_MATRIX gsl_matrix *y = x != NULL ? factor_of(kernels[1], "second", context) : NULL;
     if (y == NULL)
         return context->status;
-    MC_TRY(mc_regress_out(&condition, x, context));
-    MC_TRY(mc_regress_out(&condition, y, context));
-    return mc_test_factors(x, y, &condition, result, context);
+    const size_t rank = mc_min(GIVEN_RANK, mc_affordable_rank(y->size2, context));
+    MC_AUTO_CONDITION mc_condition condition = {kernels[2], rank};
+    mc_conditional_result found = {0};
+    MC_TRY(mc_test_given(&condition, x, y, &found, context));
+    if (found.cut)
+        note_cut("given", rank, GIVEN_RANK, context);
+    if (found.freedom < LITTLE_FREEDOM * (double)y->size2)
+        mc_note(context,
+                "the regressions leave about %.0f degrees of freedom of %zu, so the test is weak "
+                "and its p-value rough; use more items, or give fewer variables",
+                found.freedom, y->size2);
+    *result = found.test;
+    return MC_OK;
 }
 
 mc_test_result *mc_test_conditional(mc_kernel *x, mc_kernel *y, mc_kernel *given,
