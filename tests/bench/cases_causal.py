@@ -38,6 +38,13 @@ def recovery(structure: str) -> Score:
 
 CASES: list[Case | Score] = [
     *map(recovery, ["chain", "fork", "collider"]),
+    Score(
+        "calibration: kcausal finds the skeleton of a sum with two near copies, "
+        "500 trials of 800 rows",
+        Files(),
+        Pipeline("causal_rate copies"),
+        least=0.8,
+    ),
     Case(
         "speed: kcausal, 8 variables by 1000 rows (the plain time is scaled up from 4 tests)",
         Network(1000),

@@ -1,4 +1,4 @@
-"""The calibration of kindep: rates of rejection at the 0.05 level, from rejection_rate.c."""
+"""The calibration of kindep: rates of rejection at the 0.05 level, from the programs *_rate.c."""
 
 from case import Score
 from inputs import Files
@@ -10,11 +10,29 @@ TESTS = {
     "mmd": ("MMD by permutations", "a doubled deviation"),
     "conditional": ("the conditional test", "y = x^2 + f(z) + noise"),
 }
+MODELS = ["squares", "linear", "sigmoids", "products", "spread", "unrelated", "lone", "sines"]
 
 
 def rate(test: str, truth: str, claim: str, least: float, most: float | None = None) -> Score:
     name = f"calibration: {claim}, 500 trials of 200 items"
     return Score(name, Files(), Pipeline(f"rejection_rate {test} {truth} 200 500"), least, most)
+
+
+def conditional(model: str, given: int, items: int, trials: int) -> Score:
+    name = (
+        f"calibration: the conditional test rejects a true null, {model} of {given} given, "
+        f"{trials} trials of {items} items"
+    )
+    command = f"conditional_rate {model} {given} {items} {trials}"
+    return Score(name, Files(), Pipeline(command), 0, 0.08)
+
+
+def conditional_power(model: str, given: int) -> Score:
+    name = (
+        f"calibration: the conditional test finds noise of correlation 0.3, {model} of {given} "
+        "given, 200 trials of 200 items"
+    )
+    return Score(name, Files(), Pipeline(f"conditional_rate {model} {given} 200 200 0.3"), 0.8)
 
 
 CASES = [
@@ -25,3 +43,6 @@ CASES = [
         rate(test, "effect", f"{title} finds {effect}", 0.95),
     )
 ]
+CASES += [conditional("squares", given, 1000, 200) for given in (1, 3, 5)]
+CASES += [conditional(model, given, 200, 500) for model in MODELS for given in (1, 3, 5)]
+CASES += [conditional_power(model, given) for model in ("squares", "linear") for given in (1, 3)]
