@@ -46,7 +46,7 @@ static double wave(double z)
     return sin(6 * z);
 }
 
-static const model models[] = {{200, 3, identity, 0.25}, {200, 5, square, 1}, {200, 1, wave, 0.3}};
+static const model models[] = {{300, 3, identity, 0.25}, {300, 5, square, 1}, {200, 1, wave, 0.3}};
 
 static sample draw(const model *truth, double correlation, const char *kernel)
 {

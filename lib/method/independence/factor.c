@@ -87,7 +87,7 @@ gsl_matrix *mc_centered_factor(mc_kernel *kernel, double tolerance, size_t rank,
     MC_AUTO_PIVOTED mc_pivoted pivoted = {0};
     if (mc_pivot_centered(mc_kernel_uncentered(kernel), tolerance, rank, &pivoted, context) !=
             MC_OK ||
-        mc_keep_principal_rows(&pivoted, tolerance, context) != MC_OK)
+        pivoted.factor == NULL || mc_keep_principal_rows(&pivoted, tolerance, context) != MC_OK)
         return NULL;
     return MC_TAKE(pivoted.factor);
 }
