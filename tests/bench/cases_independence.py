@@ -43,6 +43,6 @@ CASES = [
         rate(test, "effect", f"{title} finds {effect}", 0.95),
     )
 ]
-CASES += [conditional("squares", given, 1000, 200) for given in (1, 3, 5)]
+CASES += [conditional("squares", given, 1000, n) for given, n in ((1, 200), (3, 800), (5, 200))]
 CASES += [conditional(model, given, 200, 500) for model in MODELS for given in (1, 3, 5)]
 CASES += [conditional_power(model, given) for model in ("squares", "linear") for given in (1, 3)]
