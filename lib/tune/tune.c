@@ -129,6 +129,11 @@ static mc_status take_targets(mc_recipe *recipe, const mc_kernel *kernel, const 
     if (first->count < FEWEST_ITEMS)
         return mc_fail(context, MC_BAD_DATA, "tuning takes at least %d items, but there are %zu",
                        FEWEST_ITEMS, first->count);
+    if (classes && first->classes.count > first->count - first->count / 4)
+        return mc_fail(context, MC_BAD_DATA,
+                       "%zu items have %zu classes, such as '%.40s', which is too many to learn "
+                       "from; if they are amounts, write them as plain numbers",
+                       first->count, first->classes.count, first->classes.text[0]);
     recipe->classes = classes ? first->classes.count : 0;
     recipe->targets = mc_matrix_new(count, first->count, context);
     if (recipe->targets == NULL)

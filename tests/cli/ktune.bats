@@ -278,3 +278,8 @@ ratio_of_weights() {
     table 50 2 '2 * x[1] + x[2] + u() / 100' >plane
     holds "$(kgram -z -t y plane | ktune --criterion likelihood | score) < 0.005"
 }
+
+@test "amounts that were read as words are refused" {
+    table 30 2 'u() " kg"' | kgram -qz -k auto -t y >words
+    fails 1 'write them as plain numbers' ktune words
+}
