@@ -23,6 +23,7 @@ static mc_status run(cli_session *session)
         return context->status;
     MC_AUTO_TARGETS mc_targets targets = {0};
     MC_TRY(cli_read_targets(session, mc_kernel_rows(kernel), &targets));
+    /* Numbers that look like classes, or that have stray words, get the messages of kridge. */
     mc_ridge_options task = {.classify = settings.classify};
     if (targets.headings.count == 1 && targets.labels[0]->classes.count > 2)
         MC_TRY(mc_ridge_choose_task(targets.labels[0], &task, context));

@@ -170,6 +170,21 @@ static mc_status write_for_kernel(cli_session *session, mc_source *source)
                                     : context->status;
 }
 
+/* If each score's coefficients do, centring the kernel changes only its offset. */
+static bool sum_to_zero(const gsl_matrix *coefficients)
+{
+    for (size_t k = 0; k < coefficients->size2; k++) {
+        double sum = 0, size = 0;
+        for (size_t i = 0; i < coefficients->size1; i++) {
+            sum += mc_row(coefficients, i)[k];
+            size += fabs(mc_row(coefficients, i)[k]);
+        }
+        if (fabs(sum) > 1e-8 * size)
+            return false;
+    }
+    return true;
+}
+
 static mc_status write_for_model(cli_session *session, mc_source *source)
 {
     mc_context *context = session->context;
@@ -181,8 +196,13 @@ static mc_status write_for_model(cli_session *session, mc_source *source)
                        "--relevance takes no model of kcca or of kridge --smooth");
     MC_CLEANUP(clear_scorer)
     scorer job = {mc_kernel_uncentered(model->kernel), info_coefficients(model, context)};
-    return job.coefficients != NULL ? write_shares(session, &job, mc_model_support(model))
-                                    : context->status;
+    if (job.coefficients == NULL)
+        return context->status;
+    if (job.kernel != model->kernel && !sum_to_zero(job.coefficients))
+        return mc_fail(
+            context, MC_BAD_USAGE,
+            "--relevance cannot pass through the centring of a model that has no intercept");
+    return write_shares(session, &job, mc_model_support(model));
 }
 
 mc_status info_write_relevance(cli_session *session, mc_source *source)

@@ -1,6 +1,6 @@
 /* The rows of the triangle's second half lie whole, one in each row of a rectangle. What they leave
  * of the rectangle holds the first half, transposed. */
-#include "linalg/cholesky.h"
+#include "linalg/packed.h"
 
 #include "linalg/workspace.h"
 

@@ -14,7 +14,7 @@ typedef struct {
     size_t size; /* of this struct */
     mc_criterion criterion;
     mc_scales scales;
-    bool classify;     /* take numbers as classes; words always are */
+    bool classify;     /* take numbers as classes; words always are, and so are just two numbers */
     const char *fixed; /* names of parameters to leave as they are, between commas; or NULL */
 } mc_tune_options;
 

@@ -35,8 +35,9 @@ enum {
     MC_LOSS_MATRICES
 };
 
-/* The targets have a column for each item, and are left as scratch. Without with_gradient only the
- * first two members of the loss are set. It fails with MC_BAD_DATA unless f K + I is positive
+/* The targets have a column for each item, and may be centred in place. Without with_gradient only
+ * the first two members of the loss are set. With that or a weight for leaving out, the second
+ * matrix is left as the inverse of f K + I. It fails with MC_BAD_DATA unless f K + I is positive
  * definite. */
 mc_status mc_find_loss(const mc_loss_settings *settings, gsl_matrix matrices[MC_LOSS_MATRICES],
                        gsl_matrix *targets, bool with_gradient, mc_loss *loss, mc_context *context);

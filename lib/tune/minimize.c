@@ -78,6 +78,12 @@ static mc_status descend(search *job, double *x)
     return job->status;
 }
 
+double mc_minimization_bytes(size_t count)
+{
+    enum { OTHER_VECTORS = 20 };
+    return (double)count * (2 * REMEMBERED_STEPS + OTHER_VECTORS) * sizeof(double);
+}
+
 mc_status mc_minimize(const mc_minimization *problem, double *x, double *value, mc_context *context)
 {
     MC_AUTO double *space = mc_allocate(2 * problem->count, sizeof *space, context);

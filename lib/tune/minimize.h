@@ -17,6 +17,9 @@ typedef struct {
     double tolerance; /* a step that gains less ends the search */
 } mc_minimization;
 
+/* Roughly what a search over so many coordinates takes, with their bounds. */
+double mc_minimization_bytes(size_t count);
+
 /* Moves x to the lowest point that it finds, and sets the value there. It steps back from where the
  * function is undefined, and fails if it is so at the start. */
 mc_status mc_minimize(const mc_minimization *problem, double *x, double *value,

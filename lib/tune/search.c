@@ -21,14 +21,14 @@ typedef struct {
     double tolerance;
 } effort;
 
-/* A few parameters are fitted to the end. Scales are many, and overfit less if stopped early.
- */
+/* A few parameters are fitted to the end. Scales are many, and overfit less if stopped early. */
 static effort effort_for(const mc_space *space)
 {
     return space->leaf_count > 0 ? (effort){25, 5, 1e-2} : (effort){300, 50, 1e-4};
 }
 
 typedef struct {
+    const mc_search_plan *plan;
     const mc_recipe *recipe;
     mc_index items;
     size_t largest;    /* the size of block that the budget holds */
@@ -65,6 +65,8 @@ static mc_status begin(search *job, mc_kernel *kernel, size_t row, mc_scales sca
         return context->status;
     MC_TRY(mc_space_add_parameters(&job->space, job->kernel, recipe->criterion, sample, context));
     MC_TRY(mc_space_add_scales(&job->space, job->kernel, scales, context));
+    MC_TRY(mc_require_memory(mc_minimization_bytes(job->space.count), "tuning so many scales",
+                             "raise --memory, or give --scales none", context));
     job->x = mc_allocate(job->space.count, sizeof *job->x, context);
     return job->x != NULL ? MC_OK : MC_NO_MEMORY;
 }
@@ -74,7 +76,7 @@ static mc_status evaluate_and_report(void *data, const double *x, double *value,
 {
     search *job = data;
     const double done = fmin(1, (double)job->evaluations++ / (double)job->most_evaluations);
-    mc_progress(job->reporting, "tuning", job->from + (job->to - job->from) * done, 1);
+    mc_report_tuning(job->plan, job->from + (job->to - job->from) * done, job->reporting);
     MC_TRY(mc_objective_evaluate(job->objective, x, value, gradient, context));
     if (*value <= job->value) {
         job->value = *value;
@@ -154,44 +156,32 @@ static mc_status refine(search *job, mc_context *context)
     return run_stage(job, &blocks, effort_for(&job->space).refining, false, context);
 }
 
+size_t mc_largest_block(const mc_recipe *recipe, const mc_context *context)
+{
+    size_t size = WHOLE;
+    while (size > FEWEST_IN_BLOCK && mc_objective_bytes(size, recipe) > (double)context->memory / 2)
+        size--;
+    return size;
+}
+
 static mc_status run(search *job, mc_kernel *kernel, mc_context *context)
 {
     MC_TRY(mc_require_memory(
         mc_objective_bytes(mc_min(job->items.count, FEWEST_IN_BLOCK), job->recipe), "tuning",
         "raise --memory", context));
-    job->largest = WHOLE;
-    while (job->largest > FEWEST_IN_BLOCK &&
-           mc_objective_bytes(job->largest, job->recipe) > (double)context->memory / 2)
-        job->largest--;
+    job->largest = mc_largest_block(job->recipe, context);
     MC_AUTO_BLOCKS mc_blocks blocks = {0};
     MC_TRY(mc_choose_blocks(&blocks, job->items, mc_min(BLOCK, job->largest), MOST_BLOCKS, NULL,
                             context));
     size_t best = 0;
     MC_TRY(choose_candidate(job, kernel, &blocks, &best, context));
-    MC_TRY(begin(job, kernel, best, job->recipe->scales, mc_list(blocks.items, blocks.count),
-                 context));
+    MC_TRY(
+        begin(job, kernel, best, job->plan->scales, mc_list(blocks.items, blocks.count), context));
     const bool is_last = blocks.blocks == 1;
     job->from = job->to;
     job->to = is_last ? 1 : (1 + job->from) / 2;
     MC_TRY(run_stage(job, &blocks, effort_for(&job->space).fitting, true, context));
     return is_last ? MC_OK : refine(job, context);
-}
-
-/* The kernel with the scales that its leaves were read with. */
-static mc_kernel *without_scales(mc_kernel *kernel, mc_context *context)
-{
-    MC_AUTO_KERNEL mc_kernel *result = mc_kernel_retain(kernel);
-    for (size_t i = 0; result != NULL; i++) {
-        MC_AUTO_KERNEL mc_kernel *before = MC_TAKE(result);
-        MC_AUTO const mc_kernel **leaves = mc_scalable_leaves(before, context);
-        if (leaves != NULL && leaves[i] == NULL)
-            return MC_TAKE(before);
-        if (leaves != NULL)
-            result = leaves[i]->scales != NULL
-                         ? mc_kernel_with_scales(before, leaves[i], NULL, context)
-                         : MC_TAKE(before);
-    }
-    return NULL;
 }
 
 /* The result's factor makes the noise 1, floor included. */
@@ -224,17 +214,12 @@ static mc_kernel *make_node(const search *job, mc_context *context)
     return MC_TAKE(node);
 }
 
-mc_kernel *mc_follow_recipe(mc_kernel *kernel, const mc_recipe *recipe, mc_index items,
-                            mc_context *context)
+mc_kernel *mc_search_parameters(mc_kernel *kernel, const mc_search_plan *plan, mc_context *context)
 {
     mc_context quiet = mc_quiet_subcontext(context);
-    MC_CLEANUP(clear_search) search job = {recipe, items, .reporting = context};
-    MC_AUTO_KERNEL mc_kernel *plain = without_scales(kernel, &quiet);
-    mc_kernel *node =
-        plain != NULL && run(&job, plain, &quiet) == MC_OK ? make_node(&job, &quiet) : NULL;
-    if (node != NULL)
-        mc_progress(context, "tuning", 1, 1);
-    else
+    MC_CLEANUP(clear_search) search job = {plan, plan->recipe, plan->items, .reporting = context};
+    mc_kernel *node = run(&job, kernel, &quiet) == MC_OK ? make_node(&job, &quiet) : NULL;
+    if (node == NULL)
         mc_fail(context, quiet.status, "%s", quiet.message);
     return node;
 }

@@ -1,16 +1,26 @@
-/* Following a recipe: the stages of the search for a kernel's parameters. */
+/* The stages of one search for a kernel's parameters. */
 #ifndef MERCER_TUNE_SEARCH_H
 #define MERCER_TUNE_SEARCH_H
 
 #include "kernel/nodes/recipe.h"
 
-/* A tuned node over the kernel, on all its items, with the values that the labels of just some of
- * them suggest. Whatever the recipe learns, it starts from the recipe's values, not the kernel's.
- */
-mc_kernel *mc_follow_recipe(mc_kernel *kernel, const mc_recipe *recipe, mc_index items,
-                            mc_context *context);
+typedef struct {
+    const mc_recipe *recipe;
+    mc_scales scales; /* in place of the recipe's */
+    mc_index items;   /* whose labels it may see */
+    double from, to;  /* the part of the bar of progress that it spans */
+} mc_search_plan;
 
-/* The kernel with every tuning in it done again on the labels of just some items. */
-mc_kernel *mc_kernel_retune(mc_kernel *kernel, mc_index items, mc_context *context);
+static inline void mc_report_tuning(const mc_search_plan *plan, double done, mc_context *context)
+{
+    mc_progress(context, "tuning", plan->from + (plan->to - plan->from) * done, 1);
+}
+
+/* The most items that are taken as one block, within the budget. */
+size_t mc_largest_block(const mc_recipe *recipe, const mc_context *context);
+
+/* A tuned node on all the items of a kernel whose leaves have the scales that they were read with.
+ * Whatever the recipe learns, it starts from the recipe's values, not the kernel's. */
+mc_kernel *mc_search_parameters(mc_kernel *kernel, const mc_search_plan *plan, mc_context *context);
 
 #endif

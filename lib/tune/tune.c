@@ -4,8 +4,11 @@
 #include "kernel/core/copies.h"
 #include "kernel/nodes/nodes.h"
 #include "model/learner.h"
-#include "tune/search.h"
+#include "tune/follow.h"
 #include "tune/space.h"
+
+#include <gsl/gsl_pow_int.h>
+#include <gsl/gsl_statistics_double.h>
 
 enum { FEWEST_ITEMS = 4 };
 
@@ -47,8 +50,7 @@ static bool is_frozen(const mc_kernel *node, const mc_kernel_parameter *paramete
     return is_frozen(node->operands[0], parameter) || is_frozen(node->operands[1], parameter);
 }
 
-/* A name stands for that parameter, and for any that has it after the prefix of an operand or
- * before a number. */
+/* Either the full name will do, as in K2.sigma, or the formula's own, as in sigma. */
 static bool is_named(const mc_kernel_parameter *parameter, mc_span name)
 {
     return mc_span_is(name, parameter->name) ||
@@ -73,9 +75,11 @@ static mc_status mark_fixed(const mc_parameter_list *list, const char *names, bo
             mc_list_name(known, own->name);
         }
         if (!found)
-            return mc_fail(context, MC_BAD_USAGE,
-                           "the kernel has no parameter '%s' to fix; it has %s",
-                           mc_excerpt_of(name).text, list->count > 0 ? known : "none");
+            return mc_fail(
+                context, MC_BAD_USAGE, "the kernel has no parameter '%s' to fix; it has %s",
+                mc_excerpt_of(name).text,
+                list->count > 0 ? known
+                                : "none with a name; --scales none keeps the columns alike");
     }
     return MC_OK;
 }
@@ -150,6 +154,24 @@ static mc_status take_targets(mc_recipe *recipe, const mc_kernel *kernel, const 
                             "all items have the same label, so there is nothing to learn");
 }
 
+/* Under squared errors, one wild label such as 9999 for a gap decides the whole fit. */
+static void note_outliers(const mc_recipe *recipe, mc_context *context)
+{
+    enum { FEWEST_JUDGED = 20 };
+    const size_t count = recipe->targets->size2;
+    for (size_t r = 0; recipe->classes == 0 && count >= FEWEST_JUDGED && r < recipe->targets->size1;
+         r++) {
+        const double *row = mc_row(recipe->targets, r), mean = gsl_stats_mean(row, 1, count);
+        const double least = gsl_stats_min(row, 1, count), most = gsl_stats_max(row, 1, count);
+        const double farthest = most - mean > mean - least ? most : least;
+        if (gsl_pow_2(farthest - mean) > gsl_stats_tss_m(row, 1, count, mean) / 2)
+            mc_note(context,
+                    "one label, %g, makes most of the variance, and will sway the fit; "
+                    "check it, or take logarithms",
+                    farthest);
+    }
+}
+
 static mc_status check_scales(mc_kernel *kernel, mc_scales scales, mc_context *context)
 {
     MC_AUTO const mc_kernel **leaves = mc_scalable_leaves(kernel, context);
@@ -171,6 +193,10 @@ static mc_status write_recipe(mc_recipe *recipe, mc_kernel *kernel, const mc_tar
     MC_TRY(check_scales(kernel, options->scales, context));
     MC_TRY(find_starts(recipe, kernel, options->fixed, context));
     MC_TRY(take_targets(recipe, kernel, targets, options->classify, context));
+    note_outliers(recipe, context);
+    if (mc_kernel_stored(mc_kernel_uncentered(kernel)) != NULL)
+        mc_note(context,
+                "a matrix has only its scale to learn; give its producer, such as kgram, -z");
     if (mc_kernel_has_type(kernel, &mc_tuned_type))
         mc_note(context, "what has been tuned before keeps its parameters, and only gets a weight");
     return MC_OK;
@@ -189,5 +215,16 @@ mc_kernel *mc_kernel_tune(mc_kernel *kernel, const mc_targets *targets,
     MC_AUTO_RECIPE mc_recipe recipe = {0};
     if (weighted == NULL || write_recipe(&recipe, weighted, targets, &own, context) != MC_OK)
         return NULL;
-    return mc_follow_recipe(weighted, &recipe, mc_range(0, kernel->rows), context);
+    size_t repeats = 0;
+    mc_kernel *tuned =
+        mc_follow_recipe(weighted, &recipe, mc_range(0, kernel->rows), &repeats, context);
+    /* A few copies sway no score much. */
+    if (tuned != NULL && repeats > kernel->rows / 20)
+        mc_note(
+            context,
+            "%zu of the %zu items repeat another and its label, and are left out of the tuning; "
+            "if they are copies, remove them, since they flatter cross-validation and narrow the "
+            "intervals",
+            repeats, kernel->rows);
+    return tuned;
 }

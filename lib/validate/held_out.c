@@ -4,7 +4,7 @@
 #include "gram/gram.h"
 #include "kernel/nodes/nodes.h"
 #include "model/together.h"
-#include "tune/search.h"
+#include "tune/follow.h"
 
 #include <string.h>
 

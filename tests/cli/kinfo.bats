@@ -225,6 +225,8 @@ END
     gram | ksvm -t svr -C 100 -m model >/dev/null
     kinfo --relevance model | cut -d , -f 1 | head -n 2 | is 'column;line'
     gram >plain
+    kcenter plain | kridge -q --no-intercept -m model >/dev/null
+    fails 2 'has no intercept' kinfo --relevance model
     fails 2 'a model, or a kernel from ktune' kinfo --relevance plain
     kcompose 'K1 + K2' plain <(kcompose -b K plain) | ktune >mixed
     fails 2 'cannot pass through a matrix' kinfo --relevance mixed

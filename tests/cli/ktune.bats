@@ -72,7 +72,7 @@ finite() {
                 # shellcheck disable=SC2086 # the option is two words
                 $step $kernel | kridge -q -v 3 $rank --held-out $kernel.answers >/dev/null
             done
-            diff <(sed -n 1p tuned.answers) <(sed -n 1p changed.answers)
+            diff <(sed -n 2p tuned.answers) <(sed -n 2p changed.answers)
             run -1 cmp tuned.answers changed.answers
         done
     done
@@ -282,4 +282,45 @@ ratio_of_weights() {
 @test "amounts that were read as words are refused" {
     table 30 2 'u() " kg"' | kgram -qz -k auto -t y >words
     fails 1 'write them as plain numbers' ktune words
+}
+
+# coverage MODEL TABLE prints the share of the rows that lie in their 95% intervals.
+coverage() {
+    kpredict -q --keep y --interval 0.95 "$@" |
+        awk -F, 'NR > 1 { inside += $3 <= $1 && $1 <= $4 } END { print inside / (NR - 1) }'
+}
+
+@test "with more columns than rows, noise does not narrow intervals or sharpen probabilities" {
+    table 200 150 'u() + u() + u()' 9 >amounts
+    table 200 150 'u() < 0.5 ? "p" : "q"' 9 >classes
+    covered=0 lost=0
+    for seed in 1 2 3 4; do
+        table 50 150 'u() + u() + u()' $seed | kgram -qz -k auto -t y | ktune | kridge -m model >/dev/null
+        covered+=" + $(coverage model amounts)"
+        table 50 150 'u() < 0.5 ? "p" : "q"' $seed | kgram -qz -k auto -t y | ktune --scales columns |
+            kridge -m model >/dev/null
+        lost+=" + $(kpredict -q --metric logloss model classes)"
+    done
+    holds "($covered) / 4 > 0.88"
+    holds "($lost) / 4 < 0.9"
+    table 50 150 '9 * x[1] + u()' | kgram -qz -k auto -t y >plain
+    kinfo plain | grep -x $'scales\tnone'
+    ktune plain | kinfo | grep -x $'scales\tcolumns'
+}
+
+@test "copies of rows change nothing that is learnt, but repeated observations count" {
+    table 60 2 'sin(4 * x[1]) + u()' >once
+    (cat once && sed 1d once) | kgram -z -k gaussian -s 1 -t y >twice
+    noted '60 of the 120 items repeat' ktune --scales none twice >tuned
+    value sigma <tuned | near <(kgram -z -k gaussian -s 1 -t y once | ktune --scales none | value sigma) 1e-6
+    table 90 1 'int(3 * u())' | awk -F, -v OFS=, 'NR > 1 { $1 = NR % 3 } 1' |
+        kgram -z -k gaussian -s 1 -t y >few
+    silent ktune few | kinfo | grep -x $'tuned-items\t90'
+}
+
+@test "a wild label gets a note, and scales beyond the budget an error" {
+    table 40 2 'i == 7 ? 9999 : u()' | kgram -qz -k auto -t y >wild
+    noted 'one label, 9999,' ktune wild >/dev/null
+    table 30 100 'u()' | kgram -qz -k gaussian -t y >wide
+    fails 1 'so many scales' ktune --scales full --memory 2M wide
 }

@@ -6,7 +6,7 @@
 #include "io/text/metadata.h"
 #include "mercer.h"
 #include "model/predict.h"
-#include "tune/search.h"
+#include "tune/follow.h"
 
 #include <assert.h>
 #include <math.h>

@@ -5,6 +5,7 @@
 #include "linalg/cholesky.h"
 #include "linalg/conjugate.h"
 #include "linalg/leading.h"
+#include "linalg/packed.h"
 #include "linalg/rows.h"
 #include "linalg/singular.h"
 #include "linalg/symmetric.h"

@@ -4,7 +4,7 @@
 #include "mercer.h"
 #include "model/predict.h"
 #include "tune/blocks.h"
-#include "tune/search.h"
+#include "tune/follow.h"
 #include "unit/mixed.h"
 
 START_TEST(blocks_are_disjoint_and_even)

@@ -38,6 +38,24 @@ static const char *describe_fillers(const gsl_matrix *fillers)
     return mc_array_largest(fillers->data, fillers->size2) > 0 ? "mean" : "zero";
 }
 
+static bool are_equal(const double *values, size_t count)
+{
+    bool equal = true;
+    for (size_t i = 1; i < count; i++)
+        equal &= values[i] == values[0];
+    return equal;
+}
+
+/* The auto kernel has scales even where it treats all columns alike. */
+static const char *describe_scales(const mc_kernel *leaf)
+{
+    const double *row = leaf->scales->data;
+    const bool alike = mc_vector_kind_of(leaf)->automatic &&
+                       are_equal(row + MC_CATEGORY_WEIGHTS, mc_term_inputs(leaf)->categories) &&
+                       are_equal(row + mc_first_factor(leaf), mc_term_of(leaf, 0).width);
+    return mc_has_full_metric(leaf) ? "full" : alike ? "none" : "columns";
+}
+
 mc_status mc_vector_describe(const mc_kernel *leaf, mc_names *keys, mc_names *values,
                              mc_context *context)
 {
@@ -60,7 +78,7 @@ mc_status mc_vector_describe(const mc_kernel *leaf, mc_names *keys, mc_names *va
     }
     if (leaf->scales != NULL) {
         MC_TRY(mc_names_add_text(keys, "scales", context));
-        MC_TRY(mc_names_add_text(values, mc_has_full_metric(leaf) ? "full" : "columns", context));
+        MC_TRY(mc_names_add_text(values, describe_scales(leaf), context));
     }
     const bool automatic = mc_vector_kind_of(leaf)->automatic;
     MC_TRY(mc_names_add_text(keys, "standardised", context));

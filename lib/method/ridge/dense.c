@@ -2,6 +2,7 @@
 #include "base/array.h"
 #include "gram/bands.h"
 #include "linalg/cholesky.h"
+#include "linalg/packed.h"
 #include "method/ridge/ridge.h"
 
 #include <gsl/gsl_machine.h>

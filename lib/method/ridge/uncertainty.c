@@ -15,7 +15,8 @@ static double parameters_an_item(const mc_kernel *node)
         return 0;
     const mc_recipe *recipe = node->type == &mc_tuned_type ? node->state : NULL;
     return (recipe != NULL && recipe->items > 0 ? recipe->parameters / (double)recipe->items : 0) +
-           parameters_an_item(node->operands[0]) + parameters_an_item(node->operands[1]);
+           parameters_an_item(node->operands[0]) + parameters_an_item(node->operands[1]) +
+           parameters_an_item(node->source);
 }
 
 /* How many times larger the errors of new items are expected to be than those of held-out ones,

@@ -48,7 +48,7 @@ mc_status mc_settle_item_column(mc_table *table, size_t files, const char *file,
 mc_status mc_screen_automatically(mc_table *table, size_t files, const char *file,
                                   mc_context *context);
 
-/* Their parts follow. */
+/* The rest is shared by the files of this folder. */
 
 /* True if all or nearly all of so many cells differ. */
 bool mc_looks_like_id(size_t distinct, size_t cells);

@@ -30,6 +30,10 @@ enum {
     FEWEST_SAMPLED = 2 * MOST_AXES
 };
 
+/* With nearly as many axes as rows, whitening would put the training rows at equal distances from
+ * each other, where no new row lies. */
+enum { ROWS_AN_AXIS = 8 };
+
 /* What stands for a gap in the rows, since a saved matrix holds no NaN. */
 static const double GAP = DBL_MAX;
 
@@ -128,7 +132,8 @@ static mc_status learn_axes(mc_vector_set *set, mc_context *context)
             mc_row(sample, i)[j] =
                 standardize(mc_row(set->profiles, j), mc_row(rows, sampled[i])[j]);
     MC_AUTO_SINGULAR mc_singular singular = {0};
-    const size_t most = mc_largest_entry(sample) > 0 ? mc_min(MOST_AXES, mc_min(count, width)) : 0;
+    const size_t supported = mc_min(MOST_AXES, mc_parts(count, ROWS_AN_AXIS));
+    const size_t most = mc_largest_entry(sample) > 0 ? mc_min(supported, width) : 0;
     if (most > 0)
         MC_TRY(mc_singular_find(sample, most, &singular, context));
     size_t kept = 0;
