@@ -8,7 +8,6 @@ enum { PROBES = 8, FEWEST_LEFT = 4, REPEATS_A_CONFLICT = 10 };
 
 typedef struct {
     double entries[PROBES];
-    double label; /* the first, if there are several */
     size_t position;
 } signature;
 
@@ -23,8 +22,7 @@ static int compare_numbers(const double *a, const double *b, size_t count)
 static int compare(const void *first, const void *second)
 {
     const signature *a = first, *b = second;
-    int order = compare_numbers(a->entries, b->entries, PROBES);
-    order = order != 0 ? order : compare_numbers(&a->label, &b->label, 1);
+    const int order = compare_numbers(a->entries, b->entries, PROBES);
     return order != 0 ? order : (a->position > b->position) - (a->position < b->position);
 }
 
@@ -36,8 +34,8 @@ static bool have_same_labels(const gsl_matrix *targets, const size_t pair[2])
     return same;
 }
 
-static mc_status sort_items(mc_kernel *kernel, const mc_recipe *recipe, mc_index items,
-                            signature *sorted, mc_context *context)
+static mc_status sort_items(mc_kernel *kernel, mc_index items, signature *sorted,
+                            mc_context *context)
 {
     size_t probes[PROBES];
     for (size_t k = 0; k < PROBES; k++)
@@ -46,10 +44,20 @@ static mc_status sort_items(mc_kernel *kernel, const mc_recipe *recipe, mc_index
     MC_TRY(entries != NULL ? mc_kernel_prepare(kernel, context) : MC_NO_MEMORY);
     MC_TRY(mc_kernel_fill_all(kernel, items, mc_list(probes, PROBES), entries, context));
     for (size_t i = 0; i < items.count; i++) {
-        sorted[i] = (signature){.label = recipe->targets->data[mc_at(items, i)], .position = i};
+        sorted[i] = (signature){.position = i};
         memcpy(sorted[i].entries, mc_row(entries, i), sizeof sorted[i].entries);
     }
     qsort(sorted, items.count, sizeof *sorted, compare);
+    return MC_OK;
+}
+
+static mc_status are_equal(mc_kernel *kernel, const size_t pair[2], bool *equal,
+                           mc_context *context)
+{
+    double k[4];
+    gsl_matrix tile = mc_view(k, 2, 2);
+    MC_TRY(mc_kernel_fill(kernel, mc_list(pair, 2), mc_list(pair, 2), &tile, context));
+    *equal = k[0] == k[1] && k[3] == k[1];
     return MC_OK;
 }
 
@@ -58,21 +66,24 @@ static mc_status mark_repeats(mc_kernel *kernel, const mc_recipe *recipe, mc_ind
                               bool *is_repeat, mc_context *context)
 {
     MC_AUTO signature *sorted = mc_allocate_raw(items.count, sizeof *sorted, context);
-    MC_TRY(sorted != NULL ? sort_items(kernel, recipe, items, sorted, context) : MC_NO_MEMORY);
+    MC_TRY(sorted != NULL ? sort_items(kernel, items, sorted, context) : MC_NO_MEMORY);
+    /* Of each run of equal items, all but one are repeats; or conflicts, if any labels differ. */
     size_t repeats = 0, conflicts = 0;
-    for (size_t i = 1; i < items.count; i++) {
-        if (compare_numbers(sorted[i - 1].entries, sorted[i].entries, PROBES) != 0)
-            continue;
-        const size_t pair[] = {mc_at(items, sorted[i - 1].position),
-                               mc_at(items, sorted[i].position)};
-        double k[4];
-        gsl_matrix tile = mc_view(k, 2, 2);
-        MC_TRY(mc_kernel_fill(kernel, mc_list(pair, 2), mc_list(pair, 2), &tile, context));
-        if (k[0] != k[1] || k[3] != k[1])
-            continue;
-        const bool same = is_repeat[sorted[i].position] = have_same_labels(recipe->targets, pair);
-        repeats += same;
-        conflicts += !same;
+    for (size_t first = 0, end = 1; first < items.count; first = end++) {
+        bool agree = true;
+        for (; end < items.count; end++) {
+            const size_t pair[] = {mc_at(items, sorted[first].position),
+                                   mc_at(items, sorted[end].position)};
+            bool equal = compare_numbers(sorted[first].entries, sorted[end].entries, PROBES) == 0;
+            if (equal)
+                MC_TRY(are_equal(kernel, pair, &equal, context));
+            if (!equal)
+                break;
+            agree &= have_same_labels(recipe->targets, pair);
+        }
+        *(agree ? &repeats : &conflicts) += end - first - 1;
+        for (size_t i = first + 1; agree && i < end; i++)
+            is_repeat[sorted[i].position] = true;
     }
     if (conflicts * REPEATS_A_CONFLICT > repeats || items.count - repeats < FEWEST_LEFT)
         memset(is_repeat, 0, items.count * sizeof *is_repeat);

@@ -313,7 +313,7 @@ coverage() {
     (cat once && sed 1d once) | kgram -z -k gaussian -s 1 -t y >twice
     noted '60 of the 120 items repeat' ktune --scales none twice >tuned
     value sigma <tuned | near <(kgram -z -k gaussian -s 1 -t y once | ktune --scales none | value sigma) 1e-6
-    table 90 1 'int(3 * u())' | awk -F, -v OFS=, 'NR > 1 { $1 = NR % 3 } 1' |
+    table 90 1 'int(3 * u()) / 4' | awk -F, -v OFS=, 'NR > 1 { $1 = NR % 3 } 1' |
         kgram -z -k gaussian -s 1 -t y >few
     silent ktune few | kinfo | grep -x $'tuned-items\t90'
 }

@@ -8,7 +8,7 @@
 #include <stdbool.h>
 #include <string.h>
 
-enum { TERMS = 3, KNOTS = 17, MOST_COMPONENTS = 64 };
+enum { TERMS = 3, KNOTS = 17, MOST_COMPONENTS = 64, ROWS_A_COMPONENT = 8 };
 
 /* Each matrix has a row for each of so many known items, and then one for each of the others. */
 typedef struct {
@@ -125,8 +125,9 @@ static void find_components(items *all)
     gsl_vector *singular = gsl_vector_alloc(rank), *workspace = gsl_vector_alloc(rank);
     (known < width ? gsl_matrix_transpose_memcpy : gsl_matrix_memcpy)(left, &rows);
     gsl_linalg_SV_decomp(left, right, singular, workspace);
-    for (size_t k = 0;
-         k < GSL_MIN(rank, MOST_COMPONENTS) && singular->data[k] > 3e-4 * singular->data[0]; k++) {
+    for (size_t k = 0; k < GSL_MIN(rank, MOST_COMPONENTS) && k * ROWS_A_COMPONENT < known &&
+                       singular->data[k] > 3e-4 * singular->data[0];
+         k++) {
         const gsl_vector axis = gsl_matrix_column(known < width ? left : right, k).vector;
         gsl_vector scores = gsl_matrix_column(all->scores, k).vector;
         all->deviations[all->components++] = singular->data[k] / sqrt((double)known);
