@@ -53,6 +53,14 @@ const mc_kernel **mc_scalable_leaves(mc_kernel *kernel, mc_context *context)
     return list;
 }
 
+mc_status mc_count_scalable_columns(mc_kernel *kernel, size_t *columns, mc_context *context)
+{
+    MC_AUTO const mc_kernel **leaves = mc_scalable_leaves(kernel, context);
+    for (size_t i = 0; leaves != NULL && leaves[i] != NULL; i++)
+        *columns += mc_term_inputs(leaves[i])->categories + mc_term_of(leaves[i], 0).width;
+    return leaves != NULL ? MC_OK : MC_NO_MEMORY;
+}
+
 /* After a failure its functions do nothing, so a run of them needs one check. */
 typedef struct {
     mc_space *space;

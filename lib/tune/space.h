@@ -77,6 +77,12 @@ double mc_add_prior(const mc_space *space, const double *x, double *gradient);
  * ends with NULL. */
 const mc_kernel **mc_scalable_leaves(mc_kernel *kernel, mc_context *context);
 
+/* With fewer rows than so many for each column, scales may fit noise. */
+enum { MC_ROWS_A_COLUMN = 10 };
+
+/* Adds the number of those leaves' columns. */
+mc_status mc_count_scalable_columns(mc_kernel *kernel, size_t *columns, mc_context *context);
+
 /* Adds coordinates for the scales of each of them, as far as the choice asks. They must have the
  * scales that they were read with. */
 mc_status mc_space_add_scales(mc_space *space, mc_kernel *kernel, mc_scales choice,

@@ -1,6 +1,5 @@
 #include "tune/trial.h"
 
-#include "items/vector/scaled/scales.h"
 #include "model/softmax.h"
 #include "tune/blocks.h"
 #include "tune/criterion.h"
@@ -10,8 +9,7 @@
 #include <gsl/gsl_blas.h>
 #include <gsl/gsl_statistics_double.h>
 
-/* A table with fewer rows than so many for each column is wide. */
-enum { ROWS_A_COLUMN = 10, FOLDS = 4, MOST_ITEMS = 1200 };
+enum { FOLDS = 4, MOST_ITEMS = 1200 };
 
 /* Of the progress, for each of the two trials. */
 static const double TRIAL_SHARE = 0.4;
@@ -34,14 +32,6 @@ typedef struct {
     double loss;      /* the mean negative log probability of the labels, less a constant */
     double deviation; /* the root mean squared error, or the temperature of the softmax */
 } verdict;
-
-static mc_status count_columns(mc_kernel *kernel, size_t *columns, mc_context *context)
-{
-    MC_AUTO const mc_kernel **leaves = mc_scalable_leaves(kernel, context);
-    for (size_t i = 0; leaves != NULL && leaves[i] != NULL; i++)
-        *columns += mc_term_inputs(leaves[i])->categories + mc_term_of(leaves[i], 0).width;
-    return leaves != NULL ? MC_OK : MC_NO_MEMORY;
-}
 
 /* Sets the leave-one-out scores of a range of the items. */
 static mc_status score_items(const trial *job, mc_kernel *tuned, mc_index range,
@@ -146,9 +136,9 @@ static mc_status run_trial(const trial *job, mc_kernel *kernel, mc_search_plan p
 mc_kernel *mc_search_after_trial(mc_kernel *kernel, mc_search_plan plan, mc_context *context)
 {
     size_t columns = 0;
-    if (count_columns(kernel, &columns, context) != MC_OK)
+    if (mc_count_scalable_columns(kernel, &columns, context) != MC_OK)
         return NULL;
-    if (plan.items.count >= ROWS_A_COLUMN * columns || plan.items.count < FOLDS)
+    if (plan.items.count >= MC_ROWS_A_COLUMN * columns || plan.items.count < FOLDS)
         return mc_search_parameters(kernel, &plan, context);
     MC_AUTO_BLOCKS mc_blocks shuffled = {0};
     if (mc_choose_blocks(&shuffled, plan.items, 1, SIZE_MAX, NULL, context) != MC_OK)

@@ -47,6 +47,8 @@ class Score:
     ours: Side
     least: float
     most: float | None = None
+    # A target that is known to be out of reach: to miss it is reported, but is no failure.
+    is_aim: bool = False
 
 
 @dataclass(frozen=True)

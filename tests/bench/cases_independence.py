@@ -24,7 +24,7 @@ def conditional(model: str, given: int, items: int, trials: int) -> Score:
         f"{trials} trials of {items} items"
     )
     command = f"conditional_rate {model} {given} {items} {trials}"
-    return Score(name, Files(), Pipeline(command), 0, 0.08)
+    return Score(name, Files(), Pipeline(command), 0, 0.08, is_aim=model == "sines" and given == 5)
 
 
 def conditional_power(model: str, given: int) -> Score:
@@ -44,5 +44,6 @@ CASES = [
     )
 ]
 CASES += [conditional("squares", given, 1000, n) for given, n in ((1, 200), (3, 800), (5, 200))]
+CASES += [conditional(model, given, 1000, 200) for model in MODELS[-2:] for given in (3, 5)]
 CASES += [conditional(model, given, 200, 500) for model in MODELS for given in (1, 3, 5)]
 CASES += [conditional_power(model, given) for model in ("squares", "linear") for given in (1, 3)]

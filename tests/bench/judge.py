@@ -114,4 +114,4 @@ def judge_score(case: Score, folder: Path) -> Result:
     met = score >= case.least and (case.most is None or score <= case.most)
     target = f"{case.least:g}" + ("" if case.most is None else f" to {case.most:g}")
     check("score", f"{score:.4f}; target {target}", met)
-    return Result(Outcome.MET if met else Outcome.FAILED)
+    return Result(Outcome.MET if met else Outcome.MISSED if case.is_aim else Outcome.FAILED)

@@ -59,7 +59,7 @@ gaussian() {
     kindep x y | has $'^p_value\t0.001$'
     kindep x y --given digits | has $'^p_value\t0\\.[1-9]'
     cut -d, -f 3 table | sed 's/./&,/g; s/,$//' | kgram -qz -k gaussian >z
-    kindep x y --given z --memory 1M 2>&1 | has 'given kernel is cut to rank .* by --memory'
+    kindep x y --given z --memory 1000K 2>&1 | has 'given kernel is cut to rank .* by --memory'
     kindep z z --given z 2>&1 | has 'degrees of freedom of 200'
 }
 
@@ -78,4 +78,16 @@ gaussian() {
     fails 2 'does not go with -y' kindep k4 -y k4 --given k4
     fails 2 'does not permute' kindep k4 k4 --given k4 --permutations 9
     fails 2 'from 0 to' kindep k4 k4 --permutations 1e7
+}
+
+@test "columns of a lazy condition that do not matter are scaled away" {
+    awk 'function u() { state = (state + 1) * 48271 % 2147483647; return state / 2147483647 }
+         BEGIN { for (i = 0; i < 400; i++) {
+             z = u()
+             print sin(20 * z) + u() / 3 "," sin(20 * z) + u() / 3 "," z "," u() "," u() "," u() } }' >table
+    kgram -qz -f 1 table >x
+    kgram -qz -f 2 table >y
+    kgram -qz -k gaussian -f 3-6 table >z
+    kindep -q x y --given z | awk '$1 == "p_value" { p = $2 } END { exit !(p > 0.05) }'
+    kindep -q x y --given <(kcompose -b K z) | awk '$1 == "p_value" { p = $2 } END { exit !(p < 0.001) }'
 }

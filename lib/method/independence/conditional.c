@@ -65,6 +65,17 @@ static mc_status tune(mc_condition *condition, const gsl_matrix *const factors[S
     return MC_OK;
 }
 
+mc_status mc_compare_conditions(mc_condition *first, mc_condition *second, const gsl_matrix *x,
+                                const gsl_matrix *y, bool *is_better, mc_context *context)
+{
+    const gsl_matrix *const factors[SIDES] = {x, y};
+    candidate of_first = {0}, of_second = {0};
+    MC_TRY(choose_width(first, factors, 0, &of_first, context));
+    MC_TRY(choose_width(second, factors, 0, &of_second, context));
+    *is_better = loss_of(&of_second) < loss_of(&of_first) - EVIDENCE;
+    return MC_OK;
+}
+
 mc_status mc_test_given(mc_condition *condition, const gsl_matrix *x, const gsl_matrix *y,
                         mc_conditional_result *result, mc_context *context)
 {

@@ -13,6 +13,10 @@ typedef struct {
     bool cut;         /* the regressions needed a higher rank than the condition allows */
 } mc_conditional_result;
 
+/* Sets whether the second condition predicts two factors clearly better than the first. */
+mc_status mc_compare_conditions(mc_condition *first, mc_condition *second, const gsl_matrix *x,
+                                const gsl_matrix *y, bool *is_better, mc_context *context);
+
 /* Tests two factors from mc_centered_factor. The result does not depend on the tests that the
  * condition has served before. */
 mc_status mc_test_given(mc_condition *condition, const gsl_matrix *x, const gsl_matrix *y,

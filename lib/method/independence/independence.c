@@ -5,6 +5,7 @@
 #include "method/independence/conditional.h"
 #include "method/independence/factor.h"
 #include "method/independence/null.h"
+#include "method/independence/rescale.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -189,7 +190,14 @@ static mc_status test_conditional(mc_kernel *const kernels[3], mc_test_result *r
     const size_t rank = mc_min(GIVEN_RANK, mc_affordable_rank(y->size2, context));
     MC_AUTO_CONDITION mc_condition condition = {kernels[2], rank};
     mc_conditional_result found = {0};
-    MC_TRY(mc_test_given(&condition, x, y, &found, context));
+    MC_AUTO_KERNEL mc_kernel *rescaled = NULL;
+    MC_TRY(mc_rescale_given(kernels[2], x, y, &rescaled, context));
+    MC_AUTO_CONDITION mc_condition other = {rescaled, rank};
+    bool is_better = false;
+    if (rescaled != NULL)
+        MC_TRY(mc_compare_conditions(&condition, &other, x, y, &is_better, context));
+    mc_condition_clear(is_better ? &condition : &other);
+    MC_TRY(mc_test_given(is_better ? &other : &condition, x, y, &found, context));
     if (found.cut)
         note_cut("given", rank, GIVEN_RANK, context);
     if (found.freedom < LITTLE_FREEDOM * (double)y->size2)
