@@ -49,15 +49,6 @@ mc_status mc_objective_open(mc_objective *objective, mc_context *context)
     return objective->targets != NULL && objective->workspace != NULL ? MC_OK : MC_NO_MEMORY;
 }
 
-static bool is_constant(const gsl_matrix *rows)
-{
-    for (size_t r = 0; r < rows->size1; r++)
-        for (size_t i = 1; i < rows->size2; i++)
-            if (mc_row(rows, r)[i] != mc_row(rows, r)[0])
-                return false;
-    return true;
-}
-
 /* What the loss is differentiated through, for a named parameter or for the scales of a leaf. */
 typedef struct {
     mc_kernel *kernel; /* the derivative, the kernel a step back, or the sensitivity */
@@ -164,7 +155,7 @@ static mc_status evaluate_block(const evaluation *job, size_t block, size_t work
     const gsl_matrix own =
         mc_part(objective->targets, 0, range.first, objective->targets->size1, range.count);
     /* Equal labels suit every kernel. */
-    if (is_constant(&own))
+    if (mc_labels_are_constant(&own))
         return MC_OK;
     MC_AUTO_MATRIX gsl_matrix *targets = mc_targets_of_labels(objective->recipe, &own, context);
     if (targets == NULL)

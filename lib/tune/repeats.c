@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { PROBES = 8, FEWEST_LEFT = 4, REPEATS_A_CONFLICT = 10 };
+enum { PROBES = 8, FEWEST_LEFT = 2, REPEATS_A_CONFLICT = 10 };
 
 typedef struct {
     double entries[PROBES];
@@ -90,19 +90,37 @@ static mc_status mark_repeats(mc_kernel *kernel, const mc_recipe *recipe, mc_ind
     return MC_OK;
 }
 
+/* Clears the marks of the items that are not repeats under one combination of the candidates. */
+static mc_status confirm_repeats(mc_kernel *kernel, const mc_recipe *recipe, size_t row,
+                                 mc_index items, bool *is_repeat, bool *any, mc_context *context)
+{
+    MC_AUTO bool *here = mc_allocate(items.count, sizeof *here, context);
+    MC_AUTO_KERNEL mc_kernel *own =
+        here != NULL ? mc_grid_kernel(kernel, &recipe->starts, row, context) : NULL;
+    MC_TRY(own != NULL ? mark_repeats(mc_kernel_uncentered(own), recipe, items, here, context)
+                       : context->status);
+    *any = false;
+    for (size_t i = 0; i < items.count; i++) {
+        is_repeat[i] = here[i] && (row == 0 || is_repeat[i]);
+        *any |= is_repeat[i];
+    }
+    return MC_OK;
+}
+
 mc_status mc_drop_repeats(mc_kernel *kernel, const mc_recipe *recipe, size_t *items, size_t *count,
                           mc_context *context)
 {
     MC_AUTO bool *is_repeat = mc_allocate(*count, sizeof *is_repeat, context);
-    MC_AUTO_KERNEL mc_kernel *first =
-        is_repeat != NULL ? mc_grid_kernel(kernel, &recipe->starts, 0, context) : NULL;
-    const mc_status status = first != NULL
-                                 ? mark_repeats(mc_kernel_uncentered(first), recipe,
-                                                mc_list(items, *count), is_repeat, context)
-                                 : context->status;
-    /* The search itself passes over a candidate that fails, or reports it. */
-    if (status != MC_OK)
-        return status == MC_BAD_DATA ? MC_OK : status;
+    if (is_repeat == NULL)
+        return MC_NO_MEMORY;
+    bool any = true;
+    for (size_t row = 0; any && row < recipe->starts.values->size1; row++) {
+        const mc_status status =
+            confirm_repeats(kernel, recipe, row, mc_list(items, *count), is_repeat, &any, context);
+        /* The search itself passes over a candidate that fails, or reports it. */
+        if (status != MC_OK)
+            return status == MC_BAD_DATA ? MC_OK : status;
+    }
     size_t kept = 0;
     for (size_t i = 0; i < *count; i++)
         if (!is_repeat[i])

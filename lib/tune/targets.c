@@ -56,3 +56,12 @@ gsl_matrix *mc_targets_of_labels(const mc_recipe *recipe, const gsl_matrix *labe
     return recipe->classes > 0 ? indicators(labels->data, labels->size2, context)
                                : mc_matrix_copy(labels, context);
 }
+
+bool mc_labels_are_constant(const gsl_matrix *labels)
+{
+    for (size_t r = 0; r < labels->size1; r++)
+        for (size_t i = 1; i < labels->size2; i++)
+            if (mc_row(labels, r)[i] != mc_row(labels, r)[0])
+                return false;
+    return true;
+}

@@ -13,4 +13,6 @@ gsl_matrix *mc_gather_labels(const mc_recipe *recipe, mc_index items, double *lo
 gsl_matrix *mc_targets_of_labels(const mc_recipe *recipe, const gsl_matrix *labels,
                                  mc_context *context);
 
+bool mc_labels_are_constant(const gsl_matrix *labels);
+
 #endif

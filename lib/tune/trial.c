@@ -114,7 +114,8 @@ static mc_status run_trial(const trial *job, mc_kernel *kernel, mc_search_plan p
 {
     verdict unseen = {0}, without = {INFINITY}, seen = {0};
     MC_TRY(run_folds(job, kernel, &plan, plan.scales, &unseen, context));
-    if (plan.scales == MC_SCALES_CHOSEN)
+    /* A small sample cannot tell what all the items could teach. */
+    if (plan.scales == MC_SCALES_CHOSEN && 2 * job->items.count >= plan.items.count)
         MC_TRY(run_folds(job, kernel, &plan, MC_SCALES_NONE, &without, context));
     if (unseen.loss > without.loss) {
         plan.scales = MC_SCALES_NONE;
@@ -148,6 +149,8 @@ mc_kernel *mc_search_after_trial(mc_kernel *kernel, mc_search_plan plan, mc_cont
     MC_CLEANUP(clear_trial) trial job = {mc_list(shuffled.items, size), plan.recipe->classes > 0};
     MC_AUTO_MATRIX gsl_matrix *labels =
         mc_gather_labels(plan.recipe, job.items, &(double){0}, context);
+    if (labels != NULL && mc_labels_are_constant(labels))
+        return mc_search_parameters(kernel, &plan, context);
     MC_AUTO_KERNEL mc_kernel *tuned = NULL;
     if (labels == NULL ||
         (job.targets = mc_targets_of_labels(plan.recipe, labels, context)) == NULL ||

@@ -223,8 +223,8 @@ mc_kernel *mc_kernel_tune(mc_kernel *kernel, const mc_targets *targets,
         mc_note(
             context,
             "%zu of the %zu items repeat another and its label, and are left out of the tuning; "
-            "if they are copies, remove them, since they flatter cross-validation and narrow the "
-            "intervals",
+            "if they are copies, remove them, or cross-validation and intervals will be far too "
+            "hopeful",
             repeats, kernel->rows);
     return tuned;
 }

@@ -91,3 +91,11 @@ gaussian() {
     kindep -q x y --given z | awk '$1 == "p_value" { p = $2 } END { exit !(p > 0.05) }'
     kindep -q x y --given <(kcompose -b K z) | awk '$1 == "p_value" { p = $2 } END { exit !(p < 0.001) }'
 }
+
+@test "a linear condition stays linear whatever its units" {
+    for unit in 1 3000; do
+        seq 200 | awk -v unit=$unit '{ z = sin($1); print z * z + sin($1 * $1) / 4 "," z * z + cos($1 ^ 3) / 4 "," z * unit "," cos(2.3 * $1) }' >table
+        kindep -q <(kgram -z -f 1 table) <(kgram -z -f 2 table) --given <(kgram -z -f 3,4 table) |
+            awk '$1 == "p_value" { p = $2 } END { exit !(p != "" && p < 1e-6) }'
+    done
+}

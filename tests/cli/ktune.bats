@@ -324,3 +324,11 @@ coverage() {
     table 30 100 'u()' | kgram -qz -k gaussian -t y >wide
     fails 1 'so many scales' ktune --scales full --memory 2M wide
 }
+
+@test "items that only one candidate confuses are no copies, and a fold may have equal labels" {
+    rows 'a abcd;a abdc;a acbd;a badc;a dcba;a cdab;b xyz;b xxy;b yyz' | tr ' ' '\t' >words
+    for lengths in 1,3 3,1; do
+        kstring -z -p $lengths -t 1 words | silent ktune | kinfo | grep -x $'tuned-items\t9'
+    done
+    rows '1.5,0;2.5,0;3.1,0;4.7,0;5.2,0;6.6,7' | kgram -qz -k auto -t 2 | ktune -q | kridge -q -v 3 | finite 1
+}

@@ -170,6 +170,53 @@ START_TEST(the_conditional_statistic_meets_its_definition)
 }
 END_TEST
 
+/* R^2, which is the residual of the identity. */
+static gsl_matrix *dense_square(const gsl_matrix *given, double ridge)
+{
+    MC_AUTO_MATRIX gsl_matrix *identity = mc_matrix_copy(given, context);
+    gsl_matrix_set_identity(identity);
+    MC_AUTO_KERNEL mc_kernel *kernel = mc_kernel_of_matrix(identity, context);
+    return dense_residual(kernel, given, ridge);
+}
+
+static double trace_of_product(const gsl_matrix *a, const gsl_matrix *b)
+{
+    return cblas_ddot((int)(a->size1 * a->size2), a->data, 1, b->data, 1);
+}
+
+static double bias_of(const gsl_matrix *given, double signal, double ridge)
+{
+    MC_AUTO_MATRIX gsl_matrix *square = dense_square(given, ridge);
+    return signal * trace_of_product(square, given) / sqrt(trace_of_product(square, square));
+}
+
+START_TEST(the_ridge_and_the_correction_meet_their_definitions)
+{
+    AUTO_SAMPLE kernels = draw(&(model){80, 2, square, 1}, 0, "gaussian");
+    MC_AUTO_CONDITION mc_condition condition = {kernels.of[Z], SIZE_MAX};
+    const mc_eigenbasis *basis = mc_condition_basis(&condition, 0, 0, context);
+    assert_made(basis);
+    MC_AUTO_MATRIX gsl_matrix *given = dense_kernel(kernels.of[Z], 0);
+    const double signal = 20, ridge = mc_undersmoothed_ridge(basis, signal, INFINITY);
+    ck_assert_double_le(bias_of(given, signal, ridge), 0.07);
+    ck_assert_double_gt(bias_of(given, signal, 1.5 * ridge), 0.07);
+
+    const double ridges[] = {0.003, 0.2};
+    MC_AUTO_MATRIX gsl_matrix *r = dense_square(given, ridges[0]);
+    MC_AUTO_MATRIX gsl_matrix *s = dense_square(given, ridges[1]);
+    const int stride = (int)r->size1 + 1;
+    double correction = 0;
+    assert_ok(mc_find_correction(basis, ridges, &correction, context));
+    ck_assert_double_eq_tol(
+        correction,
+        trace_of_product(r, s) / cblas_ddot((int)r->size1, r->data, stride, s->data, stride), 1e-4);
+    MC_AUTO_MATRIX gsl_matrix *identity = mc_matrix_copy(r, context);
+    gsl_matrix_set_identity(identity);
+    ck_assert_double_eq_tol(mc_residual_freedom(basis, (double[]){ridges[0], ridges[0]}),
+                            pow(trace_of_product(r, identity), 2) / trace_of_product(r, r), 1e-2);
+}
+END_TEST
+
 START_TEST(the_signal_maximises_the_likelihood_of_ktune)
 {
     AUTO_SAMPLE kernels = draw(&(model){80, 2, square, 1}, 0, "gaussian");
@@ -236,6 +283,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, tuning_keeps_the_level_and_finds_an_effect, 0, MC_COUNT(models));
     tcase_add_loop_test(tests, the_conditional_statistic_meets_its_definition, 0, 2);
+    tcase_add_test(tests, the_ridge_and_the_correction_meet_their_definitions);
     tcase_add_test(tests, the_signal_maximises_the_likelihood_of_ktune);
     tcase_add_loop_test(tests, a_stored_or_centred_condition_is_tuned_like_a_lazy_one, 0, 2);
     tcase_add_test(tests, earlier_tests_and_the_budget_leave_a_result_alone);

@@ -10,9 +10,12 @@
 #include "linalg/rows.h"
 #include "method/causal/kernel_tests.h"
 
+#include <gsl/gsl_statistics_double.h>
+#include <math.h>
 #include <stdlib.h>
 
 static const double usual_alpha = 0.05;
+static const double NEAR_COPY = 0.98; /* a correlation */
 
 static mc_status read_options(const mc_causal_options *given, mc_causal_options *options,
                               mc_context *context)
@@ -51,6 +54,21 @@ static mc_status name_variables(const char *const *headings, mc_index columns, m
     return MC_OK;
 }
 
+/* One note names the first such pair. */
+static void note_near_copies(const gsl_matrix *rows, const mc_names *names, mc_context *context)
+{
+    for (size_t b = 1; b < rows->size2; b++)
+        for (size_t a = 0; a < b; a++)
+            if (fabs(gsl_stats_correlation(rows->data + a, rows->tda, rows->data + b, rows->tda,
+                                           rows->size1)) > NEAR_COPY) {
+                mc_note(context,
+                        "'%s' and '%s' are near copies, so each can hide the other's edges; "
+                        "leave one out with -x",
+                        mc_show(names->text[a]).text, mc_show(names->text[b]).text);
+                return;
+            }
+}
+
 static mc_status find_graph(const gsl_matrix *rows, const char *const *headings, mc_index columns,
                             const mc_causal_options *options, mc_causal_graph *graph,
                             mc_context *context)
@@ -63,9 +81,11 @@ static mc_status find_graph(const gsl_matrix *rows, const char *const *headings,
         if (mc_column_is_constant(rows, j))
             mc_note(context, "'%s' is constant, so it has no edges",
                     mc_show(graph->variables.text[j]).text);
+    note_near_copies(rows, &graph->variables, context);
     mc_pdag found;
     MC_TRY(options->markov ? mc_markov_search(&test, &found, context)
                            : mc_pc_search(&test, options->depth, &found, context));
+    mc_note_doubtful_tests(&test, context);
     return mc_list_edges(&found, graph, context);
 }
 

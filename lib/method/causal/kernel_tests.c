@@ -36,6 +36,7 @@ typedef struct {
     features of[MC_MOST_VARIABLES];
     size_t workers, worker_bytes, given_rank;
     const group *groups; /* of the batch that is being answered */
+    size_t answered, doubtful;
 } kernel_tests;
 
 /* Runs a loop on as many threads as the budget allows, without notes or progress. BLAS keeps
@@ -92,6 +93,7 @@ static mc_status test_conditional(const features *x, const features *y, mc_condi
     if (result.test.p_value > alpha / 2)
         MC_TRY(mc_test_given(condition, x->gaussian, y->gaussian, &result, context));
     question->independent = result.test.p_value > alpha / 2;
+    question->is_doubtful = result.cut || result.is_weak;
     return MC_OK;
 }
 
@@ -140,7 +142,21 @@ static mc_status answer(void *data, mc_question *questions, size_t count, mc_con
         groups[steps - 1].count++;
     }
     tests->groups = groups;
-    return run_quietly(tests, &(mc_loop){NULL, steps, answer_group, .data = tests}, context);
+    MC_TRY(run_quietly(tests, &(mc_loop){NULL, steps, answer_group, .data = tests}, context));
+    tests->answered += count;
+    for (size_t i = 0; i < count; i++)
+        tests->doubtful += questions[i].is_doubtful;
+    return MC_OK;
+}
+
+void mc_note_doubtful_tests(const mc_causal_test *test, mc_context *context)
+{
+    const kernel_tests *tests = test->data;
+    if (tests->doubtful > 0)
+        mc_note(context,
+                "in %zu of %zu tests the regression on the given variables was too hard for "
+                "these rows, so edges may be missing or false",
+                tests->doubtful, tests->answered);
 }
 
 /* The variables' factors come first, then the rank of a condition, then more workers. So the number

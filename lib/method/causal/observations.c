@@ -3,7 +3,14 @@
 #include "items/vector/scaling.h"
 #include "items/vector/width.h"
 
+#include <gsl/gsl_cdf.h>
+#include <gsl/gsl_sort_double.h>
+#include <gsl/gsl_statistics_double.h>
+#include <math.h>
 #include <string.h>
+
+/* That of an exponential distribution. */
+static const double MOST_SKEWNESS = 2;
 
 bool mc_column_is_constant(const gsl_matrix *data, size_t column)
 {
@@ -26,13 +33,49 @@ static void order_by_values(mc_observations *self)
     }
 }
 
+/* Replaces a column with the Gaussian quantiles of its ranks. Equal values share their mean rank.
+ */
+static void take_normal_scores(gsl_matrix *rows, size_t column, size_t *order)
+{
+    const size_t count = rows->size1;
+    gsl_sort_index(order, rows->data + column, rows->tda, count);
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        while (end < count &&
+               mc_row(rows, order[end])[column] == mc_row(rows, order[first])[column])
+            end++;
+        const double score = gsl_cdf_ugaussian_Pinv((double)(first + end) / 2 / (double)count);
+        for (size_t i = first; i < end; i++)
+            mc_row(rows, order[i])[column] = score;
+    }
+}
+
+/* No one width suits a column with a long tail, and a monotone change of a variable changes no
+ * independence. */
+static mc_status standardize_and_unskew(gsl_matrix *rows, mc_context *context)
+{
+    MC_AUTO_MATRIX gsl_matrix *scaling = mc_standardize(rows, context);
+    MC_AUTO size_t *order = mc_allocate_raw(rows->size1, sizeof *order, context);
+    if (scaling == NULL || order == NULL)
+        return MC_NO_MEMORY;
+    for (size_t j = 0; j < rows->size2; j++) {
+        if (fabs(gsl_stats_skew_m_sd(rows->data + j, rows->tda, rows->size1, 0, 1)) <=
+            MOST_SKEWNESS)
+            continue;
+        take_normal_scores(rows, j, order);
+        gsl_matrix column = mc_part(rows, 0, j, rows->size1, 1);
+        MC_AUTO_MATRIX gsl_matrix *again = mc_standardize(&column, context);
+        if (again == NULL)
+            return MC_NO_MEMORY;
+    }
+    return MC_OK;
+}
+
 mc_status mc_observations_init(mc_observations *self, const gsl_matrix *data, mc_context *context)
 {
     MC_AUTO_MATRIX gsl_matrix *rows = mc_matrix_copy(data, context);
-    MC_AUTO_MATRIX gsl_matrix *scaling = rows != NULL ? mc_standardize(rows, context) : NULL;
     self->values = mc_matrix_new(data->size2, data->size1, context);
-    if (scaling == NULL || self->values == NULL)
-        return MC_NO_MEMORY;
+    MC_TRY(rows != NULL && self->values != NULL ? standardize_and_unskew(rows, context)
+                                                : MC_NO_MEMORY);
     gsl_matrix_transpose_memcpy(self->values, rows);
     for (size_t j = 0; j < data->size2; j++)
         if (!mc_column_is_constant(data, j))

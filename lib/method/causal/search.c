@@ -253,7 +253,8 @@ mc_status mc_pc_search(const mc_causal_test *test, size_t depth, mc_pdag *graph,
     search state = {test, graph, mc_min(depth, MC_MOST_VARIABLES - 2), .records = records};
     for (; state.level <= state.depth; state.level++)
         MC_TRY(test_edges(&state, context));
-    mc_causal_reconnect(graph, MC_TAKE(state.records));
+    mc_causal_reconnect(graph, records);
+    state.records = NULL; /* the tests of directions are not recorded */
     return find_directions(&state, context);
 }
 

@@ -40,7 +40,8 @@ typedef struct {
     mc_variables given;
     size_t x, y;
     bool independent;
-    double strength; /* of a dependence that is beyond doubt with nothing given; else it stays 0 */
+    bool is_doubtful; /* the test had too few items, or too low a rank, to be trusted */
+    double strength;  /* of a dependence that is beyond doubt with nothing given; else it stays 0 */
 } mc_question;
 
 /* A test answers many questions at a time. Those with the same given set come together. */

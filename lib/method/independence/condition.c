@@ -1,6 +1,7 @@
 #include "method/independence/condition.h"
 
 #include "base/array.h"
+#include "items/vector/vector.h"
 #include "kernel/nodes/nodes.h"
 #include "linalg/rows.h"
 #include "method/independence/factor.h"
@@ -76,12 +77,19 @@ static mc_status pivot_gaussian(const mc_condition *condition, size_t width, siz
 }
 
 /* A kernel of few dimensions, such as a linear one, states which functions are to be regressed
- * away, and a Gaussian kernel would add others. The factor has its principal rows. */
-static bool has_few_dimensions(const mc_pivoted *pivoted, const mc_eigenbasis *basis)
+ * away, and a Gaussian kernel would add others. A formula on vectors tells whether it is one;
+ * otherwise the spectrum does. The factor has its principal rows. */
+static bool has_few_dimensions(const mc_kernel *given, const mc_pivoted *pivoted,
+                               const mc_eigenbasis *basis)
 {
     const size_t rank = pivoted->factor->size1, size = pivoted->factor->size2;
     if (rank == 0)
         return true;
+    while (mc_is_marker(given->type) || mc_is_scaling(given->type) ||
+           given->type == &mc_center_type)
+        given = given->operands[0];
+    if (given->type == &mc_vector_type)
+        return mc_vector_kind_of(given)->features != NULL && basis->complete && rank + 1 < size;
     const double n = (double)size;
     const double rounding = pivoted->growth * pivoted->rounding.entry * n / pivoted->trace;
     return basis->complete && rank + 1 < size &&
@@ -109,7 +117,7 @@ static mc_status decompose(mc_condition *condition, size_t width, size_t rank, m
     }
     basis->missed = basis->complete ? 0 : pivoted.residual / spread;
     if (width == 0 && condition->widths == 0) {
-        condition->widths = has_few_dimensions(&pivoted, basis) ? 1 : MC_WIDTHS;
+        condition->widths = has_few_dimensions(condition->given, &pivoted, basis) ? 1 : MC_WIDTHS;
         condition->spread = spread;
     }
     basis->vectors = MC_TAKE(pivoted.factor);

@@ -6,8 +6,7 @@
 
 #include "kernel/core/kernel.h"
 
-/* Width 0 is the given kernel. Tier 0 has the lowest rank, and each further one has 4 times more.
- */
+/* Width 0 is the given kernel. Tier 0 has the lowest rank, and each next one 4 times more. */
 enum { MC_WIDTHS = 6, MC_TIERS = 3, MC_FIRST_TIER_RANK = 128 };
 
 /* The leading eigenvectors of a centred kernel, which is scaled to a mean diagonal entry of 1. */

@@ -12,6 +12,9 @@ static const double MOST_GIVEN_RIDGE = 1e-3;
 /* A smaller difference in the log likelihood is no evidence for either of two widths. */
 static const double EVIDENCE = 5;
 
+/* A test whose degrees of freedom are under this share of the items is weak. */
+static const double LITTLE_FREEDOM = 0.2;
+
 enum { SIDES = 2 };
 
 typedef struct {
@@ -90,6 +93,7 @@ mc_status mc_test_given(mc_condition *condition, const gsl_matrix *x, const gsl_
         result->ridges[side] = mc_undersmoothed_ridge(
             basis, chosen.fits[side].signal, chosen.width == 0 ? MOST_GIVEN_RIDGE : INFINITY);
     result->freedom = mc_residual_freedom(basis, result->ridges);
+    result->is_weak = result->freedom < LITTLE_FREEDOM * (double)x->size2;
     MC_AUTO_MATRIX gsl_matrix *x_residuals = mc_residuals(basis, result->ridges[0], x, context);
     MC_AUTO_MATRIX gsl_matrix *y_residuals = mc_residuals(basis, result->ridges[1], y, context);
     if (x_residuals == NULL || y_residuals == NULL)

@@ -10,6 +10,7 @@ typedef struct {
     size_t width;     /* of the kernel that the regressions were on */
     double ridges[2]; /* for x and y, as fractions of its mean diagonal entry once centred */
     double freedom;   /* the effective degrees of freedom of the residuals */
+    bool is_weak;     /* those are few for the items */
     bool cut;         /* the regressions needed a higher rank than the condition allows */
 } mc_conditional_result;
 

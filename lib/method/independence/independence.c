@@ -20,9 +20,6 @@ enum { TESTED_RANK = 256, GIVEN_RANK = 2048 };
 /* The fraction of the trace that the factor of a tested kernel may miss. */
 static const double TESTED_TOLERANCE = 1e-8;
 
-/* A note warns if the residuals have fewer degrees of freedom than this share of the items. */
-static const double LITTLE_FREEDOM = 0.2;
-
 static mc_status require_testable(size_t first, size_t second, mc_context *context)
 {
     if (first != second)
@@ -200,10 +197,10 @@ static mc_status test_conditional(mc_kernel *const kernels[3], mc_test_result *r
     MC_TRY(mc_test_given(is_better ? &other : &condition, x, y, &found, context));
     if (found.cut)
         note_cut("given", rank, GIVEN_RANK, context);
-    if (found.freedom < LITTLE_FREEDOM * (double)y->size2)
+    if (found.is_weak)
         mc_note(context,
                 "the regressions leave about %.0f degrees of freedom of %zu, so the test is weak "
-                "and its p-value rough; use more items, or give fewer variables",
+                "and its p-value may be far off; use more items, or give fewer variables",
                 found.freedom, y->size2);
     *result = found.test;
     return MC_OK;

@@ -33,8 +33,8 @@ gsl_matrix *mc_residuals(const mc_eigenbasis *basis, double ridge, const gsl_mat
  * trace(RS)^2 / trace(R^2 S^2). */
 double mc_residual_freedom(const mc_eigenbasis *basis, const double ridges[2]);
 
-/* The correction of mc_test_residuals for them. For noise of
- * constant variance it is trace(R^2 S^2) over the sum of (R^2)_ii (S^2)_ii. */
+/* The correction of mc_test_residuals for those regressions. For noise of constant variance it is
+ * trace(R^2 S^2) over the sum of (R^2)_ii (S^2)_ii. */
 mc_status mc_find_correction(const mc_eigenbasis *basis, const double ridges[2], double *correction,
                              mc_context *context);
 

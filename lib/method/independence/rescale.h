@@ -1,5 +1,4 @@
-/* Scales for the columns of a condition, so that those which do not matter stop blurring the rest.
- */
+/* Scales for the columns of a condition, so that those which do not matter blur no others. */
 #ifndef MERCER_METHOD_INDEPENDENCE_RESCALE_H
 #define MERCER_METHOD_INDEPENDENCE_RESCALE_H
 
