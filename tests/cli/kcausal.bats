@@ -64,8 +64,8 @@ collider() {
     awk 'function u() { state = (state + 1) * 48271 % 2147483647; return state / 2147483647 }
          function g() { return 2 * (u() + u() + u()) - 3 }
          BEGIN { print "a,b,x,y,twin"
-                 for (i = 0; i < 300; i++) { a = 1.5 * g(); b = 1.5 * g(); x = a + b + g() / 2
-                     print exp(a) "," exp(b) "," x "," a + b + g() / 2 "," x + g() / 50 } }' >table
+                 for (i = 0; i < 300; i++) { a = 1.5 * g(); b = 1.5 * g(); x = a + b + g()
+                     print exp(a) "," exp(b) "," x "," a + b + g() "," x + g() / 50 } }' >table
     kcausal -q -x twin table | tr -d '>-' | awk '{ print $1 < $2 ? $1 $2 : $2 $1 }' | sort | is 'ax;ay;bx;by'
     noted "'x' and 'twin' are near copies" kcausal table >/dev/null
     head -n 41 "$DATA/diabetes.csv" | noted 'edges may be missing or false' kcausal --markov >/dev/null
