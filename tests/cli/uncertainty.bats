@@ -102,7 +102,7 @@ widths() {
     head -n 101 "$DATA/diabetes.csv" | kgram -z -k auto -t target | ktune >tuned
     head -n 2 "$DATA/diabetes.csv" >new
     kridge -m model tuned >/dev/null
-    noted 'has seen the labels in ktune' kcompose -b K tuned >K
+    noted 'has seen the labels in ktune' kcompose -b K1 tuned >K
     kridge -q -y <(head -n 101 "$DATA/diabetes.csv") -m plain K >/dev/null
     kmatrix select --rows 1 K >row
     kmatrix select --cols 1 row >own
