@@ -246,4 +246,4 @@ clean:
 
 .PHONY: all test-programs install uninstall dist demo test test-slurm bench fuzz faults coverage tidy clean
 .SECONDARY:
--include $(shell find $(BUILD) -name '*.d' 2>/dev/null)
+-include $(shell find $(BUILD) -name conda -prune -o -name '*.d' -print 2>/dev/null)

@@ -57,7 +57,7 @@ mc_status mc_count_scalable_columns(mc_kernel *kernel, size_t *columns, mc_conte
 {
     MC_AUTO const mc_kernel **leaves = mc_scalable_leaves(kernel, context);
     for (size_t i = 0; leaves != NULL && leaves[i] != NULL; i++)
-        *columns += mc_term_inputs(leaves[i])->categories + mc_term_of(leaves[i], 0).width;
+        *columns += mc_set_of(leaves[i])->rows.categories + mc_term_of(leaves[i], 0).width;
     return leaves != NULL ? MC_OK : MC_NO_MEMORY;
 }
 
