@@ -1,5 +1,6 @@
 """Runs a contest: each side learns from the first rows of each table, and is scored on the rest."""
 
+import math
 import statistics
 from dataclasses import dataclass
 from pathlib import Path
@@ -33,13 +34,16 @@ def judge_contest(case: Contest, data: Path, folder: Path) -> Result:
         Prepared(Table(f"{case.folder}/{path.name}"), SPLIT).write(data, folder)
         rows.append([enter(side, folder) for side in sides])
         cells = "".join(f"{entry.error:11.4g} {entry.seconds:6.1f} s" for entry in rows[-1])
-        print(f"    {path.stem:<20}{cells}{rows[-1][0].error / rows[-1][1].error:8.3f}", flush=True)
+        ratio = rows[-1][0].error / rows[-1][1].error if rows[-1][1].error > 0 else math.nan
+        print(f"    {path.stem:<20}{cells}{ratio:8.3f}", flush=True)
     met: dict[str, bool] = {}
     for index, peer in enumerate(case.peers, start=1):
-        ratios = [row[0].error / row[index].error for row in rows]
+        # A side with no error gives no ratio that could be averaged.
+        scored = [row for row in rows if row[0].error > 0 and row[index].error > 0]
+        ratios = [row[0].error / row[index].error for row in scored]
         mean, median = statistics.geometric_mean(ratios), statistics.median(ratios)
         # A tie is no win, though the two sides round the same share differently.
-        wins = sum(ratio < 1 - 1e-9 for ratio in ratios)
+        wins = sum(row[0].error < (1 - 1e-9) * row[index].error for row in rows)
         time = sum(row[0].seconds for row in rows) / sum(row[index].seconds for row in rows)
         print(
             f"    against {peer.name}: geometric mean {mean:.3f}, median {median:.3f}, "
