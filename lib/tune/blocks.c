@@ -55,8 +55,9 @@ mc_status mc_choose_blocks(mc_blocks *blocks, mc_index items, size_t size, size_
     *blocks = (mc_blocks){mc_index_list(items, context), items.count, mc_parts(items.count, size)};
     if (random == NULL || blocks->items == NULL)
         return MC_NO_MEMORY;
-    if (blocks->blocks > 1)
-        gsl_ran_shuffle(random, blocks->items, items.count, sizeof *blocks->items);
+    if (blocks->blocks <= 1)
+        return MC_OK;
+    gsl_ran_shuffle(random, blocks->items, items.count, sizeof *blocks->items);
     if (kernel != NULL)
         MC_TRY(bisect(kernel, blocks, 0, blocks->blocks, context));
     if (blocks->blocks <= most)

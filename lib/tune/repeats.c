@@ -95,8 +95,9 @@ static mc_status confirm_repeats(mc_kernel *kernel, const mc_recipe *recipe, siz
                                  mc_index items, bool *is_repeat, bool *any, mc_context *context)
 {
     MC_AUTO bool *here = mc_allocate(items.count, sizeof *here, context);
-    MC_AUTO_KERNEL mc_kernel *own =
-        here != NULL ? mc_grid_kernel(kernel, &recipe->starts, row, context) : NULL;
+    if (here == NULL)
+        return MC_NO_MEMORY;
+    MC_AUTO_KERNEL mc_kernel *own = mc_grid_kernel(kernel, &recipe->starts, row, context);
     MC_TRY(own != NULL ? mark_repeats(mc_kernel_uncentered(own), recipe, items, here, context)
                        : context->status);
     *any = false;

@@ -41,8 +41,6 @@ typedef struct {
 
     mc_context *reporting; /* receives the progress of the stage, which spans this part of all */
     double from, to;
-    mc_objective *objective; /* during a stage */
-    size_t evaluations, most_evaluations;
 } search;
 
 static void clear_search(search *job)
@@ -71,16 +69,23 @@ static mc_status begin(search *job, mc_kernel *kernel, size_t row, mc_scales sca
     return job->x != NULL ? MC_OK : MC_NO_MEMORY;
 }
 
+typedef struct {
+    search *job;
+    mc_objective *objective;
+    size_t evaluations, most_evaluations;
+} stage;
+
 static mc_status evaluate_and_report(void *data, const double *x, double *value, double *gradient,
                                      mc_context *context)
 {
-    search *job = data;
-    const double done = fmin(1, (double)job->evaluations++ / (double)job->most_evaluations);
+    stage *own = data;
+    search *job = own->job;
+    const double done = fmin(1, (double)own->evaluations++ / (double)own->most_evaluations);
     mc_report_tuning(job->plan, job->from + (job->to - job->from) * done, job->reporting);
-    MC_TRY(mc_objective_evaluate(job->objective, x, value, gradient, context));
+    MC_TRY(mc_objective_evaluate(own->objective, x, value, gradient, context));
     if (*value <= job->value) {
         job->value = *value;
-        job->log_likelihood = job->objective->log_likelihood;
+        job->log_likelihood = own->objective->log_likelihood;
     }
     return MC_OK;
 }
@@ -93,17 +98,15 @@ static mc_status run_stage(search *job, const mc_blocks *blocks, size_t evaluati
                                                 mc_kernel_uncentered(job->kernel)};
     MC_AUTO double *bounds = mc_allocate(2 * space->count, sizeof *bounds, context);
     MC_TRY(bounds != NULL ? mc_objective_open(&objective, context) : MC_NO_MEMORY);
-    job->objective = &objective;
+    stage own = {job, &objective, 0, evaluations};
     job->evaluated = blocks->count;
-    job->evaluations = 0;
-    job->most_evaluations = evaluations;
     job->value = INFINITY;
     for (size_t i = 0; i < space->count; i++) {
         bounds[i] = space->coordinates[i].least / space->coordinates[i].step;
         bounds[space->count + i] = space->coordinates[i].most / space->coordinates[i].step;
     }
     const mc_minimization problem = {
-        evaluate_and_report,        job, space->count, bounds, bounds + space->count, evaluations,
+        evaluate_and_report,        &own, space->count, bounds, bounds + space->count, evaluations,
         effort_for(space).tolerance};
     if (!is_first)
         return mc_minimize(&problem, job->x, &job->value, context);
