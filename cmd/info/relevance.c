@@ -63,10 +63,9 @@ static gsl_matrix *score_probes(const scorer *job, size_t leaf, size_t column, m
         (leaf != SIZE_MAX &&
          mc_vector_rotate_column(leaves.at[leaf].node, column, support, context) != MC_OK))
         return NULL;
-    MC_AUTO_KERNEL mc_kernel *all = mc_kernel_select(picked, mc_range(0, picked->rows), context);
     MC_AUTO_KERNEL mc_kernel *probes =
-        all != NULL ? mc_kernel_select_new(all, mc_range(support, job->probes), context) : NULL;
-    return probes != NULL && mc_kernel_prepare(probes, context) == MC_OK
+        mc_kernel_rows_of(picked, mc_range(support, job->probes), context);
+    return probes != NULL
                ? mc_kernel_times(probes, mc_range(0, support), job->coefficients, context)
                : NULL;
 }

@@ -52,6 +52,14 @@ void mc_draw_unit_row(gsl_rng *generator, const gsl_matrix *matrix, size_t row)
     mc_array_affine(mc_row(matrix, row), matrix->size2, 1 / mc_row_length(matrix, row), 0);
 }
 
+bool mc_all_equal(const double *values, size_t stride, size_t count)
+{
+    for (size_t i = 1; i < count; i++)
+        if (values[i * stride] != values[0])
+            return false;
+    return true;
+}
+
 void mc_subtract_mean(double *values, size_t count)
 {
     mc_array_affine(values, count, 1, -mc_array_sum(values, count) / (double)count);

@@ -21,6 +21,9 @@ int mc_scale_to_unit(gsl_matrix *matrix);
 /* Draws a row uniformly from the unit sphere. */
 void mc_draw_unit_row(gsl_rng *generator, const gsl_matrix *matrix, size_t row);
 
+/* True if so many values, a stride apart, all equal the first. */
+bool mc_all_equal(const double *values, size_t stride, size_t count);
+
 /* Subtracts from each value the mean of all. */
 void mc_subtract_mean(double *values, size_t count);
 

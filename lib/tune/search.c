@@ -29,8 +29,6 @@ static effort effort_for(const mc_space *space)
 
 typedef struct {
     const mc_search_plan *plan;
-    const mc_recipe *recipe;
-    mc_index items;
     size_t largest;    /* the size of block that the budget holds */
     mc_kernel *kernel; /* with the values of a row of the starts */
     mc_space space;
@@ -54,9 +52,9 @@ static void clear_search(search *job)
 static mc_status begin(search *job, mc_kernel *kernel, size_t row, mc_scales scales,
                        mc_index sample, mc_context *context)
 {
-    const mc_recipe *recipe = job->recipe;
+    const mc_recipe *recipe = job->plan->recipe;
     clear_search(job);
-    job->settings = mc_first_settings(recipe, kernel, job->items.count);
+    job->settings = mc_first_settings(recipe, kernel, job->plan->items.count);
     job->space.parameters = recipe->continuous;
     if ((job->space.starts = mc_grid_settings(&recipe->starts, row, context)) == NULL ||
         (job->kernel = mc_grid_kernel(kernel, &recipe->starts, row, context)) == NULL)
@@ -94,7 +92,7 @@ static mc_status run_stage(search *job, const mc_blocks *blocks, size_t evaluati
                            mc_context *context)
 {
     const mc_space *space = &job->space;
-    MC_AUTO_OBJECTIVE mc_objective objective = {space, blocks, job->recipe, job->settings,
+    MC_AUTO_OBJECTIVE mc_objective objective = {space, blocks, job->plan->recipe, job->settings,
                                                 mc_kernel_uncentered(job->kernel)};
     MC_AUTO double *bounds = mc_allocate(2 * space->count, sizeof *bounds, context);
     MC_TRY(bounds != NULL ? mc_objective_open(&objective, context) : MC_NO_MEMORY);
@@ -123,7 +121,7 @@ static mc_status run_stage(search *job, const mc_blocks *blocks, size_t evaluati
 static mc_status choose_candidate(search *job, mc_kernel *kernel, const mc_blocks *blocks,
                                   size_t *best, mc_context *context)
 {
-    const mc_grid *starts = &job->recipe->starts;
+    const mc_grid *starts = &job->plan->recipe->starts;
     const size_t count = starts->values->size1;
     double least = INFINITY;
     for (size_t row = 0; row < count && count > 1; row++) {
@@ -145,15 +143,16 @@ static mc_status choose_candidate(search *job, mc_kernel *kernel, const mc_block
 
 static mc_status refine(search *job, mc_context *context)
 {
-    const bool whole = job->items.count <= mc_min(WHOLE, job->largest);
+    const bool whole = job->plan->items.count <= mc_min(WHOLE, job->largest);
     MC_AUTO_KERNEL mc_kernel *kernel = NULL;
     if (!whole) {
         kernel = mc_kernel_at(&job->space, job->x, mc_kernel_uncentered(job->kernel), context);
         MC_TRY(kernel != NULL ? mc_kernel_prepare(kernel, context) : context->status);
     }
     MC_AUTO_BLOCKS mc_blocks blocks = {0};
-    MC_TRY(mc_choose_blocks(&blocks, job->items, whole ? WHOLE : mc_min(NEIGHBORS, job->largest),
-                            MOST_BLOCKS, kernel, context));
+    MC_TRY(mc_choose_blocks(&blocks, job->plan->items,
+                            whole ? WHOLE : mc_min(NEIGHBORS, job->largest), MOST_BLOCKS, kernel,
+                            context));
     job->from = job->to;
     job->to = 1;
     return run_stage(job, &blocks, effort_for(&job->space).refining, false, context);
@@ -170,12 +169,12 @@ size_t mc_largest_block(const mc_recipe *recipe, const mc_context *context)
 static mc_status run(search *job, mc_kernel *kernel, mc_context *context)
 {
     MC_TRY(mc_require_memory(
-        mc_objective_bytes(mc_min(job->items.count, FEWEST_IN_BLOCK), job->recipe), "tuning",
-        "raise --memory", context));
-    job->largest = mc_largest_block(job->recipe, context);
+        mc_objective_bytes(mc_min(job->plan->items.count, FEWEST_IN_BLOCK), job->plan->recipe),
+        "tuning", "raise --memory", context));
+    job->largest = mc_largest_block(job->plan->recipe, context);
     MC_AUTO_BLOCKS mc_blocks blocks = {0};
-    MC_TRY(mc_choose_blocks(&blocks, job->items, mc_min(BLOCK, job->largest), MOST_BLOCKS, NULL,
-                            context));
+    MC_TRY(mc_choose_blocks(&blocks, job->plan->items, mc_min(BLOCK, job->largest), MOST_BLOCKS,
+                            NULL, context));
     size_t best = 0;
     MC_TRY(choose_candidate(job, kernel, &blocks, &best, context));
     MC_TRY(
@@ -191,7 +190,7 @@ static mc_status run(search *job, mc_kernel *kernel, mc_context *context)
 static mc_kernel *make_node(const search *job, mc_context *context)
 {
     MC_AUTO_KERNEL mc_kernel *learnt = mc_kernel_at(&job->space, job->x, job->kernel, context);
-    const mc_index some = mc_slice(job->items, 0, BLOCK);
+    const mc_index some = mc_slice(job->plan->items, 0, BLOCK);
     MC_AUTO double *diagonal = mc_allocate(some.count, sizeof *diagonal, context);
     double spread = 0;
     if (learnt == NULL || diagonal == NULL ||
@@ -205,7 +204,7 @@ static mc_kernel *make_node(const search *job, mc_context *context)
                 fmax(mc_array_sum(diagonal, some.count) / (double)some.count, spread);
     MC_AUTO_KERNEL mc_kernel *node =
         mc_node_new(&mc_tuned_type, learnt, NULL, factor / noise, context);
-    if (node == NULL || mc_recipe_duplicate(node->state, job->recipe, context) != MC_OK)
+    if (node == NULL || mc_recipe_duplicate(node->state, job->plan->recipe, context) != MC_OK)
         return NULL;
     mc_recipe *kept = node->state;
     kept->items = job->evaluated;
@@ -220,7 +219,7 @@ static mc_kernel *make_node(const search *job, mc_context *context)
 mc_kernel *mc_search_parameters(mc_kernel *kernel, const mc_search_plan *plan, mc_context *context)
 {
     mc_context quiet = mc_quiet_subcontext(context);
-    MC_CLEANUP(clear_search) search job = {plan, plan->recipe, plan->items, .reporting = context};
+    MC_CLEANUP(clear_search) search job = {plan, .reporting = context};
     mc_kernel *node = run(&job, kernel, &quiet) == MC_OK ? make_node(&job, &quiet) : NULL;
     if (node == NULL)
         mc_fail(context, quiet.status, "%s", quiet.message);

@@ -82,9 +82,9 @@ mc_status mc_space_add_parameters(mc_space *space, const mc_kernel *kernel, mc_c
     MC_TRY(mc_space_add(space, of_factor, 1, context));
     MC_TRY(mc_space_add(space, OF_SLOPE, 1, context));
     for (mc_setting *start = space->starts; start < space->starts + space->parameters; start++) {
-        const mc_kernel_parameter *own = list.at;
-        while (strcmp(own->name, start->name) != 0)
-            own++;
+        const mc_kernel_parameter *own = mc_find_parameter(&list, start->name, context);
+        if (own == NULL)
+            return context->status;
         if (own->node->type == &mc_weight_type) {
             MC_TRY(mc_find_spread(own->node->operands[0], sample, &start->value, context));
             start->value = 1 / start->value;

@@ -7,14 +7,12 @@
  * logarithm of what the others were divided by. */
 static double standardize(gsl_matrix *row)
 {
-    const double before = mc_largest_entry(row);
-    mc_scale_to_unit(row);
-    const double unit = before / mc_largest_entry(row);
+    const int exponent = mc_scale_to_unit(row);
     mc_array_affine(row->data, row->size2, 1, -row->data[0]);
     mc_subtract_mean(row->data, row->size2);
     const double deviation = mc_row_length(row, 0) / sqrt((double)row->size2);
     mc_array_affine(row->data, row->size2, deviation > 0 ? 1 / deviation : 0, 0);
-    return deviation > 0 ? log(unit) + log(deviation) : 0;
+    return deviation > 0 ? log(ldexp(1, exponent)) + log(deviation) : 0;
 }
 
 gsl_matrix *mc_gather_labels(const mc_recipe *recipe, mc_index items, double *log_unit,
@@ -60,8 +58,7 @@ gsl_matrix *mc_targets_of_labels(const mc_recipe *recipe, const gsl_matrix *labe
 bool mc_labels_are_constant(const gsl_matrix *labels)
 {
     for (size_t r = 0; r < labels->size1; r++)
-        for (size_t i = 1; i < labels->size2; i++)
-            if (mc_row(labels, r)[i] != mc_row(labels, r)[0])
-                return false;
+        if (!mc_all_equal(mc_row(labels, r), 1, labels->size2))
+            return false;
     return true;
 }

@@ -6,6 +6,7 @@
 #include "model/learner.h"
 #include "tune/follow.h"
 #include "tune/space.h"
+#include "tune/targets.h"
 
 #include <gsl/gsl_pow_int.h>
 #include <gsl/gsl_statistics_double.h>
@@ -142,16 +143,14 @@ static mc_status take_targets(mc_recipe *recipe, const mc_kernel *kernel, const 
     recipe->targets = mc_matrix_new(count, first->count, context);
     if (recipe->targets == NULL)
         return MC_NO_MEMORY;
-    bool varies = false;
     for (size_t r = 0; r < count; r++)
-        for (size_t i = 0; i < first->count; i++) {
-            double *row = mc_row(recipe->targets, r);
-            row[i] = classes ? (double)first->class_of[i] : targets->labels[r]->values[i];
-            varies |= row[i] != row[0];
-        }
-    return varies ? MC_OK
-                  : mc_fail(context, MC_BAD_DATA,
-                            "all items have the same label, so there is nothing to learn");
+        for (size_t i = 0; i < first->count; i++)
+            mc_row(recipe->targets, r)[i] =
+                classes ? (double)first->class_of[i] : targets->labels[r]->values[i];
+    if (mc_labels_are_constant(recipe->targets))
+        return mc_fail(context, MC_BAD_DATA,
+                       "all items have the same label, so there is nothing to learn");
+    return MC_OK;
 }
 
 /* Under squared errors, one wild label such as 9999 for a gap decides the whole fit. */

@@ -5,24 +5,11 @@
 #include "method/independence/factor.h"
 #include "method/independence/regression.h"
 #include "tune/criterion.h"
-#include "unit/support.h"
+#include "unit/sample.h"
 
 #include <gsl/gsl_blas.h>
 #include <gsl/gsl_randist.h>
 #include <math.h>
-
-enum { X, Y, Z, KERNELS };
-
-typedef struct {
-    mc_kernel *of[KERNELS];
-} sample;
-
-static void clear_sample(sample *kernels)
-{
-    for (size_t v = 0; v < KERNELS; v++)
-        mc_kernel_release(kernels->of[v]);
-}
-#define AUTO_SAMPLE MC_CLEANUP(clear_sample) sample
 
 /* Both x and y are the sum of a term for each given column, plus noise. */
 typedef struct {
@@ -62,7 +49,7 @@ static sample draw(const model *truth, double correlation, const char *kernel)
         }
     }
     sample kernels;
-    for (size_t v = 0; v < KERNELS; v++) {
+    for (size_t v = 0; v < VARIABLES; v++) {
         const gsl_matrix columns = mc_part(table, 0, v, truth->items, v == Z ? truth->given : 1);
         kernels.of[v] = mc_vector_kernel(&columns, &(mc_vector_options){{kernel}}, context);
         assert_made(kernels.of[v]);
@@ -96,14 +83,6 @@ START_TEST(tuning_keeps_the_level_and_finds_an_effect)
     ck_assert_uint_eq(rejections(&models[_i], 0.8, 3), 3);
 }
 END_TEST
-
-static gsl_matrix *centered(mc_kernel *kernel)
-{
-    MC_AUTO_KERNEL mc_kernel *moved = mc_kernel_center(kernel, context);
-    gsl_matrix *matrix = mc_kernel_matrix(moved, context);
-    assert_made(matrix);
-    return matrix;
-}
 
 static double mean_diagonal(gsl_matrix *matrix)
 {

@@ -1,25 +1,14 @@
 #include "mercer/vector.h"
 #include "method/independence/factor.h"
 #include "method/independence/null.h"
-#include "unit/support.h"
+#include "unit/sample.h"
 
 #include <gsl/gsl_permutation.h>
 #include <gsl/gsl_randist.h>
 #include <math.h>
 
-enum { X, Y, Z, VARIABLES, MOST = 100 };
+enum { MOST = 100 };
 typedef enum { PERMUTED, GAMMA, GROUPS, CONDITIONAL, TESTS } test_kind;
-
-typedef struct {
-    mc_kernel *of[VARIABLES];
-} sample;
-
-static void clear_sample(sample *kernels)
-{
-    for (size_t v = 0; v < VARIABLES; v++)
-        mc_kernel_release(kernels->of[v]);
-}
-#define AUTO_SAMPLE MC_CLEANUP(clear_sample) sample
 
 static mc_kernel *kernel_of(const char *name, double *values, size_t size)
 {
@@ -68,14 +57,6 @@ static mc_test_result run(test_kind test, const sample *kernels)
     if (test == GROUPS)
         return take(mc_test_groups(of[X], &groups, PERMUTING(39), context));
     return take(mc_test_independence(of[X], of[Y], PERMUTING(test == GAMMA ? 0 : 39), context));
-}
-
-static gsl_matrix *centered(mc_kernel *kernel)
-{
-    MC_AUTO_KERNEL mc_kernel *moved = mc_kernel_center(kernel, context);
-    gsl_matrix *matrix = mc_kernel_matrix(moved, context);
-    assert_made(matrix);
-    return matrix;
 }
 
 /* trace(AB) / n^2, with B's items in the given order, or as they are if it is NULL. */

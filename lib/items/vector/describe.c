@@ -4,6 +4,7 @@
 #include "items/vector/explicit.h"
 #include "items/vector/kernels/kinds.h"
 #include "items/vector/scaled/scales.h"
+#include "linalg/rows.h"
 
 static mc_status describe_categories(const mc_columns *columns, mc_names *keys, mc_names *values,
                                      mc_context *context)
@@ -38,21 +39,14 @@ static const char *describe_fillers(const gsl_matrix *fillers)
     return mc_array_largest(fillers->data, fillers->size2) > 0 ? "mean" : "zero";
 }
 
-static bool are_equal(const double *values, size_t count)
-{
-    bool equal = true;
-    for (size_t i = 1; i < count; i++)
-        equal &= values[i] == values[0];
-    return equal;
-}
-
 /* The auto kernel has scales even where it treats all columns alike. */
 static const char *describe_scales(const mc_kernel *leaf)
 {
     const double *row = leaf->scales->data;
-    const bool alike = mc_vector_kind_of(leaf)->automatic &&
-                       are_equal(row + MC_CATEGORY_WEIGHTS, mc_term_inputs(leaf)->categories) &&
-                       are_equal(row + mc_first_factor(leaf), mc_term_of(leaf, 0).width);
+    const bool alike =
+        mc_vector_kind_of(leaf)->automatic &&
+        mc_all_equal(row + MC_CATEGORY_WEIGHTS, 1, mc_term_inputs(leaf)->categories) &&
+        mc_all_equal(row + mc_first_factor(leaf), 1, mc_term_of(leaf, 0).width);
     return mc_has_full_metric(leaf) ? "full" : alike ? "none" : "columns";
 }
 

@@ -132,6 +132,9 @@ mc_kernel *mc_kernel_select(mc_kernel *kernel, mc_index items, mc_context *conte
 /* Some other items of the same kernel as new items, bound to such a view. */
 mc_kernel *mc_kernel_select_new(mc_kernel *training, mc_index items, mc_context *context);
 
+/* Some of a training kernel's own items as new ones against all of them, prepared. */
+mc_kernel *mc_kernel_rows_of(mc_kernel *kernel, mc_index items, mc_context *context);
+
 /* The kernel under any such views, which is borrowed. The items are renumbered as that kernel's. */
 const mc_kernel *mc_kernel_viewed(const mc_kernel *kernel, size_t *items, size_t count);
 

@@ -76,3 +76,10 @@ const mc_kernel *mc_kernel_viewed(const mc_kernel *kernel, size_t *items, size_t
             items[i] = (*(size_t **)mc_row_items(kernel))[items[i]];
     return kernel;
 }
+
+mc_kernel *mc_kernel_rows_of(mc_kernel *kernel, mc_index items, mc_context *context)
+{
+    MC_AUTO_KERNEL mc_kernel *all = mc_kernel_select(kernel, mc_range(0, kernel->rows), context);
+    MC_AUTO_KERNEL mc_kernel *rows = all != NULL ? mc_kernel_select_new(all, items, context) : NULL;
+    return rows != NULL && mc_kernel_prepare(rows, context) == MC_OK ? MC_TAKE(rows) : NULL;
+}

@@ -11,10 +11,10 @@
 mc_status mc_kernel_tests_prepare(const gsl_matrix *data, double alpha, mc_causal_test *test,
                                   mc_context *context);
 
-#define MC_AUTO_KERNEL_TESTS MC_CLEANUP(mc_kernel_tests_clear)
 /* Notes how many of the answers so far may be wrong. */
 void mc_note_doubtful_tests(const mc_causal_test *test, mc_context *context);
 
+#define MC_AUTO_KERNEL_TESTS MC_CLEANUP(mc_kernel_tests_clear)
 void mc_kernel_tests_clear(mc_causal_test *test);
 
 /* observations.c: the columns of a table as variables, and the kernels on sets of them. */

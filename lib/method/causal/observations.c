@@ -2,6 +2,7 @@
 
 #include "items/vector/scaling.h"
 #include "items/vector/width.h"
+#include "linalg/rows.h"
 
 #include <gsl/gsl_cdf.h>
 #include <gsl/gsl_sort_double.h>
@@ -14,10 +15,7 @@ static const double MOST_SKEWNESS = 2;
 
 bool mc_column_is_constant(const gsl_matrix *data, size_t column)
 {
-    for (size_t i = 1; i < data->size1; i++)
-        if (mc_row(data, i)[column] != mc_row(data, 0)[column])
-            return false;
-    return true;
+    return mc_all_equal(data->data + column, data->tda, data->size1);
 }
 
 static void order_by_values(mc_observations *self)

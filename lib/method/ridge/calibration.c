@@ -72,14 +72,6 @@ void mc_held_out_set_targets(mc_held_out *held, const mc_ridge_problem *problem,
                 (mc_row(problem->targets, k)[item] / mc_weight_at(roots, item) + problem->means[k]);
 }
 
-mc_kernel *mc_ridge_rows_of(const mc_model *model, mc_index items, mc_context *context)
-{
-    MC_AUTO_KERNEL mc_kernel *all =
-        mc_kernel_select(model->kernel, mc_range(0, mc_kernel_rows(model->kernel)), context);
-    MC_AUTO_KERNEL mc_kernel *rows = all != NULL ? mc_kernel_select_new(all, items, context) : NULL;
-    return rows != NULL && mc_kernel_prepare(rows, context) == MC_OK ? MC_TAKE(rows) : NULL;
-}
-
 typedef struct {
     mc_index support;
     const double *diagonal; /* of the support */
@@ -180,7 +172,7 @@ static gsl_matrix *calibrate_amounts(const mc_model *model, const mc_held_out *h
     MC_AUTO_MATRIX gsl_matrix *distances = NULL;
     if (held->variances == NULL) {
         MC_AUTO_KERNEL mc_kernel *rows =
-            mc_ridge_rows_of(model, mc_list(held->items, held->count), context);
+            mc_kernel_rows_of(model->kernel, mc_list(held->items, held->count), context);
         distances = rows != NULL ? mc_ridge_distances(model, rows, held->items, context) : NULL;
         if (distances == NULL)
             return NULL;

@@ -68,9 +68,6 @@ void mc_ridge_load_calibration(mc_model *model, gsl_matrix **saved, mc_decoder *
  */
 double mc_ridge_noise(double lambda, const double *weights, size_t items);
 
-/* Some items of a model's kernel as the rows of a prepared kernel. The caller releases it. */
-mc_kernel *mc_ridge_rows_of(const mc_model *model, mc_index items, mc_context *context);
-
 /* Each row's squared distance from the nearest of a model's support, as a column that the caller
  * frees. If the rows are training items, give their numbers, and each overlooks itself. */
 gsl_matrix *mc_ridge_distances(const mc_model *model, mc_kernel *kernel, const size_t *items,

@@ -99,7 +99,7 @@ static mc_status leave_out(const mc_model *model, size_t most, mc_held_out *held
     for (size_t i = 0; i < held->count; i++)
         held->items[i] = mc_at(support, places[i]);
     MC_AUTO_KERNEL mc_kernel *rows =
-        mc_ridge_rows_of(model, mc_list(held->items, held->count), context);
+        mc_kernel_rows_of(model->kernel, mc_list(held->items, held->count), context);
     if (rows == NULL)
         return context->status;
     mc_context quiet = mc_quiet_subcontext(context);

@@ -147,6 +147,11 @@ static mc_status learn_axes(mc_vector_set *set, mc_context *context)
     return set->axes != NULL ? MC_OK : MC_NO_MEMORY;
 }
 
+static bool had_gaps(const mc_vector_set *training, size_t column)
+{
+    return mc_row(training->profiles, column)[HAS_GAPS] != 0;
+}
+
 mc_status mc_learn_profiles(mc_vector_set *training, mc_context *context)
 {
     gsl_matrix *rows = training->rows.dense;
@@ -160,7 +165,7 @@ mc_status mc_learn_profiles(mc_vector_set *training, mc_context *context)
         MC_TRY(mc_check_cancelled(context));
         training->fillers->data[j] = GAP;
         gaps += learn_profile(rows, j, mc_row(training->profiles, j), values);
-        columns += mc_had_gaps(training, j);
+        columns += had_gaps(training, j);
     }
     if (gaps > 0)
         mc_note(context,
@@ -168,11 +173,6 @@ mc_status mc_learn_profiles(mc_vector_set *training, mc_context *context)
                 "category too",
                 gaps, mc_plural(gaps), columns, mc_plural(columns));
     return learn_axes(training, context);
-}
-
-bool mc_had_gaps(const mc_vector_set *training, size_t column)
-{
-    return mc_row(training->profiles, column)[HAS_GAPS] != 0;
 }
 
 bool mc_profiles_fit(const mc_vector_set *training)
@@ -191,14 +191,14 @@ static mc_status expand_codes(mc_vector_set *set, const mc_vector_set *training,
     const size_t count = rows->dense->size1, width = training->profiles->size1;
     expanded->categories = rows->categories;
     for (size_t j = 0; j < width; j++)
-        expanded->categories += mc_had_gaps(training, j);
+        expanded->categories += had_gaps(training, j);
     expanded->codes = mc_allocate_raw(count * expanded->categories, sizeof *rows->codes, context);
     if (expanded->codes == NULL)
         return MC_NO_MEMORY;
     memcpy(expanded->codes, rows->codes, count * rows->categories * sizeof *rows->codes);
     uint32_t *next = mc_codes_of(expanded, rows->categories);
     for (size_t j = 0; j < width; j++)
-        for (size_t i = 0; mc_had_gaps(training, j) && i < count; i++)
+        for (size_t i = 0; had_gaps(training, j) && i < count; i++)
             *next++ = mc_row(rows->dense, i)[j] == GAP;
     return MC_OK;
 }

@@ -15,7 +15,4 @@ bool mc_profiles_fit(const mc_vector_set *training);
 /* Sets the expanded rows of a set, which may be the training set itself. */
 mc_status mc_expand_rows(mc_vector_set *set, const mc_vector_set *training, mc_context *context);
 
-/* Whether a numeric column had gaps in training. */
-bool mc_had_gaps(const mc_vector_set *training, size_t column);
-
 #endif
