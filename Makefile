@@ -31,7 +31,10 @@ INCLUDES = -Ilib -D_GNU_SOURCE
 C_DIALECT = -std=c11 -fopenmp -ffp-contract=off -fno-math-errno
 # The archive and the shared library hold the same objects. Only MC_BEGIN_PUBLIC exports a function.
 $(BUILD)/lib/%.o: SHARING = -fPIC -fvisibility=hidden -fno-semantic-interposition
+# The forms of a *_simd.c file beside the portable one; see lib/base/simd.h.
 AVX2 = -DMC_AVX2 -mavx2 -mfma
+EMULATED = $(AVX2) -DMC_EIGHT_LANES -Wno-psabi
+AVX512 = $(AVX2) -DMC_EIGHT_LANES -DMC_AVX512 -mavx512f -mavx512dq -mavx512vl -mavx512bw
 
 MACHINE := $(shell $(CC) -dumpmachine 2>/dev/null)
 VERSION := $(shell sed -n 's/.*define MC_VERSION "\(.*\)"/\1/p' lib/mercer/context.h)
@@ -58,7 +61,8 @@ TOOL_LIBS = $(if $(word 3,$(ARCHIVES)),$(call libraries_with,$(ARCHIVES) -l:libg
 SOURCES := $(wildcard lib/*.c lib/*/*.c lib/*/*/*.c lib/*/*/*/*.c)
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/lib/io/text/charconv.o
 ifneq ($(filter x86_64-%,$(MACHINE)),)
-OBJECTS += $(patsubst %.c,$(BUILD)/%.avx2.o,$(filter %_simd.c,$(SOURCES)))
+SIMD := $(patsubst %.c,$(BUILD)/%,$(filter %_simd.c,$(SOURCES)))
+OBJECTS += $(SIMD:=.avx2.o) $(SIMD:=.avx512.o)
 endif
 CLI_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard cmd/*/*.c))
 TOOLS := $(patsubst cmd/%.c,$(BUILD)/bin/%,$(wildcard cmd/*.c))
@@ -73,7 +77,9 @@ SUITES := $(sort $(foreach suite,$(SUITES),$(if $(findstring $(ONLY),$(notdir $(
 	$(shell grep -l -e '^@test .*$(ONLY)' -e '^$(opening)\w*$(ONLY)' $(SUITES)))
 endif
 BATS_FILES = $(filter %.bats,$(SUITES))
-UNIT_TESTS = $(patsubst %.c,$(BUILD)/%,$(filter %.c,$(SUITES)))
+# A suite of vector code says so, and then runs on AVX2 and on emulated eight lanes as well.
+SIMD_SUITES = $(if $(SIMD),$(shell grep -l 'Runs on every SIMD path' $(filter %.c,$(SUITES)) /dev/null))
+UNIT_TESTS = $(patsubst %.c,$(BUILD)/%,$(filter %.c,$(SUITES))) $(SIMD_SUITES:%.c=$(BUILD)/%.emulated)
 
 FILES = $(SOURCES) $(wildcard cmd/*.c cmd/*/*.c tests/*/*.c)
 
@@ -99,13 +105,23 @@ $(BUILD)/packages-found:
 	@bash .ci/packages check build
 	@mkdir -p $(@D) && touch $@
 
+compile = $(CC) $(C_DIALECT) $(C_WARNINGS) $(INCLUDES) $(CPPFLAGS) $(CFLAGS) $(SHARING) $1 -MMD -MP -c $< -o $@
+
 $(BUILD)/%.o: %.c Makefile | $(BUILD)/packages-found
 	@mkdir -p $(@D)
-	$(CC) $(C_DIALECT) $(C_WARNINGS) $(INCLUDES) $(CPPFLAGS) $(CFLAGS) $(SHARING) -MMD -MP -c $< -o $@
+	$(compile)
 
 $(BUILD)/%.avx2.o: %.c Makefile | $(BUILD)/packages-found
 	@mkdir -p $(@D)
-	$(CC) $(C_DIALECT) $(C_WARNINGS) $(INCLUDES) $(CPPFLAGS) $(CFLAGS) $(SHARING) $(AVX2) -MMD -MP -c $< -o $@
+	$(call compile,$(AVX2))
+
+$(BUILD)/%.avx512.o: %.c Makefile | $(BUILD)/packages-found
+	@mkdir -p $(@D)
+	$(call compile,$(AVX512))
+
+$(BUILD)/%.emulated.o: %.c Makefile | $(BUILD)/packages-found
+	@mkdir -p $(@D)
+	$(call compile,$(EMULATED) -O1)
 
 $(BUILD)/%.o: %.cpp Makefile | $(BUILD)/packages-found
 	@mkdir -p $(@D)
@@ -135,9 +151,14 @@ $(BUILD)/cmd/%.o: INCLUDES += -Icmd
 $(BUILD)/tests/%.o: INCLUDES += -Icmd -Itests
 # Check's macros take longer to optimise than to run. Gold links in a third of the time.
 $(BUILD)/tests/unit/test_%.o: override CFLAGS += -O0
+link_test = $(CC) -fuse-ld=gold $(CFLAGS) $(LDFLAGS) $(filter %.o,$^) $(filter %.a,$^) $(LIBS) \
+	$(shell pkg-config --libs check) -o $@
 $(BUILD)/tests/unit/test_%: $(BUILD)/tests/unit/test_%.o $(TEST_OBJECTS) $(BUILD)/libmercer.a
-	$(CC) -fuse-ld=gold $(CFLAGS) $(LDFLAGS) $(filter %.o,$^) $(filter %.a,$^) $(LIBS) \
-		$(shell pkg-config --libs check) -o $@
+	$(link_test)
+# These objects come before the archive, and so take the place of its AVX-512 code.
+$(BUILD)/tests/unit/test_%.emulated: $(BUILD)/tests/unit/test_%.o $(TEST_OBJECTS) \
+	$(SIMD:=.emulated.o) $(BUILD)/lib/base/simd.emulated.o $(BUILD)/libmercer.a
+	$(link_test)
 $(BUILD)/tests/unit/test_fuzz: $(BUILD)/tests/fuzz/targets.o
 $(BUILD)/tests/unit/test_progress: $(BUILD)/cmd/cli/progress.o
 $(BUILD)/tests/unit/test_plot: $(filter $(BUILD)/cmd/plot/%,$(CLI_OBJECTS))
@@ -199,10 +220,11 @@ test-slurm:
 	@+$(MAKE_ON_ALL_CORES) all
 	@bash tests/slurm/run $(BUILD)
 
-# Debian has no CatBoost. Without micromamba, the cases that need it are skipped.
+# Debian has neither CatBoost nor oneDAL. Without micromamba, the cases that need them are skipped.
 CONDA_PYTHON ?= $(abspath $(BUILD))/conda/bin/python
 $(abspath $(BUILD))/conda/bin/python:
-	-micromamba create -q -y -p $(abspath $(BUILD))/conda -c conda-forge catboost pandas scikit-learn
+	-micromamba create -q -y -p $(abspath $(BUILD))/conda -c conda-forge \
+		catboost pandas scikit-learn scikit-learn-intelex
 
 bench: $(CONDA_PYTHON)
 	@bash .ci/packages install build bench $(if $(filter file,$(origin PYTHON)),sklearn)
@@ -234,12 +256,12 @@ coverage:
 tidy_with = xargs -r -P $(CORES) -n $1 sh -c 'clang-tidy --quiet $2 "$$@" -- $(C_DIALECT) $(INCLUDES) \
 	-Icmd -Itests -Wreserved-identifier -fno-caret-diagnostics $3' clang-tidy
 # Batches are quicker, but version 14 follows a va_list only in the first file of a run.
-# A *_simd.c file is checked in both of its forms.
+# A *_simd.c file is checked in its portable and its widest form.
 tidy:
 	@echo $(filter %.c,$(FILES)) | xargs -r grep -L va_list | \
 		$(call tidy_with,16,--checks="-clang-analyzer-valist.*")
 	@echo $(filter %.c,$(FILES)) | xargs -r grep -l va_list | $(call tidy_with,1)
-	@echo $(if $(filter x86_64-%,$(MACHINE)),$(filter %_simd.c,$(FILES))) | $(call tidy_with,1,,$(AVX2))
+	@echo $(if $(filter x86_64-%,$(MACHINE)),$(filter %_simd.c,$(FILES))) | $(call tidy_with,1,,$(AVX512))
 
 clean:
 	rm -rf $(BUILD)

@@ -7,11 +7,37 @@
 /* SLEEF's functions, which are within one unit in the last place; else the C library's. */
 #ifdef MC_AVX2
 #include <sleef.h>
-#define LANES_OF(function, v) Sleef_##function##d4_u10avx2(v)
-#define LANES_OF_POWER(v, exponent) Sleef_powd4_u10avx2(v, mc_broadcast(exponent))
+
+/* Four lanes at a time on any path, so that AVX2 and AVX-512 give the same bits. */
+typedef union {
+    mc_lanes lanes;
+    __m256d fours[MC_LANES / 4];
+} split_lanes;
+
+MC_INLINE mc_lanes by_fours(__m256d (*function)(__m256d), mc_lanes lanes)
+{
+    split_lanes split = {lanes};
+    for (size_t i = 0; i < MC_LANES / 4; i++)
+        split.fours[i] = function(split.fours[i]);
+    return split.lanes;
+}
+
+static inline mc_lanes lanes_power(mc_lanes lanes, double exponent)
+{
+    split_lanes split = {lanes};
+    for (size_t i = 0; i < MC_LANES / 4; i++)
+        split.fours[i] = Sleef_powd4_u10avx2(split.fours[i], _mm256_set1_pd(exponent));
+    return split.lanes;
+}
+
+#define LANES_OF(function, v) by_fours(Sleef_##function##d4_u10avx2, v)
 #else
 #define LANES_OF(function, v) ((mc_lanes){function((v)[0]), function((v)[1])})
-#define LANES_OF_POWER(v, exponent) ((mc_lanes){pow((v)[0], exponent), pow((v)[1], exponent)})
+
+static inline mc_lanes lanes_power(mc_lanes lanes, double exponent)
+{
+    return (mc_lanes){pow(lanes[0], exponent), pow(lanes[1], exponent)};
+}
 #endif
 
 typedef mc_lanes (*lane_function)(mc_lanes lanes, double parameter);
@@ -31,7 +57,7 @@ MC_INLINE void apply(lane_function function, double *values, size_t count, doubl
 
 static const double log_of_least_normal = -708.39;
 
-#ifdef MC_AVX2
+#ifdef MC_FUSED
 /* Several registers go through each step together, or every step would wait for the last. */
 enum { EXP_CHAINS = 4, EXP_STRIDE = EXP_CHAINS * MC_LANES };
 
@@ -59,10 +85,9 @@ MC_INLINE void exp_registers(double *values, size_t count, double factor)
             sum[c] = mc_multiply_add(sum[c], r[c], mc_broadcast(series[term]));
     for (size_t c = 0; c < count; c++) {
         const mc_lanes exp_r = 1 + mc_multiply_add(r[c] * r[c], sum[c], r[c]);
-        const mc_lanes scaled = (mc_lanes)_mm256_add_epi64(
-            (__m256i)exp_r, _mm256_slli_epi64((__m256i)rounded[c], DBL_MANT_DIG - 1));
-        const mc_lanes result =
-            _mm256_blendv_pd(x[c] + INFINITY, scaled, (mc_lanes)(x[c] <= log_of_largest));
+        const mc_lanes scaled =
+            (mc_lanes)((mc_bits)exp_r + ((mc_bits)rounded[c] << (DBL_MANT_DIG - 1)));
+        const mc_lanes result = mc_choose(x[c] <= log_of_largest, scaled, x[c] + INFINITY);
         mc_store(values + c * MC_LANES, mc_keep(~(x[c] < log_of_least_normal), result));
     }
 }
@@ -123,11 +148,6 @@ void MC_SIMD(mc_array_sin)(double *values, size_t count)
     apply(lanes_sin, values, count, 0);
 }
 
-static inline mc_lanes lanes_power(mc_lanes lanes, double exponent)
-{
-    return LANES_OF_POWER(lanes, exponent);
-}
-
 static inline mc_lanes lanes_whole_power(mc_lanes lanes, double exponent)
 {
     mc_lanes result = mc_broadcast(1);
@@ -169,13 +189,17 @@ void MC_SIMD(mc_array_over_roots)(double *values, size_t count, double a, const 
 
 double MC_SIMD(mc_array_sum)(const double *values, size_t count)
 {
-    enum { CHAINS = 4, STRIDE = CHAINS * MC_LANES };
+    /* Eight lanes add in the order of four, so that AVX2 and AVX-512 give the same bits. */
+    enum { WIDTH = MC_LANES < 4 ? MC_LANES : 4, STRIDE = 4 * WIDTH, CHAINS = STRIDE / MC_LANES };
     mc_lanes chain[CHAINS] = {{0}};
     size_t i = 0;
     for (; i + STRIDE <= count; i += STRIDE)
         for (size_t c = 0; c < CHAINS; c++)
             chain[c] += mc_load(values + i + c * MC_LANES);
-    double sum = mc_sum_lanes((chain[0] + chain[1]) + (chain[2] + chain[3]));
+    double parts[4][WIDTH], sum = 0;
+    memcpy(parts, chain, sizeof parts);
+    for (size_t lane = 0; lane < WIDTH; lane++)
+        sum += (parts[0][lane] + parts[1][lane]) + (parts[2][lane] + parts[3][lane]);
     for (; i < count; i++)
         sum += values[i];
     return sum;

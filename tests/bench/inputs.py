@@ -1,7 +1,12 @@
 """The files that a case starts from: copied from the data folder, or generated from a seed."""
 
+import gzip
 import shutil
+import subprocess
+import sys
+import tempfile
 from dataclasses import dataclass
+from functools import cache
 from itertools import islice
 from pathlib import Path
 from typing import Protocol
@@ -129,6 +134,58 @@ class RandomGraphs:
                 codes = np.unique(np.minimum(firsts, seconds) * size + np.maximum(firsts, seconds))
                 edges = (f"{nodes[code // size]}-{nodes[code % size]}" for code in codes.tolist())
                 print(" ".join(edges), file=file)
+
+
+@cache
+def generate(data: Path) -> tempfile.TemporaryDirectory[str]:
+    """Runs the data folder's generate.py, once for all cases."""
+    script = (data / "generate.py").resolve(strict=True)
+    folder = tempfile.TemporaryDirectory(prefix="mercer-generated-")
+    subprocess.run([sys.executable, script, folder.name], check=True)
+    return folder
+
+
+@dataclass(frozen=True)
+class Generated:
+    """A set from the data folder's generate.py: its first rows, and its last to test on.
+
+    They are x.npy with y.txt, and test.npy with test.txt; or, if sparse, x.svm and test.svm.
+    """
+
+    name: str
+    rows: int
+    tests: int = 5000
+
+    def write(self, data: Path, folder: Path) -> None:
+        source = Path(generate(data).name) / self.name
+        dense = source.with_suffix(".npy").exists()
+        lines = source.with_suffix(".y" if dense else ".svm").read_text().splitlines(keepends=True)
+        (folder / ("y.txt" if dense else "x.svm")).write_text("".join(lines[: self.rows]))
+        (folder / ("test.txt" if dense else "test.svm")).write_text("".join(lines[-self.tests :]))
+        if dense:
+            x = np.load(source.with_suffix(".npy"))
+            np.save(folder / "x.npy", x[: self.rows])
+            np.save(folder / "test.npy", x[-self.tests :])
+
+
+@dataclass(frozen=True)
+class Fashion:
+    """The first training images of Fashion-MNIST and all its test images, from Debian's package.
+
+    Pixels run from 0 to 1. The classes are the odd and the even of its ten. The files are those of
+    Generated.
+    """
+
+    rows: int
+
+    def write(self, data: Path, folder: Path) -> None:
+        source = Path("/usr/share/datasets/fashion-mnist")
+        for part, rows, x, y in ("train", self.rows, "x", "y"), ("t10k", None, "test", "test"):
+            images = gzip.decompress((source / f"{part}-images-idx3-ubyte.gz").read_bytes())
+            labels = gzip.decompress((source / f"{part}-labels-idx1-ubyte.gz").read_bytes())
+            pixels = np.frombuffer(images, np.uint8, offset=16).reshape(-1, 784)
+            np.save(folder / f"{x}.npy", pixels[:rows] / 255)
+            np.savetxt(folder / f"{y}.txt", np.frombuffer(labels, np.uint8, offset=8)[:rows] % 2, "%d")
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import IO, Protocol
 
 NOWHERE = Path("/dev/null")
-# The Python that has CatBoost, pandas and scikit-learn from conda-forge.
+# The Python from conda-forge, with CatBoost, oneDAL, pandas and a recent NumPy and scikit-learn.
 CONDA_PYTHON = os.environ.get("CONDA_PYTHON", sys.executable)
 
 

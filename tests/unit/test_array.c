@@ -1,4 +1,5 @@
 /* The exponential of an array against the C library's, taken in higher precision. */
+/* Runs on every SIMD path. */
 #include "base/array.h"
 #include "unit/support.h"
 

@@ -1,4 +1,5 @@
 /* The auto kernel and kernels with scales against their definitions, and the gradient by scales. */
+/* Runs on every SIMD path. */
 #include "items/vector/scaled/pulls.h"
 #include "kernel/core/parameters.h"
 #include "reference/scaled.h"

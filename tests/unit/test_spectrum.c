@@ -1,4 +1,5 @@
 /* The kernels on substrings against their features, and the sparse product beneath them. */
+/* Runs on every SIMD path. */
 #include "items/counts/sparse.h"
 #include "mercer/string.h"
 #include "reference/spectrum.h"

@@ -1,4 +1,5 @@
 /* The string leaf: reading, symbols, names, copies, and the weighted degree kernel. */
+/* Runs on every SIMD path. */
 #include "items/string/strings.h"
 #include "kernel/nodes/bind.h"
 #include "support.h"

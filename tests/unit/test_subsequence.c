@@ -1,4 +1,5 @@
 /* The subsequence kernels against their definitions, and beyond the range of a double. */
+/* Runs on every SIMD path. */
 #include "items/string/kernels/subsequence_sums.h"
 #include "reference/subsequence.h"
 #include "unit/support.h"

@@ -1,4 +1,5 @@
 /* Support vector machines, against the conditions that define their solutions. */
+/* Runs on every SIMD path. */
 #include "method/svm/machine.h"
 #include "model/predict.h"
 #include "unit/support.h"

@@ -1,3 +1,4 @@
+/* Runs on every SIMD path. */
 #include "kernel/stored/symmetry.h"
 #include "unit/support.h"
 

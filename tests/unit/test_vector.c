@@ -1,4 +1,5 @@
 /* The vector kernels against their definitions, and what they learn from data. */
+/* Runs on every SIMD path. */
 #include "io/text/number.h"
 #include "items/vector/width.h"
 #include "reference/scaled.h"

@@ -1,4 +1,5 @@
 /* Sparse rows and categories against the same rows written out in full. */
+/* Runs on every SIMD path. */
 #include "items/vector/describe.h"
 #include "items/vector/vector.h"
 #include "kernel/core/parameters.h"

@@ -19,7 +19,7 @@ MC_INLINE __m256i add_products(bool narrow, __m256i sum, __m256i x, __m256i z)
 }
 
 /* The totals of four registers. */
-MC_INLINE mc_lanes totals(bool narrow, const __m256i sums[WIDTH])
+MC_INLINE __m256d totals(bool narrow, const __m256i sums[WIDTH])
 {
     __m256i wide[WIDTH];
     for (size_t j = 0; j < WIDTH; j++)
@@ -42,7 +42,7 @@ MC_INLINE void run_block(bool narrow, size_t height, mc_dense rows, size_t row,
                     add_products(narrow, sums[i][j], load(mc_dense_vector(rows, row + i), k), z);
         }
     for (size_t i = 0; i < height; i++)
-        mc_store(products + i * stride, totals(narrow, sums[i]));
+        _mm256_storeu_pd(products + i * stride, totals(narrow, sums[i]));
 }
 #else
 MC_INLINE int16_t cell(bool narrow, const void *vector, size_t k)

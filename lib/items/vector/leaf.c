@@ -2,6 +2,7 @@
 #include "base/array.h"
 #include "items/vector/scaled/scales.h"
 #include "items/vector/store.h"
+#include "items/vector/twin.h"
 #include "kernel/core/row_reader.h"
 
 /* The measures of this many entries are still in the L1 cache when they are shaped. */
@@ -192,6 +193,7 @@ const mc_kernel_type mc_vector_type = {
     .fill = fill,
     .diagonal = diagonal,
     .overflow_remedy = "scale the columns, as kgram -S does",
+    .single = mc_vector_twin,
     .derivative = &derivative_type,
     .features = features,
     .reader =

@@ -44,6 +44,9 @@ typedef struct {
     /* The derivative by a differentiable parameter, from a pair's measure and kernel value. */
     double (*derivative)(double measure, double value, const double *parameters, size_t by);
 
+    /* The same as shape, on floats. Without it they go through shape as doubles. */
+    void (*shape_single)(float *values, size_t count, const double *parameters);
+
     /* Checks the parameters before any data is read. */
     mc_status (*check)(const double *parameters, mc_context *context);
     /* Settles the parameters that depend on the training rows. */

@@ -30,6 +30,35 @@ static mc_status fill(const mc_kernel *view, mc_index rows, mc_index columns, gs
                                     mc_list(column_items, columns.count), tile, context);
 }
 
+static mc_status fill_single(const mc_kernel *view, mc_index rows, mc_index columns,
+                             gsl_matrix_float *tile, mc_context *context)
+{
+    MC_AUTO size_t *row_items = translate(view, rows, context);
+    MC_AUTO size_t *column_items = translate(mc_column_kernel(view), columns, context);
+    if (row_items == NULL || column_items == NULL)
+        return MC_NO_MEMORY;
+    return mc_kernel_fill_single(view->source, mc_list(row_items, rows.count),
+                                 mc_list(column_items, columns.count), tile, context);
+}
+
+static mc_index shown_items(const mc_kernel *view)
+{
+    return mc_list(*(size_t **)mc_row_items(view), view->rows);
+}
+
+/* The same view of the source's twin. */
+static mc_kernel *single(mc_kernel *view, mc_context *context)
+{
+    MC_AUTO_KERNEL mc_kernel *source = mc_kernel_single(view->source, context);
+    if (source == NULL || source == view->source)
+        return source != NULL ? mc_kernel_retain(view) : NULL;
+    MC_AUTO_KERNEL mc_kernel *training =
+        mc_kernel_select(source, shown_items(mc_column_kernel(view)), context);
+    if (training == NULL || view->training == NULL)
+        return MC_TAKE(training);
+    return mc_kernel_select_new(training, shown_items(view), context);
+}
+
 static mc_status diagonal(const mc_kernel *view, mc_index rows, double *values, mc_context *context)
 {
     MC_AUTO size_t *items = translate(view, rows, context);
@@ -44,6 +73,8 @@ static const mc_kernel_type view_type = {
     .prepare = prepare,
     .fill = fill,
     .diagonal = diagonal,
+    .single = single,
+    .fill_single = fill_single,
     .clear_items = mc_free_variable,
 };
 

@@ -7,7 +7,7 @@
 
 #include "base/names.h"
 #include "kernel/core/formula.h"
-#include "kernel/core/kernel.h"
+#include "kernel/core/single.h"
 
 #include <stdatomic.h>
 
@@ -74,6 +74,11 @@ typedef struct mc_kernel_type {
     mc_fill_function fill_scaled;
     mc_diagonal_function diagonal_scaled;
     const char *overflow_remedy;
+
+    /* These two are mc_kernel_single, but need not prepare the twin, and mc_kernel_fill_single. */
+    mc_kernel *(*single)(mc_kernel *kernel, mc_context *context);
+    mc_status (*fill_single)(const mc_kernel *kernel, mc_index rows, mc_index columns,
+                             gsl_matrix_float *tile, mc_context *context);
 
     /* For a leaf with differentiable parameters, the type of its derivatives. Such a leaf shares
      * this one's items and parameters, and its state is a size_t: the parameter's index. */

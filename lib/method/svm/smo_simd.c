@@ -6,16 +6,10 @@
 
 MC_INLINE mc_lanes gather(const double *row, const size_t *indices)
 {
-#ifdef MC_AVX2
-    return (mc_lanes){row[indices[0]], row[indices[1]], row[indices[2]], row[indices[3]]};
-#else
-    return (mc_lanes){row[indices[0]], row[indices[1]]};
-#endif
-}
-
-MC_INLINE mc_lanes choose(mc_mask mask, mc_lanes yes, mc_lanes no)
-{
-    return (mc_lanes)((mask & (mc_mask)yes) | (~mask & (mc_mask)no));
+    mc_lanes lanes = {0};
+    for (size_t lane = 0; lane < MC_LANES; lane++)
+        lanes[lane] = row[indices[lane]];
+    return lanes;
 }
 
 /* The least value that each lane has seen, and the round in which it first did. */
@@ -30,7 +24,7 @@ MC_INLINE search start_search(void)
 
 MC_INLINE void consider(search *seen, mc_lanes values)
 {
-    seen->when = choose(values < seen->least, seen->now, seen->when);
+    seen->when = mc_choose(values < seen->least, seen->now, seen->when);
     seen->least = mc_lesser(values, seen->least);
     seen->now += MC_LANES;
 }
@@ -81,8 +75,9 @@ size_t MC_SIMD(mc_smo_select_second)(const mc_smo_set *set, const double *row, d
             mc_load(set->gradient + t) + mc_load(set->at_lower + t) - set->highest;
         const mc_lanes curvature =
             own + mc_load(set->diagonal + t) - 2 * gather(row, set->index + t);
-        const mc_lanes gain = drop * (drop / choose(curvature > 0, curvature, mc_broadcast(tau)));
-        consider(&losses, choose(drop < 0, -gain, mc_broadcast(INFINITY)));
+        const mc_lanes gain =
+            drop * (drop / mc_choose(curvature > 0, curvature, mc_broadcast(tau)));
+        consider(&losses, mc_choose(drop < 0, -gain, mc_broadcast(INFINITY)));
     }
     double least;
     return finish_search(&losses, &least);

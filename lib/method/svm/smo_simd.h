@@ -6,7 +6,7 @@
 
 #include <stddef.h>
 
-enum { MC_SMO_PADDING = 4 };
+enum { MC_SMO_PADDING = MC_MOST_LANES };
 
 /* The active set of a group. The arrays go on to a multiple of the padding
  * with variables that cannot move. */

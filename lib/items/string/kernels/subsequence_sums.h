@@ -33,7 +33,7 @@ typedef struct {
 /* The bytes of scratch that either function below needs for inner sequences up to a length. */
 static inline size_t mc_subsequence_scratch(mc_subsequence_rule rule, size_t inner_length)
 {
-    const size_t widest_register = 4 * sizeof(double);
+    const size_t widest_register = MC_MOST_LANES * sizeof(double);
     return (inner_length + 2) * (mc_min(rule.length, inner_length) + 2) * widest_register;
 }
 

@@ -11,6 +11,13 @@ static void gaussian(double *values, size_t count, const double *parameters)
     mc_array_affine(values, count, 1, parameters[OFFSET]);
 }
 
+static void gaussian_single(float *values, size_t count, const double *parameters)
+{
+    mc_single_decay(values, count, mc_gamma_of_square(parameters));
+    for (size_t i = 0; parameters[OFFSET] != 0 && i < count; i++)
+        values[i] += (float)parameters[OFFSET];
+}
+
 static double gaussian_derivative(double measure, double value, const double *parameters, size_t by)
 {
     if (by == OFFSET)
@@ -30,6 +37,7 @@ const mc_vector_kind mc_gaussian = {
     MC_SQUARES,
     gaussian,
     gaussian_derivative,
+    gaussian_single,
     .check = mc_check_one_width,
     .learn = mc_learn_sigma,
     .cost = 2,
@@ -50,6 +58,7 @@ const mc_vector_kind mc_exponential = {
     MC_SQUARES,
     gaussian,
     gaussian_derivative,
+    gaussian_single,
     .check = mc_check_one_width,
     .learn = mc_learn_sigma,
     .sigma_of = exponential_sigma,
@@ -60,6 +69,11 @@ const mc_vector_kind mc_exponential = {
 static void laplacian(double *values, size_t count, const double *parameters)
 {
     mc_array_exp(values, count, -mc_gamma_of_length(parameters));
+}
+
+static void laplacian_single(float *values, size_t count, const double *parameters)
+{
+    mc_single_decay(values, count, mc_gamma_of_length(parameters));
 }
 
 static double laplacian_derivative(double distance, double value, const double *parameters,
@@ -77,6 +91,7 @@ const mc_vector_kind mc_laplacian1 = {
     MC_ABSOLUTES,
     laplacian,
     laplacian_derivative,
+    laplacian_single,
     .check = mc_check_one_width,
     .learn = mc_learn_sigma,
     .cost = 2,
@@ -90,6 +105,7 @@ const mc_vector_kind mc_laplacian = {
     MC_SQUARES,
     laplacian,
     laplacian_derivative,
+    laplacian_single,
     .check = mc_check_one_width,
     .learn = mc_learn_sigma,
     .takes_root = true,

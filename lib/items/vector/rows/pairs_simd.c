@@ -3,7 +3,7 @@
 #include "base/lanes.h"
 #include "items/vector/rows/pairs.h"
 
-enum { HEIGHT = 6, WIDTH = 2 * MC_LANES, DEPTH = 256 };
+enum { HEIGHT = MC_REGISTERS * 3 / 8, LOW = 4, WIDTH = 2 * MC_LANES, DEPTH = 256 };
 
 typedef double panel_line[WIDTH];
 
@@ -17,16 +17,16 @@ typedef struct {
 /* Transposes four coordinates of four vectors. */
 MC_INLINE void pack_square(panel_line *lines, const double *const *vectors, size_t k, size_t j)
 {
-    const __m256d a = mc_load(vectors[j] + k);
-    const __m256d b = mc_load(vectors[j + 1] + k);
-    const __m256d c = mc_load(vectors[j + 2] + k);
-    const __m256d d = mc_load(vectors[j + 3] + k);
+    const __m256d a = _mm256_loadu_pd(vectors[j] + k);
+    const __m256d b = _mm256_loadu_pd(vectors[j + 1] + k);
+    const __m256d c = _mm256_loadu_pd(vectors[j + 2] + k);
+    const __m256d d = _mm256_loadu_pd(vectors[j + 3] + k);
     const __m256d even[] = {_mm256_unpacklo_pd(a, b), _mm256_unpacklo_pd(c, d)};
     const __m256d odd[] = {_mm256_unpackhi_pd(a, b), _mm256_unpackhi_pd(c, d)};
-    mc_store(&lines[k][j], _mm256_permute2f128_pd(even[0], even[1], 0x20));
-    mc_store(&lines[k + 1][j], _mm256_permute2f128_pd(odd[0], odd[1], 0x20));
-    mc_store(&lines[k + 2][j], _mm256_permute2f128_pd(even[0], even[1], 0x31));
-    mc_store(&lines[k + 3][j], _mm256_permute2f128_pd(odd[0], odd[1], 0x31));
+    _mm256_storeu_pd(&lines[k][j], _mm256_permute2f128_pd(even[0], even[1], 0x20));
+    _mm256_storeu_pd(&lines[k + 1][j], _mm256_permute2f128_pd(odd[0], odd[1], 0x20));
+    _mm256_storeu_pd(&lines[k + 2][j], _mm256_permute2f128_pd(even[0], even[1], 0x31));
+    _mm256_storeu_pd(&lines[k + 3][j], _mm256_permute2f128_pd(odd[0], odd[1], 0x31));
 }
 #endif
 
@@ -42,10 +42,9 @@ static void pack(panel_line *lines, const panel *packed, mc_vectors columns, siz
     }
     size_t k = 0;
 #ifdef MC_AVX2
-    for (; k + MC_LANES <= present; k += MC_LANES) {
-        pack_square(lines, vectors, k, 0);
-        pack_square(lines, vectors, k, MC_LANES);
-    }
+    for (; k + 4 <= present; k += 4)
+        for (size_t j = 0; j < WIDTH; j += 4)
+            pack_square(lines, vectors, k, j);
 #endif
     for (; k < present; k++)
         for (size_t j = 0; j < WIDTH; j++)
@@ -148,7 +147,7 @@ MC_INLINE void run_rows(mc_measure measure, size_t height, mc_vectors rows, size
 MC_INLINE void run_tile(mc_measure measure, mc_vectors rows, mc_vectors columns, gsl_matrix *tile)
 {
     /* Some measures need more registers for their terms, and leave fewer for sums. */
-    const size_t height = measure == MC_PRODUCTS || measure == MC_SQUARES ? HEIGHT : 4;
+    const size_t height = measure == MC_PRODUCTS || measure == MC_SQUARES ? HEIGHT : HEIGHT * 2 / 3;
     _Alignas(64) panel_line buffer[DEPTH];
     panel packed;
     for (packed.first = 0; packed.first < rows.matrix->size2; packed.first += DEPTH) {
@@ -159,6 +158,8 @@ MC_INLINE void run_tile(mc_measure measure, mc_vectors rows, mc_vectors columns,
             size_t i = 0;
             for (; i + height <= rows.index.count; i += height)
                 run_rows(measure, height, rows, i, &packed, tile, j);
+            for (; i + LOW <= rows.index.count; i += LOW)
+                run_rows(measure, LOW, rows, i, &packed, tile, j);
             for (; i < rows.index.count; i++)
                 run_rows(measure, 1, rows, i, &packed, tile, j);
         }

@@ -1,0 +1,182 @@
+#include "items/vector/twin.h"
+
+#include "base/array.h"
+#include "items/vector/rows/shares.h"
+#include "items/vector/rows/single_pairs.h"
+#include "items/vector/vector.h"
+
+#include <stdlib.h>
+
+/* So many columns of a tile are shaped while they are still in the cache. */
+enum { BLOCK_COLUMNS = 256 };
+
+/* Coordinates beyond these sizes would overflow or underflow a float as they are squared. */
+static const double LEAST_SIZE = 1e-12, MOST_SIZE = 1e12;
+
+typedef struct {
+    gsl_matrix_float rows;
+    float *panels;  /* of a training twin, as is the next */
+    double *origin; /* what was taken from each row: for a distance the mean, else zeros */
+    double largest; /* the greatest size of a coordinate */
+} twin_state;
+
+static void clear(void *state)
+{
+    twin_state *own = state;
+    free(own->rows.data);
+    free(own->panels);
+    free(own->origin);
+}
+
+static void shape(const mc_kernel *twin, float *values, size_t count)
+{
+    const mc_vector_kind *kind = mc_vector_kind_of(twin);
+    if (kind->takes_root)
+        mc_single_sqrt(values, count);
+    if (kind->shape_single != NULL) {
+        kind->shape_single(values, count, twin->parameters);
+    } else if (kind->shape != NULL) {
+        double wide[BLOCK_COLUMNS];
+        mc_widen(values, wide, count);
+        kind->shape(wide, count, twin->parameters);
+        mc_narrow(wide, values, count);
+    }
+}
+
+static void fill_block(const mc_kernel *twin, const mc_kernel *other, mc_index rows,
+                       mc_index columns, gsl_matrix_float *block)
+{
+    const twin_state *own = twin->state, *theirs = other->state;
+    mc_measure_single_pairs(mc_vector_kind_of(twin)->measure, (mc_single_vectors){&own->rows, rows},
+                            (mc_single_vectors){&theirs->rows, columns, theirs->panels}, block);
+    for (size_t i = 0; i < rows.count; i++)
+        shape(twin, mc_single_row(block, i), columns.count);
+}
+
+static mc_status fill_single(const mc_kernel *twin, mc_index rows, mc_index columns,
+                             gsl_matrix_float *tile, mc_context *context)
+{
+    (void)context;
+    for (size_t j = 0; j < columns.count; j += BLOCK_COLUMNS) {
+        const mc_index across = mc_slice(columns, j, BLOCK_COLUMNS);
+        gsl_matrix_float block = mc_single_part(tile, 0, j, rows.count, across.count);
+        fill_block(twin, mc_column_kernel(twin), rows, across, &block);
+    }
+    return MC_OK;
+}
+
+static mc_status fill(const mc_kernel *twin, mc_index rows, mc_index columns, gsl_matrix *tile,
+                      mc_context *context)
+{
+    MC_AUTO float *values =
+        mc_allocate_raw(rows.count * mc_min(BLOCK_COLUMNS, columns.count), sizeof *values, context);
+    if (values == NULL)
+        return MC_NO_MEMORY;
+    for (size_t j = 0; j < columns.count; j += BLOCK_COLUMNS) {
+        const mc_index across = mc_slice(columns, j, BLOCK_COLUMNS);
+        gsl_matrix_float block = mc_single_view(values, rows.count, across.count);
+        fill_block(twin, mc_column_kernel(twin), rows, across, &block);
+        for (size_t i = 0; i < rows.count; i++)
+            mc_widen(mc_single_row(&block, i), mc_row(tile, i) + j, across.count);
+    }
+    return MC_OK;
+}
+
+static mc_status diagonal(const mc_kernel *twin, mc_index rows, double *values, mc_context *context)
+{
+    (void)context;
+    for (size_t i = 0; i < rows.count; i++) {
+        float value;
+        gsl_matrix_float entry = mc_single_view(&value, 1, 1);
+        fill_block(twin, twin, mc_slice(rows, i, 1), mc_slice(rows, i, 1), &entry);
+        values[i] = value;
+    }
+    return MC_OK;
+}
+
+static const mc_kernel_type twin_type = {
+    .name = "single",
+    .state_size = sizeof(twin_state),
+    .fill = fill,
+    .diagonal = diagonal,
+    .fill_single = fill_single,
+    .overflow_remedy = "scale the columns, as kgram -S does, or do without --single",
+    .clear = clear,
+};
+
+static double *find_origin(const mc_kernel *training, mc_context *context)
+{
+    const gsl_matrix *rows = mc_term_rows(training, 0)->dense;
+    double *origin = mc_allocate(rows->size2, sizeof *origin, context);
+    if (origin == NULL || !mc_is_distance(mc_vector_kind_of(training)->measure))
+        return origin;
+    for (size_t i = 0; i < rows->size1; i++)
+        for (size_t j = 0; j < rows->size2; j++)
+            origin[j] += mc_row(rows, i)[j];
+    mc_array_affine(origin, rows->size2, 1 / (double)rows->size1, 0);
+    return origin;
+}
+
+static mc_status round_rows(twin_state *state, const gsl_matrix *rows, const double *origin,
+                            mc_context *context)
+{
+    MC_AUTO double *moved = mc_allocate_raw(rows->size2, sizeof *moved, context);
+    float *values = mc_allocate_raw(rows->size1 * rows->size2, sizeof *values, context);
+    state->rows = mc_single_view(values, rows->size1, rows->size2);
+    if (moved == NULL || values == NULL)
+        return MC_NO_MEMORY;
+    for (size_t i = 0; i < rows->size1; i++) {
+        for (size_t j = 0; j < rows->size2; j++)
+            moved[j] = mc_row(rows, i)[j] - origin[j];
+        state->largest = fmax(state->largest, mc_array_largest(moved, rows->size2));
+        mc_narrow(moved, mc_single_row(&state->rows, i), rows->size2);
+    }
+    return MC_OK;
+}
+
+static mc_kernel *new_twin(const mc_kernel *leaf, mc_kernel *training, mc_context *context)
+{
+    MC_AUTO_KERNEL mc_kernel *twin = mc_leaf_copy(&twin_type, leaf, training, context);
+    if (twin == NULL)
+        return NULL;
+    twin_state *state = twin->state;
+    twin->cost = leaf->cost / 2;
+    if (training == NULL && (state->origin = find_origin(leaf, context)) == NULL)
+        return NULL;
+    const twin_state *of_training = mc_column_state(twin);
+    if (round_rows(state, mc_term_rows(leaf, 0)->dense, of_training->origin, context) != MC_OK)
+        return NULL;
+    if (training == NULL && (state->panels = mc_pack_single_panels(&state->rows, context)) == NULL)
+        return NULL;
+    return MC_TAKE(twin);
+}
+
+static bool is_plainly_dense(const mc_kernel *leaf, size_t width)
+{
+    const mc_vector_rows *rows = mc_term_rows(leaf, 0);
+    return rows->dense->size2 == width && rows->categories == 0 && !mc_is_sparse(rows);
+}
+
+static double largest_coordinate(const mc_kernel *twin)
+{
+    return ((const twin_state *)twin->state)->largest;
+}
+
+mc_kernel *mc_vector_twin(mc_kernel *leaf, mc_context *context)
+{
+    const mc_vector_kind *kind = mc_vector_kind_of(leaf);
+    const mc_kernel *training = mc_column_kernel(leaf);
+    const size_t width = mc_term_rows(training, 0)->dense->size2;
+    if (kind->fill != NULL || !mc_has_single_loop(kind->measure) || width == 0 ||
+        !is_plainly_dense(training, width) || !is_plainly_dense(leaf, width))
+        return mc_kernel_retain(leaf);
+    MC_AUTO_KERNEL mc_kernel *columns = new_twin(training, NULL, context);
+    MC_AUTO_KERNEL mc_kernel *twin = columns != NULL && leaf != training
+                                         ? new_twin(leaf, columns, context)
+                                         : mc_kernel_retain(columns);
+    if (twin == NULL)
+        return NULL;
+    const bool in_range = largest_coordinate(columns) >= LEAST_SIZE &&
+                          fmax(largest_coordinate(columns), largest_coordinate(twin)) <= MOST_SIZE;
+    return mc_kernel_retain(in_range ? twin : leaf);
+}
