@@ -3,7 +3,7 @@
 #ifndef MERCER_METHOD_SVM_MACHINE_H
 #define MERCER_METHOD_SVM_MACHINE_H
 
-#include "method/svm/smo.h"
+#include "method/svm/dual/smo.h"
 #include "method/svm/svm.h"
 
 typedef struct {

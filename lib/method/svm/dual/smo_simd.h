@@ -1,6 +1,6 @@
 /* The two passes over the variables that each step of the solver makes. */
-#ifndef MERCER_METHOD_SVM_SMO_SIMD_H
-#define MERCER_METHOD_SVM_SMO_SIMD_H
+#ifndef MERCER_METHOD_SVM_DUAL_SMO_SIMD_H
+#define MERCER_METHOD_SVM_DUAL_SMO_SIMD_H
 
 #include "base/simd.h"
 

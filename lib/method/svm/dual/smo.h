@@ -3,8 +3,8 @@
  * It maximises  sum of target x value - w'Kw / 2,  where an item's weight w is the sum of the
  * values of its variables. Each value stays within its bounds, and each group keeps its sum. Values
  * carry their own signs, so the solver knows nothing of labels. */
-#ifndef MERCER_METHOD_SVM_SMO_H
-#define MERCER_METHOD_SVM_SMO_H
+#ifndef MERCER_METHOD_SVM_DUAL_SMO_H
+#define MERCER_METHOD_SVM_DUAL_SMO_H
 
 #include "gram/row_cache.h"
 

@@ -1,7 +1,7 @@
-#include "method/svm/smo.h"
+#include "method/svm/dual/smo.h"
 
 #include "base/array.h"
-#include "method/svm/smo_simd.h"
+#include "method/svm/dual/smo_simd.h"
 
 #include <float.h>
 #include <gsl/gsl_cblas.h>

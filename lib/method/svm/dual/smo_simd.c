@@ -1,4 +1,4 @@
-#include "method/svm/smo_simd.h"
+#include "method/svm/dual/smo_simd.h"
 
 #include "base/lanes.h"
 
