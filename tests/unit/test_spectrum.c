@@ -308,8 +308,12 @@ START_TEST(sparse_products_are_exact_at_any_size)
     mc_sparse_index *index = mc_sparse_index_new(&columns, context);
     assert_made(index);
     static const size_t scattered[] = {36, 2, 17, 2, 30, 9, 11};
+    /* A short list of columns is hashed, and a long one follows the postings. */
+    size_t many[4 * ITEMS];
+    for (size_t j = 0; j < MC_COUNT(many); j++)
+        many[j] = 1 + gsl_rng_uniform_int(generator, ITEMS - 1);
     const mc_index choices[] = {mc_range(0, ITEMS), mc_range(5, 22), mc_list(scattered, 7),
-                                mc_list(scattered, 3)};
+                                mc_list(scattered, 1), mc_list(many, MC_COUNT(many))};
     for (const mc_index *chosen = choices; chosen < choices + MC_COUNT(choices); chosen++) {
         MC_AUTO_MATRIX gsl_matrix *tile = mc_matrix_new(ITEMS, chosen->count, context);
         assert_ok(mc_sparse_multiply(&rows, mc_range(0, ITEMS), index, *chosen, tile, context));

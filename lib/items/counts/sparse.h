@@ -56,7 +56,7 @@ typedef struct {
 /* Counts each item, in parallel unless in_order is set. Clear the counts even on failure. */
 mc_status mc_counts_take(mc_counts *counts, const mc_counting *counting, mc_context *context);
 
-/* An inverted index of the columns' vectors. It keeps no pointer to the counts. */
+/* An inverted index of the columns' vectors. It borrows the arrays of the counts. */
 typedef struct mc_sparse_index mc_sparse_index;
 mc_sparse_index *mc_sparse_index_new(const mc_counts *columns, mc_context *context);
 void mc_sparse_index_free(mc_sparse_index *index);

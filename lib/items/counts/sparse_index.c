@@ -82,7 +82,7 @@ static mc_status write_postings(mc_sparse_index *index, const mc_counts *counts,
     for (size_t i = 0; i < counts->items; i++)
         for (size_t t = counts->starts[i], end = counts->ends[i]; t < end; t++) {
             const mc_term term = counts->terms[t];
-            if (to.cells != NULL && to.cells[term.feature] != 0)
+            if (mc_has_cell(&to, term.feature))
                 mc_dense_set(to.dense, i, to.cells[term.feature] - 1, term.count);
             else
                 to.postings[starts[term.feature + 1]++] = (mc_posting){(uint32_t)i, term.count};
@@ -92,14 +92,15 @@ static mc_status write_postings(mc_sparse_index *index, const mc_counts *counts,
 
 static mc_status build(mc_sparse_index *index, const mc_counts *counts, mc_context *context)
 {
-    *index = (mc_sparse_index){counts->items, counts->features};
+    *index = (mc_sparse_index){counts->items, counts->features, *counts};
     index->starts = mc_allocate_raw(index->features + 2, sizeof *index->starts, context);
     if (index->starts == NULL)
         return MC_NO_MEMORY;
     memset(index->starts, 0, (index->features + 2) * sizeof *index->starts);
     MC_TRY(choose_dense(index, counts, count_frequencies(index, counts), context));
-    index->cost = entry_cost + posting_cost * postings_per_entry(index, 0) +
-                  byte_cost * (double)index->dense.size;
+    index->overlap = postings_per_entry(index, 0);
+    index->cost =
+        entry_cost + posting_cost * index->overlap + byte_cost * (double)index->dense.size;
     return write_postings(index, counts, context);
 }
 

@@ -57,7 +57,9 @@ typedef struct {
 
 struct mc_sparse_index {
     size_t items, features;
+    mc_counts counts; /* borrowed */
     double cost;
+    double overlap;        /* the postings that an entry takes on average */
     double largest_square; /* of any item */
 
     uint32_t *cells; /* for each feature, 1 more than its dense cell, or 0; NULL if none has one */
@@ -66,5 +68,25 @@ struct mc_sparse_index {
     size_t *starts;       /* of each feature's postings, and then the end of the last */
     mc_posting *postings; /* a feature's are in the order of the items */
 };
+
+/* Whether a feature of the index is among the dense ones. */
+static inline bool mc_has_cell(const mc_sparse_index *index, uint32_t feature)
+{
+    return index->cells != NULL && index->cells[feature] != 0;
+}
+
+/* Some terms of an item, and whether the product of its dense vector is already in the tile. */
+typedef struct {
+    const mc_term *first, *end;
+    bool packed;
+    bool small; /* its products fit 31 bits */
+} mc_sparse_row_plan;
+
+enum { MC_SPARSE_BAND = 24 };
+
+/* Adds the features that the dense product lacks to a tile of at most MC_SPARSE_BAND rows, in a
+ * time that does not depend on how many items the index has. */
+mc_status mc_sparse_probe(const mc_sparse_row_plan *rows, const mc_sparse_index *index,
+                          mc_index columns, gsl_matrix *tile, mc_context *context);
 
 #endif
