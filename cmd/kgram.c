@@ -13,6 +13,7 @@ static const mc_syntax syntaxes[] = {[FROM_TABLE] = MC_SYNTAX_DELIMITED,
 
 static mc_vector_options given;
 static input_format from;
+static bool single;
 static const char *bilinear_path, *categorical;
 
 static const cli_option options[] = {
@@ -34,6 +35,8 @@ static const cli_option options[] = {
     {'S', "standardize", NULL, cli_flag, &given.standardize, "give each column mean 0, variance 1"},
     {0, "missing", "mean|zero", cli_word_1, &given.missing, "fill gaps"},
     {0, "from", "csv|libsvm|mtx|arff", cli_word_1, &from, "the input's format"},
+    {0, "single", NULL, cli_flag, &single, "compute in single precision; npy is float32",
+     .generation = 3},
     {0},
 };
 
@@ -72,6 +75,7 @@ static mc_kernel *read_rows(cli_session *session, mc_source *rows)
 
 static mc_status run(cli_session *session)
 {
+    session->single = single;
     return cli_produce(session, mc_vector_formulas, read_rows);
 }
 

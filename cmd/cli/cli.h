@@ -69,6 +69,7 @@ typedef struct {
     size_t rank;                      /* --rank, or 0 */
     mc_sink *model;                   /* -m, or NULL */
     bool model_waits;                 /* it is written, and is committed with the output */
+    bool single;                      /* kgram --single */
     bool past_headings;               /* earlier rows of the output have come with the headings */
     mc_kernel *kernels[CLI_MAX_LIST]; /* references to those that have been read */
     size_t kernel_count;

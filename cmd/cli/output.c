@@ -45,8 +45,9 @@ mc_status cli_write_kernel_rows(cli_session *session, mc_kernel *kernel, mc_inde
                 mc_kernel_taught_by(kernel));
     mc_style style = session->style;
     style.labels = labels;
-    return mc_kernel_write_rows(session->output, kernel, rows, &style,
-                                session->names && style.form != MC_TABLE, session->context);
+    const mc_kernel_output output = {rows, session->names && style.form != MC_TABLE,
+                                     session->single};
+    return mc_kernel_write_rows(session->output, kernel, output, &style, session->context);
 }
 
 mc_status cli_write_kernel(cli_session *session, mc_kernel *kernel)

@@ -48,6 +48,12 @@ static mc_status check_options(const cli_session *session)
     if ((given.diagonal || given.features) && (form == MC_LAZY || form == MC_LIBSVM))
         return mc_fail(session->context, MC_BAD_USAGE, "--%s has no lazy or libsvm form",
                        given.diagonal ? "diagonal" : "features");
+    if (session->single && (given.diagonal || given.features || form == MC_LAZY))
+        return mc_fail(session->context, MC_BAD_USAGE,
+                       "--single is for the entries of a matrix, which %s does not write",
+                       given.diagonal   ? "--diagonal"
+                       : given.features ? "--features"
+                                        : "-z");
     if (form == MC_LIBSVM && session->labels == NULL && given.target == NULL)
         return mc_fail(session->context, MC_BAD_USAGE,
                        "the libsvm form needs labels; give -y FILE[:COLUMN], or -t");

@@ -6,8 +6,6 @@
 #include <string.h>
 #include <sys/mman.h>
 
-enum { CACHE_LINE = 64 };
-
 void *mc_take_variable(void *variable)
 {
     void *value;
@@ -43,7 +41,7 @@ void *mc_allocate_raw(size_t count, size_t size, mc_context *context)
     size_t bytes;
     if (__builtin_mul_overflow(count, size, &bytes) || bytes > PTRDIFF_MAX)
         return out_of_memory((double)count * (double)size, context);
-    const size_t alignment = bytes >= 2 * (size_t)MC_HUGE_PAGE ? MC_HUGE_PAGE : CACHE_LINE;
+    const size_t alignment = bytes >= 2 * (size_t)MC_HUGE_PAGE ? MC_HUGE_PAGE : MC_CACHE_LINE;
     void *array;
     if (posix_memalign(&array, alignment, mc_max(bytes, 1)) != 0)
         return out_of_memory((double)bytes, context);

@@ -52,7 +52,7 @@ typedef struct {
     size_t size;
 } mc_mapping;
 
-enum { MC_HUGE_PAGE = 2 << 20 };
+enum { MC_CACHE_LINE = 64, MC_HUGE_PAGE = 2 << 20 };
 
 /* Maps anonymous pages. Unlike memory from malloc they are never reused, so they may be given to a
  * pipe with vmsplice. The size is rounded up to whole huge pages. */

@@ -6,6 +6,7 @@
 #include "base/simd.h"
 
 #include <gsl/gsl_matrix_float.h>
+#include <stdbool.h>
 
 /* As mc_row, mc_view and mc_part are for doubles. */
 static inline float *mc_single_row(const gsl_matrix_float *matrix, size_t row)
@@ -38,6 +39,9 @@ MC_SIMD_DECLARE(void, mc_widen, (const float *from, double *to, size_t count));
  * the rate nor a value is negative. A result too small for a normal float is 0. */
 MC_SIMD_DECLARE(void, mc_single_decay, (float *values, size_t count, double rate));
 #define mc_single_decay MC_SIMD_PICK(mc_single_decay)
+
+MC_SIMD_DECLARE(bool, mc_single_all_finite, (const float *values, size_t count));
+#define mc_single_all_finite MC_SIMD_PICK(mc_single_all_finite)
 
 MC_SIMD_DECLARE(void, mc_single_sqrt, (float *values, size_t count));
 #define mc_single_sqrt MC_SIMD_PICK(mc_single_sqrt)

@@ -70,3 +70,12 @@ void MC_SIMD(mc_single_sqrt)(float *values, size_t count)
     for (size_t i = 0; i < count; i++)
         values[i] = sqrtf(values[i]);
 }
+
+bool MC_SIMD(mc_single_all_finite)(const float *values, size_t count)
+{
+    int finite = 1;
+#pragma omp simd reduction(& : finite)
+    for (size_t i = 0; i < count; i++)
+        finite &= fabsf(values[i]) <= FLT_MAX;
+    return finite != 0;
+}

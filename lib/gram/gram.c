@@ -33,10 +33,14 @@ bool mc_is_costly(const mc_kernel *kernel)
     return mc_kernel_cost(kernel) >= COSTLY;
 }
 
+double mc_gram_allowance(mc_access access, const mc_context *context)
+{
+    return fmin(policies[access].share * (double)context->memory, policies[access].most_bytes);
+}
+
 static bool fits(mc_access access, double bytes, const mc_context *context)
 {
-    return bytes <=
-           fmin(policies[access].share * (double)context->memory, policies[access].most_bytes);
+    return bytes <= mc_gram_allowance(access, context);
 }
 
 static double matrix_bytes(const mc_kernel *kernel)

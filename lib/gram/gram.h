@@ -54,6 +54,9 @@ mc_gram *mc_gram_reopen(mc_gram *earlier, mc_kernel *kernel, mc_access access, m
 /* Whether those two would compute all the entries of a prepared kernel. */
 bool mc_gram_would_cache(const mc_kernel *kernel, mc_access access, const mc_context *context);
 
+/* The most bytes of entries that are kept for this kind of access. */
+double mc_gram_allowance(mc_access access, const mc_context *context);
+
 /* For MC_READ_ROWS on pairs of groups, such as classes: caches the block of each group with itself,
  * if that pays. Group g is members[starts[g]] up to members[starts[g + 1]]. */
 mc_status mc_gram_cache_blocks(mc_gram *gram, const size_t *members, const size_t *starts,

@@ -6,14 +6,24 @@ from pathlib import Path
 import numpy as np
 
 from case import Case, Target
-from inputs import LETTER_GAMMA, PYTHON_X, Input, RandomRows, Table
-from sides import Pipeline, Python
+from inputs import LETTER_GAMMA, PYTHON_X, Fashion, Input, RandomRows, Table
+from sides import CONDA_PYTHON, Pipeline, Python
 
 # With two arrays NumPy calls dgemm and not dsyrk. Its threads and its pages are ready beforehand.
 DGEMM = """
 X = np.load('x.npy')
 Z, squares = X.copy(), (X * X).sum(axis=1)
 product = X @ Z.T
+"""
+# NumPy computes one triangle of this product, and mirrors it.
+IN_PLACE = """
+def gaussian(X, gamma):
+    halves = np.einsum('ij,ij->i', X, X) / 2
+    K = X @ X.T
+    K -= halves
+    K -= halves[:, None]
+    K *= 2 * gamma
+    return np.exp(K, out=K)
 """
 ROUTES = f"""
 from scipy.spatial.distance import pdist, squareform
@@ -67,7 +77,25 @@ def narrow(entries: str, rows: Input, gamma: float, usual: float) -> Case:
     )
 
 
+def against_numpy(dtype: str, options: str, tolerance: float) -> Case:
+    return Case(
+        f"strongest: Gaussian Gram matrix in {dtype}, 10000 x 784",
+        Fashion(10000),
+        Pipeline(f"kgram -b -k rbf -g 0.02 {options} x.npy"),
+        Python(
+            IN_PLACE + f"X = np.load('x.npy').astype('{dtype}')",
+            "gaussian(X, 0.02)",
+            "NumPy",
+            interpreter=CONDA_PYTHON,
+        ),
+        tolerance=tolerance,
+        target=Target(speed=1.2),
+    )
+
+
 CASES = [
+    against_numpy("float64", "", 1e-12),
+    against_numpy("float32", "--single", 1e-4),
     Case(
         "gram: Gaussian, 5000 rows of 784 columns",
         RandomRows(5000, 784),

@@ -33,7 +33,7 @@ typedef struct {
     char bytes[MC_NPY_HEAD_SIZE + 1];
 } mc_npy_head;
 
-/* What comes before the entries of a matrix of doubles, which follow row by row. */
-mc_npy_head mc_npy_head_of(size_t rows, size_t columns);
+/* What comes before the entries of a matrix of doubles or floats, which follow row by row. */
+mc_npy_head mc_npy_head_of(size_t rows, size_t columns, size_t entry_size);
 
 #endif

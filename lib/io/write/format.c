@@ -71,7 +71,7 @@ static mc_status init_table(mc_format *format, mc_context *context)
 mc_status mc_format_init(mc_format *format, const mc_style *style, size_t columns,
                          mc_context *context)
 {
-    *format = (mc_format){.style = *style, .columns = columns};
+    *format = (mc_format){.style = *style, .columns = columns, .entry_size = sizeof(double)};
     format->style.row_names = unless_empty(style->row_names);
     format->style.column_names = unless_empty(style->column_names);
     const size_t cell_size =
@@ -130,8 +130,8 @@ mc_status mc_format_head(const mc_format *format, size_t rows, mc_sink *sink, mc
 {
     const mc_style *style = &format->style;
     if (style->form == MC_NPY)
-        return mc_sink_write(sink, mc_npy_head_of(rows, format->columns).bytes, MC_NPY_HEAD_SIZE,
-                             context);
+        return mc_sink_write(sink, mc_npy_head_of(rows, format->columns, format->entry_size).bytes,
+                             MC_NPY_HEAD_SIZE, context);
     if (style->column_names == NULL || style->form == MC_LIBSVM)
         return MC_OK;
     if (style->form == MC_TABLE)

@@ -30,6 +30,11 @@ typedef struct {
     band_buffer *workers;
 } writing;
 
+static size_t entry_size(const mc_bands *bands)
+{
+    return bands->fill_single != NULL ? sizeof(float) : sizeof(double);
+}
+
 static mc_status make_band(void *data, size_t step, size_t worker, mc_context *context)
 {
     const writing *job = data;
@@ -37,7 +42,8 @@ static mc_status make_band(void *data, size_t step, size_t worker, mc_context *c
     const bool binary = job->format->style.form == MC_NPY;
     band_buffer *own = &job->workers[worker];
     if (job->splices) {
-        MC_TRY(mc_mapping_new(&own->pages, job->height * bands->columns * sizeof(double), context));
+        MC_TRY(
+            mc_mapping_new(&own->pages, job->height * bands->columns * entry_size(bands), context));
     } else if (own->values == NULL) {
         own->values = mc_matrix_new(job->height, bands->columns, context);
         own->text = mc_allocate_raw(binary ? 0 : job->height, job->format->row_size, context);
@@ -46,11 +52,13 @@ static mc_status make_band(void *data, size_t step, size_t worker, mc_context *c
     }
     const size_t first = bands->first_row + step * job->height;
     const size_t rows = mc_min(job->height, bands->rows - step * job->height);
-    gsl_matrix band =
-        mc_view(job->splices ? (void *)own->pages.bytes : own->values->data, rows, bands->columns);
-    MC_TRY(bands->fill(bands->data, first, &band, context));
+    void *entries = job->splices ? (void *)own->pages.bytes : own->values->data;
+    gsl_matrix band = mc_view(entries, rows, bands->columns);
+    gsl_matrix_float floats = mc_single_view(entries, rows, bands->columns);
+    MC_TRY(bands->fill_single != NULL ? bands->fill_single(bands->data, first, &floats, context)
+                                      : bands->fill(bands->data, first, &band, context));
     if (binary) {
-        own->ready = (mc_span){(const char *)band.data, rows * bands->columns * sizeof(double)};
+        own->ready = (mc_span){entries, rows * bands->columns * entry_size(bands)};
         return MC_OK;
     }
     char *end = own->text;
@@ -99,17 +107,20 @@ static mc_status send_band(void *data, size_t step, size_t worker, mc_context *c
 }
 
 /* A large array goes down a pipe by vmsplice, in bands that fill whole huge pages. */
-static void choose_height(writing *job)
+static bool splices(const mc_sink *sink, const mc_bands *bands, mc_form form)
 {
-    const mc_bands *bands = job->bands;
-    const bool binary = job->format->style.form == MC_NPY;
-    const size_t most = (binary ? MOST_BINARY : MOST_TEXT) / (bands->columns + 1);
-    const size_t row_size = bands->columns * sizeof(double);
-    job->height = mc_max(1, mc_min(mc_min(bands->band_rows, bands->rows), most));
-    job->splices =
-        binary && bands->rows * bands->columns >= WORTH_SPLICING && mc_sink_is_pipe(job->sink);
-    if (job->splices)
-        job->height = mc_parts(job->height * row_size, MC_HUGE_PAGE) * MC_HUGE_PAGE / row_size;
+    return form == MC_NPY && bands->rows * bands->columns >= WORTH_SPLICING &&
+           mc_sink_is_pipe(sink);
+}
+
+size_t mc_band_height(const mc_sink *sink, const mc_bands *bands, mc_form form)
+{
+    const size_t most = (form == MC_NPY ? MOST_BINARY : MOST_TEXT) / (bands->columns + 1);
+    const size_t row_size = bands->columns * entry_size(bands);
+    const size_t height = mc_max(1, mc_min(mc_min(bands->band_rows, bands->rows), most));
+    return splices(sink, bands, form)
+               ? mc_parts(height * row_size, MC_HUGE_PAGE) * MC_HUGE_PAGE / row_size
+               : height;
 }
 
 /* The widths of a table's columns come from its first rows, up to MOST_TEXT entries. */
@@ -129,9 +140,11 @@ mc_status mc_write_bands(mc_sink *sink, const mc_bands *bands, const mc_style *s
 {
     MC_AUTO_FORMAT mc_format format = {0};
     MC_TRY(mc_format_init(&format, style, bands->columns, context));
+    format.entry_size = entry_size(bands);
     if (style->form == MC_TABLE)
         MC_TRY(measure_table(&format, bands, context));
-    writing job = {sink, bands, &format};
+    writing job = {sink, bands, &format, mc_band_height(sink, bands, style->form),
+                   splices(sink, bands, style->form)};
     if (style->header && bands->text.count > 0) {
         MC_TRY(write_text(&job, bands->text.headings, true, context));
         MC_TRY(mc_sink_write(sink, "\n", bands->columns == 0, context));
@@ -142,7 +155,6 @@ mc_status mc_write_bands(mc_sink *sink, const mc_bands *bands, const mc_style *s
     if (workers == NULL)
         return MC_NO_MEMORY;
     job.workers = workers;
-    choose_height(&job);
     const mc_loop loop = {"writing", mc_parts(bands->rows, job.height), make_band, send_band, &job};
     const mc_status status = mc_parallel(&loop, context);
     for (size_t i = 0; i < context->threads; i++) {

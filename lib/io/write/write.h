@@ -2,6 +2,7 @@
 #ifndef MERCER_IO_WRITE_H
 #define MERCER_IO_WRITE_H
 
+#include "base/single.h"
 #include "io/stream/sink.h"
 
 /* Columns of text that stand before the numbers, in CSV and TSV. It borrows what it points to. */
@@ -19,12 +20,20 @@ typedef struct {
     mc_status (*fill)(const void *data, size_t row, gsl_matrix *band, mc_context *context);
     const void *data;
     mc_text_cells text;
+    /* For npy alone. If it is not NULL it takes the place of fill, and the array is float32. */
+    mc_status (*fill_single)(const void *data, size_t row, gsl_matrix_float *band,
+                             mc_context *context);
 } mc_bands;
 
 /* The bands of a matrix, which they borrow. Filling one fails at a value that is not finite. */
 mc_bands mc_bands_of(const gsl_matrix *matrix);
 
-/* Computes and formats bands on all threads, and writes them in order. */
+/* The rows of every band that mc_write_bands fills, but the last. */
+size_t mc_band_height(const mc_sink *sink, const mc_bands *bands, mc_form form);
+
+/* Computes and formats bands on all threads, and writes them in order. When it begins a band, all
+ * that are context->threads or more before it have been written. For a table, it first fills the
+ * top rows once more. */
 mc_status mc_write_bands(mc_sink *sink, const mc_bands *bands, const mc_style *style,
                          mc_context *context);
 
@@ -32,6 +41,7 @@ mc_status mc_write_bands(mc_sink *sink, const mc_bands *bands, const mc_style *s
 typedef struct {
     mc_style style;
     size_t columns;
+    size_t entry_size;                /* in npy */
     mc_names row_names, column_names; /* as a table shows them; empty in other forms */
     size_t *widths;                   /* of a table's columns */
     size_t name_width;                /* of a table's row names, if it has them */

@@ -159,10 +159,15 @@ void mc_features_clear(mc_features *features);
 /* Sets features of all zeros, sorted by name. Clear them whether or not this succeeds. */
 mc_status mc_kernel_features(mc_kernel *kernel, mc_features *features, mc_context *context);
 
-/* Writes some consecutive rows in any form but MC_LAZY. If they are named, which takes CSV or TSV,
- * the items' ids or numbers stand before the rows, and above the first. */
-mc_status mc_kernel_write_rows(mc_sink *sink, mc_kernel *kernel, mc_index rows,
-                               const mc_style *style, bool named, mc_context *context);
+typedef struct {
+    mc_index rows; /* consecutive ones */
+    bool named;    /* in CSV or TSV: the items' ids or numbers stand before the rows, and above */
+    bool single;   /* computed as by mc_kernel_audited_single, and written as floats */
+} mc_kernel_output;
+
+/* Writes in any form but MC_LAZY. */
+mc_status mc_kernel_write_rows(mc_sink *sink, mc_kernel *kernel, mc_kernel_output output,
+                               const mc_style *style, mc_context *context);
 
 /* A kernel as part of a saved file. In a model, which only ever binds its kernel, a stored matrix
  * keeps just its diagonal; so prepare the kernel first. */

@@ -1,6 +1,12 @@
 #include "kernel/core/single.h"
 
+#include "base/array.h"
 #include "kernel/core/type.h"
+
+enum { AUDITED_ROWS = 24, AUDITED_COLUMNS = 2048 };
+
+/* The error that a twin may have, as a share of the largest entry. */
+static const double SINGLE_TOLERANCE = 1e-5;
 
 mc_kernel *mc_kernel_single(mc_kernel *kernel, mc_context *context)
 {
@@ -10,6 +16,49 @@ mc_kernel *mc_kernel_single(mc_kernel *kernel, mc_context *context)
         return mc_kernel_retain(kernel);
     MC_AUTO_KERNEL mc_kernel *twin = kernel->type->single(kernel, context);
     return twin != NULL && mc_kernel_prepare(twin, context) == MC_OK ? MC_TAKE(twin) : NULL;
+}
+
+/* Sets the largest error in some evenly spaced rows, as a share of their largest entry. Whole rows
+ * hold each item's nearest neighbours, with which a narrow kernel loses the most digits. */
+static mc_status audit(const mc_kernel *kernel, const mc_kernel *twin, double *error,
+                       mc_context *context)
+{
+    size_t chosen[AUDITED_ROWS];
+    const mc_index rows = mc_list(chosen, mc_min(AUDITED_ROWS, kernel->rows));
+    for (size_t i = 0; i < rows.count; i++)
+        chosen[i] = i * kernel->rows / rows.count;
+    MC_AUTO_MATRIX gsl_matrix *both = mc_matrix_new(2, rows.count * AUDITED_COLUMNS, context);
+    if (both == NULL)
+        return MC_NO_MEMORY;
+    double largest = 0, worst = 0;
+    for (size_t j = 0; rows.count > 0 && j < kernel->columns; j += AUDITED_COLUMNS) {
+        const mc_index columns = mc_slice(mc_range(0, kernel->columns), j, AUDITED_COLUMNS);
+        gsl_matrix exact = mc_view(mc_row(both, 0), rows.count, columns.count);
+        gsl_matrix rough = mc_view(mc_row(both, 1), rows.count, columns.count);
+        MC_TRY(mc_kernel_fill(kernel, rows, columns, &exact, context));
+        MC_TRY(twin->type->fill(twin, rows, columns, &rough, context));
+        for (size_t k = 0; k < rows.count * columns.count; k++)
+            rough.data[k] = isfinite(rough.data[k]) ? rough.data[k] - exact.data[k] : exact.data[k];
+        largest = fmax(largest, mc_array_largest(exact.data, rows.count * columns.count));
+        worst = fmax(worst, mc_array_largest(rough.data, rows.count * columns.count));
+    }
+    *error = worst > 0 ? worst / largest : 0;
+    return MC_OK;
+}
+
+mc_kernel *mc_kernel_audited_single(mc_kernel *kernel, mc_context *context)
+{
+    MC_AUTO_KERNEL mc_kernel *twin = mc_kernel_single(kernel, context);
+    double error = 0;
+    if (twin == NULL || (twin != kernel && audit(kernel, twin, &error, context) != MC_OK))
+        return NULL;
+    if (error <= SINGLE_TOLERANCE)
+        return MC_TAKE(twin);
+    mc_note(context,
+            "single precision would put entries off by %.1g of the largest, so they are computed "
+            "in double and then rounded",
+            error);
+    return mc_kernel_retain(kernel);
 }
 
 mc_status mc_kernel_fill_single(const mc_kernel *kernel, mc_index rows, mc_index columns,
@@ -32,5 +81,18 @@ mc_status mc_kernel_fill_single(const mc_kernel *kernel, mc_index rows, mc_index
             for (size_t k = 0; k < down.count; k++)
                 mc_narrow(mc_row(&part, k), mc_single_row(tile, i + k) + j, across.count);
         }
+    return MC_OK;
+}
+
+mc_status mc_kernel_fill_finite_single(const mc_kernel *kernel, mc_index rows, mc_index columns,
+                                       gsl_matrix_float *tile, mc_context *context)
+{
+    MC_TRY(mc_kernel_fill_single(kernel, rows, columns, tile, context));
+    for (size_t i = 0; i < rows.count; i++)
+        if (!mc_single_all_finite(mc_single_row(tile, i), columns.count))
+            return mc_fail(context, MC_BAD_DATA,
+                           "an entry of row %zu is beyond the range of single precision; scale the "
+                           "columns, as kgram -S does, or do without --single",
+                           mc_at(rows, i) + 1);
     return MC_OK;
 }

@@ -7,14 +7,18 @@
 #include "kernel/core/kernel.h"
 
 /* The twin of a kernel, prepared: a kernel with the same entries but for rounding, which computes
- * them in single precision and so about twice as fast. Only a leaf on dense columns, or a view of
- * one, has a twin; for any other kernel the result is that kernel, with a new reference. A twin
- * holds two copies of the items as floats, and cannot be saved.
+ * them in single precision and so about twice as fast. Only a leaf on dense columns, normalised or
+ * not, or a view of one, has a twin; for any other kernel the result is that kernel, with a new
+ * reference. A twin holds two copies of the items as floats, and cannot be saved.
  *
  * Each coordinate is off by up to 6e-8 of its size or, in a distance, of how far it lies from the
  * mean. So items that are close together but far from the rest may get entries with no right digit.
  */
 mc_kernel *mc_kernel_single(mc_kernel *kernel, mc_context *context);
+
+/* The same, if a sample of the twin's rows is close to the kernel's own. If not, it gives a note,
+ * and the result is the kernel. */
+mc_kernel *mc_kernel_audited_single(mc_kernel *kernel, mc_context *context);
 
 /* Fills a tile of any prepared kernel with floats, on the calling thread. It checks neither the
  * indices nor the values, which may be infinite or NaN. A twin is quickest on a dozen rows or more,
@@ -23,5 +27,9 @@ mc_kernel *mc_kernel_single(mc_kernel *kernel, mc_context *context);
 enum { MC_SINGLE_PANEL = 4 * MC_MOST_LANES };
 mc_status mc_kernel_fill_single(const mc_kernel *kernel, mc_index rows, mc_index columns,
                                 gsl_matrix_float *tile, mc_context *context);
+
+/* The same, but it fails at a value that is not finite. */
+mc_status mc_kernel_fill_finite_single(const mc_kernel *kernel, mc_index rows, mc_index columns,
+                                       gsl_matrix_float *tile, mc_context *context);
 
 #endif

@@ -176,6 +176,13 @@ static mc_kernel *chain(mc_kernel *node, mc_kernel *const derivatives[2], mc_con
     return mc_node_new(&type, node->operands[0], derivatives[0], 0, context);
 }
 
+static mc_kernel *single(mc_kernel *node, mc_context *context)
+{
+    MC_AUTO_KERNEL mc_kernel *twin = mc_kernel_single(node->operands[0], context);
+    return twin == node->operands[0] ? mc_kernel_retain(node)
+                                     : mc_node_like(node, twin, NULL, context);
+}
+
 const mc_kernel_type mc_normalize_type = {
     .name = "normalize",
     .arity = 1,
@@ -183,6 +190,7 @@ const mc_kernel_type mc_normalize_type = {
     .prepare = prepare,
     .fill = fill,
     .diagonal = diagonal,
+    .single = single,
     .chain = chain,
     .features = features,
 };

@@ -1,5 +1,6 @@
 /* A panel of a few columns' vectors is laid out coordinate by coordinate, and several rows run
- * against it at once with all their sums in registers. */
+ * against it at once with all their sums in registers. The first two groups of rows prefetch the
+ * next panel, or else wide rows would wait for memory half of the time. */
 #include "base/lanes.h"
 #include "items/vector/rows/pairs.h"
 
@@ -11,6 +12,7 @@ typedef double panel_line[WIDTH];
 typedef struct {
     size_t first, depth, width;
     const double *values; /* a panel_line for each coordinate */
+    const char *ahead;    /* a line of the cache for each coordinate, to be prefetched meanwhile */
 } panel;
 
 #ifdef MC_AVX2
@@ -111,6 +113,7 @@ MC_INLINE void run_block(mc_measure measure, size_t height, const double *const 
             sum[i][half] =
                 packed->first > 0 ? mc_load(sums + i * stride + half * MC_LANES) : mc_broadcast(0);
     for (size_t k = 0; k < packed->depth; k++) {
+        __builtin_prefetch(packed->ahead + k * MC_CACHE_LINE, 0, 2);
         const mc_lanes left = mc_load(packed->values + k * WIDTH);
         const mc_lanes right = mc_load(packed->values + k * WIDTH + MC_LANES);
         for (size_t i = 0; i < height; i++) {
@@ -155,9 +158,16 @@ MC_INLINE void run_tile(mc_measure measure, mc_vectors rows, mc_vectors columns,
         for (size_t j = 0; j < columns.index.count; j += WIDTH) {
             packed.width = mc_min(WIDTH, columns.index.count - j);
             packed.values = find_panel(buffer, &packed, columns, j);
+            const bool has_next = packed.values != buffer[0] && j + WIDTH < columns.index.count;
+            const char *next =
+                (const char *)(packed.values + (has_next ? columns.matrix->size2 * WIDTH : 0));
+            packed.ahead = next;
             size_t i = 0;
-            for (; i + height <= rows.index.count; i += height)
+            for (; i + height <= rows.index.count; i += height) {
                 run_rows(measure, height, rows, i, &packed, tile, j);
+                if (sizeof(panel_line) > MC_CACHE_LINE)
+                    packed.ahead = next + packed.depth * MC_CACHE_LINE;
+            }
             for (; i + LOW <= rows.index.count; i += LOW)
                 run_rows(measure, LOW, rows, i, &packed, tile, j);
             for (; i < rows.index.count; i++)

@@ -11,6 +11,7 @@ typedef struct {
     size_t first, depth; /* of the run of coordinates */
     const float *panel;
     gsl_matrix_float sums; /* the panel's columns of the tile */
+    const char *ahead;     /* a line of the cache for each coordinate, to be prefetched */
 } block;
 
 /* Lanes past the last vector repeat it. */
@@ -74,6 +75,7 @@ MC_INLINE void run_rows(mc_measure measure, size_t height, const block *part, si
         left[i] = right[i] = mc_broadcast_float(0);
     }
     for (size_t k = 0; k < part->depth; k++) {
+        __builtin_prefetch(part->ahead + k * MC_CACHE_LINE, 0, 2);
         const mc_floats low = mc_load_floats(part->panel + k * WIDTH);
         const mc_floats high = mc_load_floats(part->panel + k * WIDTH + MC_FLOAT_LANES);
         for (size_t i = 0; i < height; i++) {
@@ -95,16 +97,22 @@ MC_INLINE void run_tile(mc_measure measure, mc_single_vectors rows, mc_single_ve
     _Alignas(64) float buffer[DEPTH * WIDTH];
     for (size_t k = 0; k < length; k += DEPTH)
         for (size_t j = 0; j < tile->size2; j += WIDTH) {
-            const block part = {
-                rows, k, mc_min(DEPTH, length - k),
-                is_packed ? columns.panels + (columns.index.first + j) * length + k * WIDTH
-                          : buffer,
-                mc_single_part(tile, 0, j, tile->size1, mc_min(WIDTH, tile->size2 - j))};
+            block part = {rows, k, mc_min(DEPTH, length - k),
+                          is_packed
+                              ? columns.panels + (columns.index.first + j) * length + k * WIDTH
+                              : buffer,
+                          mc_single_part(tile, 0, j, tile->size1, mc_min(WIDTH, tile->size2 - j))};
             if (!is_packed)
                 pack(buffer, columns, j, k, part.depth);
+            const bool has_next = is_packed && j + WIDTH < tile->size2;
+            const char *next = (const char *)(part.panel + (has_next ? length * WIDTH : 0));
+            part.ahead = next;
             size_t i = 0;
-            for (; i + HEIGHT <= tile->size1; i += HEIGHT)
+            for (; i + HEIGHT <= tile->size1; i += HEIGHT) {
                 run_rows(measure, HEIGHT, &part, i);
+                if (WIDTH * sizeof(float) > MC_CACHE_LINE)
+                    part.ahead = next + part.depth * MC_CACHE_LINE;
+            }
             for (; i + LOW <= tile->size1; i += LOW)
                 run_rows(measure, LOW, &part, i);
             for (; i < tile->size1; i++)
