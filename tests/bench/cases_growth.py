@@ -132,6 +132,20 @@ CASES = [
         10000,
         LINEAR,
     ),
+    growth(
+        "kpca at rank 50, {} strings of 100 bases",
+        "kstring -z -p 8 {}/x.txt | kpca --rank 50 -b",
+        lambda count: RandomDna(count, 100),
+        80000,
+        LINEAR,
+    ),
+    growth(
+        "kpca at rank 50, {} graphs of 30 edges",
+        "kgraph -z -k wl {}/x.txt | kpca --rank 50 -b",
+        lambda count: RandomGraphs(count, 30),
+        80000,
+        LINEAR,
+    ),
     *(
         growth(f"{tool} at rank 1000, {{}} rows", command, RandomRows, 10**6, LINEAR, 1000)
         for tool, command in {
