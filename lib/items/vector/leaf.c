@@ -122,6 +122,24 @@ static mc_status features(const mc_kernel *leaf, mc_features *map, mc_context *c
     return mc_vector_kind_of(leaf)->features(leaf, map, context);
 }
 
+/* New rows may have columns beyond the training rows', which add nothing to a product. */
+static mc_status linear(const mc_kernel *leaf, mc_index items, mc_linear_rows *rows,
+                        mc_context *context)
+{
+    const mc_vector_set *training = mc_column_items(leaf);
+    const mc_vector_rows *own = &mc_set_of(leaf)->rows;
+    if (!mc_vector_kind_of(leaf)->is_linear || mc_column_kernel(leaf)->scales != NULL ||
+        own->dense->size2 < training->rows.dense->size2)
+        return MC_OK;
+    *rows = (mc_linear_rows){*own->dense, own->sparse, own->codes, training->columns.categories,
+                             own->categories};
+    rows->dense.size2 = training->rows.dense->size2;
+    rows->sparse.width = mc_is_sparse(&training->rows) ? training->rows.sparse.width : 0;
+    if (mc_vector_kind_of(leaf)->shape != NULL)
+        mc_vector_kind_of(leaf)->shape(&rows->offset, 1, leaf->parameters);
+    return mc_linear_rows_finish(rows, items, context);
+}
+
 mc_table_options mc_vector_table_options(const mc_kernel *training)
 {
     const mc_vector_set *set = mc_set_of(training);
@@ -194,6 +212,7 @@ const mc_kernel_type mc_vector_type = {
     .diagonal = diagonal,
     .overflow_remedy = "scale the columns, as kgram -S does",
     .single = mc_vector_twin,
+    .linear = linear,
     .derivative = &derivative_type,
     .features = features,
     .reader =

@@ -62,6 +62,7 @@ typedef struct {
     const char *negative_error; /* set if the kernel is undefined for negative values */
     bool takes_root;            /* shape and derivative get the square root of the measure */
     bool normalized;            /* the kernel is this one, normalised */
+    bool is_linear;             /* it is the dot product, plus the shape of 0 */
     bool takes_matrix;
     bool automatic;      /* it reads and prepares any table by itself */
     bool needs_dense;    /* it reads mc_all_columns, so its rows are never sparse */

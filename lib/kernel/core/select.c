@@ -67,6 +67,14 @@ static mc_status diagonal(const mc_kernel *view, mc_index rows, double *values, 
     return view->source->type->diagonal(view->source, mc_list(items, rows.count), values, context);
 }
 
+static mc_status linear(const mc_kernel *view, mc_index items, mc_linear_rows *rows,
+                        mc_context *context)
+{
+    MC_AUTO size_t *list = translate(view, items, context);
+    return list != NULL ? mc_kernel_linear(view->source, mc_list(list, items.count), rows, context)
+                        : MC_NO_MEMORY;
+}
+
 static const mc_kernel_type view_type = {
     .name = "view",
     .items_size = sizeof(size_t *),
@@ -75,6 +83,7 @@ static const mc_kernel_type view_type = {
     .diagonal = diagonal,
     .single = single,
     .fill_single = fill_single,
+    .linear = linear,
     .clear_items = mc_free_variable,
 };
 

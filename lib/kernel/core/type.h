@@ -7,6 +7,7 @@
 
 #include "base/names.h"
 #include "kernel/core/formula.h"
+#include "kernel/core/linear/rows.h"
 #include "kernel/core/single.h"
 
 #include <stdatomic.h>
@@ -79,6 +80,10 @@ typedef struct mc_kernel_type {
     mc_kernel *(*single)(mc_kernel *kernel, mc_context *context);
     mc_status (*fill_single)(const mc_kernel *kernel, mc_index rows, mc_index columns,
                              gsl_matrix_float *tile, mc_context *context);
+
+    /* As mc_kernel_linear. */
+    mc_status (*linear)(const mc_kernel *kernel, mc_index items, mc_linear_rows *rows,
+                        mc_context *context);
 
     /* For a leaf with differentiable parameters, the type of its derivatives. Such a leaf shares
      * this one's items and parameters, and its state is a size_t: the parameter's index. */

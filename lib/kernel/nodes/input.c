@@ -13,11 +13,18 @@ static mc_status diagonal(const mc_kernel *node, mc_index rows, double *values, 
     return mc_diagonal_of_operand(node, 0, rows, values, context);
 }
 
+static mc_status linear(const mc_kernel *node, mc_index items, mc_linear_rows *rows,
+                        mc_context *context)
+{
+    return mc_kernel_linear(node->operands[0], items, rows, context);
+}
+
 const mc_kernel_type mc_input_type = {
     .name = "input",
     .arity = 1,
     .fill = fill,
     .diagonal = diagonal,
+    .linear = linear,
     .chain = mc_chain_linear,
     .marks_input = true,
 };
@@ -35,6 +42,7 @@ const mc_kernel_type mc_dialect_type = {
     .arity = 1,
     .fill = fill,
     .diagonal = diagonal,
+    .linear = linear,
     .chain = mc_chain_linear,
     .load = check_rules,
 };

@@ -116,6 +116,19 @@ static mc_status diagonal(const mc_kernel *node, mc_index rows, double *values, 
     return MC_OK;
 }
 
+/* With an offset the items would need one more coordinate. */
+static mc_status linear(const mc_kernel *node, mc_index items, mc_linear_rows *rows,
+                        mc_context *context)
+{
+    MC_TRY(mc_kernel_linear(node->operands[0], items, rows, context));
+    if (rows->offset != 0)
+        mc_linear_rows_clear(rows);
+    for (size_t i = 0; i < rows->count; i++)
+        rows->items[i].factor *= mc_row(node->per_item, SCALE)[mc_at(items, i)] /
+                                 sqrt(mc_row(node->per_item, MANTISSA)[mc_at(items, i)]);
+    return MC_OK;
+}
+
 static mc_status features(const mc_kernel *node, mc_features *map, mc_context *context)
 {
     MC_TRY(mc_kernel_features(node->operands[0], map, context));
@@ -191,6 +204,7 @@ const mc_kernel_type mc_normalize_type = {
     .fill = fill,
     .diagonal = diagonal,
     .single = single,
+    .linear = linear,
     .chain = chain,
     .features = features,
 };

@@ -28,12 +28,14 @@ const mc_vector_kind mc_linear = {
     linear,
     linear_derivative,
     .features = linear_features,
+    .is_linear = true,
 };
 
 const mc_vector_kind mc_cosine = {
     {"cosine", "<x,z> / (|x| |z|)"},
     MC_PRODUCTS,
     .features = linear_features,
+    .is_linear = true,
     .normalized = true,
 };
 
