@@ -141,9 +141,7 @@ static gsl_matrix *fit(mc_kernel *kernel, const mc_recipe *recipe, mc_index item
         return NULL;
     for (size_t r = 0; r < targets->size1; r++)
         mc_subtract_mean(mc_row(targets, r), items.count);
-    bool solved = false;
-    if (mc_ridge_solve_packed(gram, 1, targets, &solved, context) != MC_OK ||
-        (!solved && mc_ridge_refuse(1, false, context) != MC_OK))
+    if (mc_ridge_solve_double(gram, 1, targets, context) != MC_OK)
         return NULL;
     gsl_matrix *coefficients = mc_matrix_new(items.count, targets->size1, context);
     if (coefficients != NULL)

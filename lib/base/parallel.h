@@ -24,4 +24,8 @@ typedef struct {
  * reports no progress. */
 mc_status mc_parallel(const mc_loop *loop, mc_context *context);
 
+/* For a step that needs the results of an earlier one in the same loop: sleeps until that has
+ * ended. It is false once the loop has failed, and the caller should then just return MC_OK. */
+bool mc_await_step(size_t step);
+
 #endif

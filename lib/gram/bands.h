@@ -34,8 +34,8 @@ static inline gsl_matrix mc_gram_kept_band(const mc_gram *gram, size_t band)
                    rows.count, width);
 }
 
-/* Writes one band of the operator into a matrix of its shape. */
-mc_status mc_gram_fill_band(const mc_gram *gram, size_t band, gsl_matrix *part,
+/* Writes one band of the operator, from a column on, into a matrix of its height. */
+mc_status mc_gram_fill_band(const mc_gram *gram, size_t band, size_t column, gsl_matrix *part,
                             mc_context *context);
 
 /* Allocates as many of the first bands as fit beside the spare bytes, and leaves them unfilled. */

@@ -193,14 +193,15 @@ mc_gram *mc_gram_new(mc_kernel *kernel, bool centered, double spare_bytes, mc_co
     return MC_TAKE(gram);
 }
 
-mc_status mc_gram_fill_band(const mc_gram *gram, size_t band, gsl_matrix *part, mc_context *context)
+mc_status mc_gram_fill_band(const mc_gram *gram, size_t band, size_t column, gsl_matrix *part,
+                            mc_context *context)
 {
     const gsl_matrix kept = mc_gram_kept_band(gram, band);
-    const mc_index rows = mc_gram_band_rows(gram, band), columns = mc_range(0, kept.size2);
-    if (kept.data != NULL)
-        gsl_matrix_memcpy(part, &kept);
-    else
+    const mc_index rows = mc_gram_band_rows(gram, band), columns = mc_range(column, part->size2);
+    if (kept.data == NULL)
         MC_TRY(mc_kernel_fill_all(gram->kernel, rows, columns, part, context));
+    for (size_t i = 0; kept.data != NULL && i < rows.count; i++)
+        memcpy(mc_row(part, i), mc_row(&kept, i) + column, columns.count * sizeof(double));
     mc_center_tile(gram->centering, rows, columns, part);
     return MC_OK;
 }
@@ -210,7 +211,7 @@ mc_status mc_gram_triangle(const mc_gram *gram, gsl_matrix *matrix, mc_context *
     for (size_t band = 0; band < mc_gram_bands(gram); band++) {
         const mc_index rows = mc_gram_band_rows(gram, band);
         gsl_matrix part = mc_part(matrix, rows.first, 0, rows.count, rows.first + rows.count);
-        MC_TRY(mc_gram_fill_band(gram, band, &part, context));
+        MC_TRY(mc_gram_fill_band(gram, band, 0, &part, context));
     }
     return MC_OK;
 }

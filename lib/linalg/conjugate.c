@@ -8,6 +8,11 @@
 /* How many times the tolerance a true residual may be, once the recurrence has met it. */
 static const double allowed_drift = 1e5;
 
+/* The residual tends to fall faster in later steps than in the first. */
+static const double expected_speedup = 1.5;
+
+enum { STEPS_TO_JUDGE = 6 };
+
 typedef struct {
     double tolerance; /* for the residual's length */
     double rho;       /* the residual times the preconditioned residual; 0 before the first step */
@@ -81,18 +86,33 @@ static bool update_solutions(const iteration *state)
     return true;
 }
 
+/* Whether, at the pace of the later half of the steps so far, the rest would be far over the limit.
+ * The history has the logarithm of the least ratio up to each step. */
+static bool is_hopeless(const double *history, size_t step, size_t most_steps)
+{
+    if (step < mc_max(STEPS_TO_JUDGE, most_steps / 12))
+        return false;
+    const size_t half = step / 2;
+    const double pace = (history[half] - history[step]) / (double)(step - half);
+    return history[step] > expected_speedup * pace * (double)most_steps;
+}
+
 static mc_status iterate(const mc_linear_system *system, const iteration *state,
                          mc_convergence *outcome, mc_context *context)
 {
+    const size_t limit = (system->is_impatient ? 2 : 1) * system->most_steps;
+    MC_AUTO double *history = mc_allocate_raw(limit + 1, sizeof *history, context);
+    if (history == NULL)
+        return MC_NO_MEMORY;
     MC_AUTO_PROGRESS mc_solver_progress progress = {"solving", context};
     *outcome = MC_UNCONVERGED;
     double ratio = 0;
     for (size_t step = 0; !test_convergence(state, &ratio); step++) {
-        const double spent = (double)step / (double)system->most_steps;
-        if (step == system->most_steps ||
-            (system->is_impatient && spent > 0.2 && ratio > pow(system->tolerance, spent / 2 - 1)))
+        history[step] = fmin(log(ratio), step > 0 ? history[step - 1] : INFINITY);
+        if (step == limit ||
+            (system->is_impatient && is_hopeless(history, step, system->most_steps)))
             return MC_OK;
-        mc_report_residual(&progress, ratio, spent);
+        mc_report_residual(&progress, ratio, (double)step / (double)limit);
         MC_TRY(system->precondition(system->data, state->residuals, state->images, context));
         update_directions(state);
         MC_TRY(system->multiply(system->data, state->directions, state->images, context));

@@ -10,8 +10,8 @@ typedef struct {
     void *data;
     double tolerance; /* on the length of each residual, relative to its right-hand side */
     size_t most_steps;
-    /* The caller has another way. So, once a fifth of the steps are taken, give up if the residual
-     * falls at less than half the pace that would converge within them. */
+    /* The caller has another way, which takes as long as most_steps. So give up as soon as the
+     * steps that remain promise to be more than that, and at the latest after twice as many. */
     bool is_impatient;
 } mc_linear_system;
 

@@ -9,6 +9,7 @@
 #include "unit/support.h"
 
 #include <math.h>
+#include <sched.h>
 
 enum { SIZE = 160, WANTED = 8 };
 
@@ -56,6 +57,35 @@ START_TEST(threads_may_solve_at_once)
     assert_ok(mc_parallel(&loop, context));
     for (size_t i = 0; i < MC_COUNT(values); i++)
         ck_assert_double_eq_tol(values[i], (double)(SIZE - 1 + i), 1e-9);
+}
+END_TEST
+
+typedef struct {
+    size_t counts[200];
+    size_t failing; /* the step that fails, if any */
+} chain;
+
+static mc_status count_on(void *data, size_t step, size_t worker, mc_context *shared)
+{
+    (void)worker;
+    chain *job = data;
+    if (step > 0 && !mc_await_step(step - 1))
+        return MC_OK;
+    sched_yield();
+    if (step == job->failing)
+        return mc_fail(shared, MC_BAD_DATA, "the chain breaks");
+    job->counts[step] = 1 + (step > 0 ? job->counts[step - 1] : 0);
+    return MC_OK;
+}
+
+START_TEST(a_step_sees_what_it_awaits_or_learns_of_a_failure)
+{
+    chain job = {.failing = _i == 0 ? SIZE_MAX : 70};
+    mc_context_set_threads(context, 4);
+    const mc_loop loop = {NULL, MC_COUNT(job.counts), count_on, .data = &job};
+    ck_assert_int_eq(mc_parallel(&loop, context), _i == 0 ? MC_OK : MC_BAD_DATA);
+    for (size_t i = 0; i < loop.steps; i++)
+        ck_assert_uint_eq(job.counts[i], i < job.failing ? i + 1 : 0);
 }
 END_TEST
 
@@ -135,6 +165,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, every_copy_of_a_repeated_eigenvalue_is_found, 2 * 5, 2 * 10);
     tcase_add_test(tests, threads_may_solve_at_once);
+    tcase_add_loop_test(tests, a_step_sees_what_it_awaits_or_learns_of_a_failure, 0, 2);
     tcase_add_test(tests, the_centered_spectrum_is_that_of_the_centered_matrix);
     tcase_add_test(tests, a_few_of_many_equal_singular_values_are_found);
     tcase_add_test(tests, what_lapack_cannot_take_is_refused);

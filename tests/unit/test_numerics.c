@@ -5,10 +5,10 @@
 #include "linalg/cholesky.h"
 #include "linalg/conjugate.h"
 #include "linalg/leading.h"
-#include "linalg/packed.h"
 #include "linalg/rows.h"
 #include "linalg/singular.h"
 #include "linalg/symmetric.h"
+#include "linalg/tiled.h"
 #include "matrix/algebra.h"
 #include "reference/known_spectrum.h"
 #include "unit/support.h"
@@ -283,25 +283,72 @@ static void try_semidefinite(known_spectrum *known)
         judge(known, "residual", longest_residual(factor, factor, NULL, known->unit), 0);
 }
 
-/* The rows come in bands of 5, so that some band straddles the two halves of the layout. */
-static void try_packed(known_spectrum *known)
+static mc_status copy_part(const void *matrix, size_t row, size_t column, gsl_matrix *part,
+                           mc_context *unused)
 {
-    const size_t size = known->size;
-    MC_AUTO double *entries = mc_allocate_raw(size * (size + 1) / 2, sizeof *entries, context);
-    const mc_packed packed = {entries, size};
-    for (size_t first = 0; first < size; first += 5) {
-        const size_t count = mc_min(5, size - first);
-        const gsl_matrix band = mc_part(known->matrix, first, 0, count, first + count);
-        mc_packed_set_rows(packed, first, &band);
-    }
-    MC_AUTO_MATRIX gsl_matrix *sides = sides_of(known);
-    MC_AUTO_MATRIX gsl_matrix *solutions = mc_matrix_copy(sides, context);
+    (void)unused;
+    const gsl_matrix from = mc_part(matrix, row, column, part->size1, part->size2);
+    gsl_matrix_memcpy(part, &from);
+    return MC_OK;
+}
+
+/* The solutions for the sides, which the caller frees; or NULL if there is no factor. */
+static gsl_matrix *solve_by_tiles(const known_spectrum *known, mc_tiled factor, size_t threads,
+                                  const gsl_matrix *sides)
+{
+    const size_t size = factor.size = known->size;
+    const size_t bytes = factor.stride > 0 ? size * factor.stride * sizeof(double)
+                                           : (size_t)mc_tiled_bytes(size, factor.is_single);
+    MC_AUTO void *entries = mc_allocate_raw(bytes, 1, context);
+    factor.entries = entries;
+    const mc_tiled_source source = {copy_part, known->matrix, known->scale,
+                                    THRESHOLD * (double)size * DBL_EPSILON * known->scale};
+    mc_context team = mc_subcontext(context);
+    team.threads = threads;
+    bool definite = false;
+    assert_ok(mc_tiled_factor(&factor, &source, &definite, &team));
+    if (!definite)
+        return NULL;
+    gsl_matrix *solutions = mc_matrix_copy(sides, context);
     gsl_matrix_scale(solutions, known->scale);
-    const bool solved =
-        mc_packed_solve(packed, THRESHOLD * (double)size * DBL_EPSILON * known->scale, solutions);
-    ck_assert(solved == (least_value(known) > 0));
-    if (solved)
-        judge(known, "residual", longest_residual(known->unit, solutions, NULL, sides), 0);
+    assert_ok(mc_tiled_solve(&factor, solutions, &team));
+    return solutions;
+}
+
+static void try_tiled(known_spectrum *known)
+{
+    MC_AUTO_MATRIX gsl_matrix *sides = sides_of(known);
+    const mc_tiled layouts[] = {{0}, {.stride = known->size + 1}};
+    for (size_t i = 0; i < MC_COUNT(layouts); i++) {
+        MC_AUTO_MATRIX gsl_matrix *alone = solve_by_tiles(known, layouts[i], 1, sides);
+        MC_AUTO_MATRIX gsl_matrix *shared = solve_by_tiles(known, layouts[i], 3, sides);
+        ck_assert((alone != NULL) == (least_value(known) > 0) &&
+                  (shared != NULL) == (alone != NULL));
+        if (alone == NULL)
+            continue;
+        judge(known, "residual", longest_residual(known->unit, alone, NULL, sides), 0);
+        ck_assert(gsl_matrix_equal(alone, shared));
+    }
+}
+
+/* With a ridge there is a factor at any scale, whose solutions are right but for their lengths. */
+static void try_tiled_single(known_spectrum *known)
+{
+    const double ridge = 0.01;
+    gsl_matrix_add_diagonal(known->unit, ridge);
+    gsl_matrix_add_diagonal(known->matrix, ridge * known->scale);
+    MC_AUTO_MATRIX gsl_matrix *sides = sides_of(known);
+    MC_AUTO_MATRIX gsl_matrix *found =
+        solve_by_tiles(known, (mc_tiled){.is_single = true}, 3, sides);
+    ck_assert((found != NULL) == (least_value(known) > -ridge));
+    if (found == NULL)
+        return;
+    MC_AUTO_MATRIX gsl_matrix *images = mc_matrix_copy(sides, context);
+    multiply(known->unit, found, images, context);
+    for (size_t i = 0; i < found->size1; i++)
+        cblas_dscal((int)known->size, mc_row_length(sides, i) / mc_row_length(images, i),
+                    mc_row(found, i), 1);
+    ck_assert_double_le(longest_residual(known->unit, found, NULL, sides), 1e-4);
 }
 
 static mc_status leave_alone(void *data, const gsl_matrix *vectors, gsl_matrix *products,
@@ -350,7 +397,8 @@ static const struct {
                {"singular", try_singular, {1, 2, 7, 33}},
                {"singular, few", try_few_singular, {101}},
                {"Cholesky", try_cholesky, {1, 2, 7, 101}},
-               {"packed Cholesky", try_packed, {1, 2, 7, 12, 101}},
+               {"tiled", try_tiled, {1, 32, 33, 101}},
+               {"tiled in single precision", try_tiled_single, {1, 33, 101}},
                {"semidefinite", try_semidefinite, {1, 2, 7, 101}},
                {"conjugate gradients", try_conjugate, {1, 2, 7, 65}}};
 

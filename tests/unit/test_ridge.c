@@ -1,5 +1,6 @@
 /* Ridge regression, its variance, leave-one-out and pivoting, against their definitions. */
 #include "lowrank/pivot.h"
+#include "mercer/vector.h"
 #include "method/ridge/ridge.h"
 #include "model/learner.h"
 #include "unit/support.h"
@@ -165,6 +166,53 @@ START_TEST(iteration_matches_the_factor)
 }
 END_TEST
 
+/* The last lambda is lost in the rounding of floats, so that refinement must own to failing. */
+START_TEST(a_refined_single_factor_matches_the_double_one)
+{
+    enum { SIZE = 150 };
+    const double scales[] = {1, 1e-200, 1e200, 1}, lambdas[] = {0.01, 0.1, 0.1, 1e-9};
+    const size_t which = (size_t)_i / 2, rows = 1 + which % 3;
+    const bool centered = _i % 2 == 1;
+    char expression[32];
+    snprintf(expression, sizeof expression, "%g * K1", scales[which]);
+    MC_AUTO_KERNEL mc_kernel *stored = random_kernel(GAUSSIAN, SIZE);
+    MC_AUTO_KERNEL mc_kernel *kernel = mc_kernel_compose(expression, &stored, 1, context);
+    MC_AUTO_GRAM mc_gram *gram = mc_gram_new(kernel, centered, which == 1 ? INFINITY : 0, context);
+    MC_AUTO_MATRIX gsl_matrix *targets = random_matrix(rows, SIZE, -1, 1);
+    MC_AUTO_MATRIX gsl_matrix *refined = mc_matrix_new(rows, SIZE, context);
+    for (size_t k = 0; centered && k < rows; k++)
+        mc_subtract_mean(mc_row(targets, k), SIZE);
+    const double lambda = lambdas[which] * scales[which];
+    bool solved = false;
+    assert_ok(mc_ridge_solve_single(gram, lambda, targets, 20, refined, &solved, context));
+    ck_assert(solved == (which < 3));
+    assert_ok(mc_ridge_solve_double(gram, lambda, targets, context));
+    gsl_matrix_scale(targets, lambda);
+    gsl_matrix_scale(refined, lambda);
+    if (solved)
+        assert_close(refined, targets, 1e-10);
+}
+END_TEST
+
+/* Iteration is helped by a large lambda, by a low rank, or by a matrix near the identity. */
+START_TEST(the_forecast_factors_only_what_is_hard)
+{
+    enum { SIZE = 6000 };
+    const struct {
+        double gamma, lambda;
+    } problems[] = {{0.3, 1e-3}, {0.3, 100}, {1e-3, 1e-3}, {30, 1e-9}};
+    const mc_vector_options options = {{"gaussian", {{"gamma", problems[_i].gamma}}}};
+    MC_AUTO_MATRIX gsl_matrix *points = random_matrix(SIZE, 10, -1.7, 1.7);
+    MC_AUTO_MATRIX gsl_matrix *targets = mc_matrix_zeros(1, SIZE, context);
+    MC_AUTO_KERNEL mc_kernel *kernel = mc_vector_kernel(points, &options, context);
+    const mc_ridge_problem problem = {kernel, .lambdas = &problems[_i].lambda, .count = 1,
+                                      .targets = targets};
+    mc_ridge_route route = MC_RIDGE_FACTOR;
+    assert_ok(mc_ridge_forecast(&problem, &route, context));
+    ck_assert_int_eq(route, _i == 0 ? MC_RIDGE_FACTOR_UNCACHED : MC_RIDGE_ITERATE);
+}
+END_TEST
+
 /* One lambda is easy for iteration, and the other hard. */
 START_TEST(a_large_fit_meets_its_equations)
 {
@@ -251,6 +299,8 @@ void add_tests(TCase *tests)
                         MC_COUNT(cases));
     tcase_add_loop_test(tests, left_out_accuracy_matches_refitting, 2, 5);
     tcase_add_loop_test(tests, iteration_matches_the_factor, 0, 2 * MC_COUNT(cases));
+    tcase_add_loop_test(tests, a_refined_single_factor_matches_the_double_one, 0, 8);
+    tcase_add_loop_test(tests, the_forecast_factors_only_what_is_hard, 0, 4);
     tcase_add_test(tests, a_large_fit_meets_its_equations);
     tcase_add_loop_test(tests, hopeless_systems_name_their_cause, 0, 4);
     tcase_add_loop_test(tests, pivots_leave_the_trace_that_they_report, 0, 4);

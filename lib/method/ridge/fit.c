@@ -1,8 +1,8 @@
-/* Fitting ridge models: small systems are factored, and large ones iterated on first. */
+/* Fitting ridge models: small systems are factored, and large ones solved as cost.c advises. */
 #include "method/ridge/calibration.h"
 
 #include "base/array.h"
-#include "linalg/cholesky.h"
+#include "linalg/tiled.h"
 
 #include <gsl/gsl_blas.h>
 #include <math.h>
@@ -44,25 +44,39 @@ static mc_status set_coefficients(mc_model *model, const mc_ridge_problem *probl
     return MC_OK;
 }
 
+static mc_status solve_by_triangle(mc_gram *gram, double lambda, const gsl_matrix *targets,
+                                   gsl_matrix *solution, mc_context *context)
+{
+    bool solved = false;
+    if (mc_ridge_prefers_single(gram, targets->size1, context))
+        MC_TRY(mc_ridge_solve_single(gram, lambda, targets,
+                                     mc_ridge_refining_steps(gram, targets->size1), solution,
+                                     &solved, context));
+    if (solved)
+        return MC_OK;
+    gsl_matrix_memcpy(solution, targets);
+    return mc_ridge_solve_double(gram, lambda, solution, context);
+}
+
 /* Gives the factor of the system, which the caller frees. */
-static gsl_matrix *solve_directly(const mc_ridge_system *system, double lambda,
-                                  const gsl_matrix *targets, gsl_matrix *solution,
-                                  mc_context *context)
+static gsl_matrix *solve_by_square(const mc_ridge_system *system, double lambda,
+                                   const gsl_matrix *targets, gsl_matrix *solution,
+                                   mc_context *context)
 {
     mc_gram *gram = system->gram;
     mc_gram_spare(gram, mc_ridge_factor_bytes(gram->size), context);
-    gsl_matrix *factor = mc_ridge_factor(system, lambda, context);
+    MC_AUTO_MATRIX gsl_matrix *factor = mc_ridge_factor(system, lambda, context);
     if (factor == NULL)
         return NULL;
-    const gsl_matrix square = mc_part(factor, 0, 0, gram->size, gram->size);
+    const mc_tiled square = {factor->data, gram->size, .stride = factor->tda};
     gsl_matrix_memcpy(solution, targets);
-    mc_cholesky_solve(&square, solution);
-    return factor;
+    return mc_tiled_solve(&square, solution, context) == MC_OK ? MC_TAKE(factor) : NULL;
 }
 
 typedef struct {
-    bool iterates, keeps_factor;
-    bool calibrates; /* now, since a model will have neither the matrix nor its factor */
+    bool is_large, keeps_factor;
+    bool calibrates;      /* now, since a model will have neither the matrix nor its factor */
+    mc_ridge_route route; /* of a large system */
 } plan;
 
 typedef struct {
@@ -116,8 +130,8 @@ static mc_status fit_each(const mc_ridge_problem *problem, const mc_ridge_system
     if (solutions == NULL || solved == NULL)
         return context->status;
     if (chosen.calibrates)
-        MC_TRY(draw_samples(problem, chosen.iterates, &held, context));
-    if (chosen.iterates)
+        MC_TRY(draw_samples(problem, chosen.is_large, &held, context));
+    if (chosen.is_large && chosen.route == MC_RIDGE_ITERATE)
         MC_TRY(mc_ridge_iterate(problem, system, solutions, solved, held.each, context));
     for (size_t i = 0; i < count; i++) {
         gsl_matrix solution = mc_part(solutions, i * rows, 0, rows, size);
@@ -127,14 +141,15 @@ static mc_status fit_each(const mc_ridge_problem *problem, const mc_ridge_system
         mc_ridge_state *state = models[i]->state;
         state->lambda = problem->lambdas[i];
         state->intercept = problem->centered;
-        if (!solved[i] && chosen.iterates && !chosen.calibrates) {
-            gsl_matrix_memcpy(&solution, problem->targets);
-            MC_TRY(
-                mc_ridge_solve_packed(system->gram, state->lambda, &solution, &solved[i], context));
+        if (!solved[i] && chosen.is_large && !chosen.calibrates) {
+            MC_TRY(solve_by_triangle(system->gram, state->lambda, problem->targets, &solution,
+                                     context));
+            solved[i] = true;
         }
         MC_AUTO_MATRIX gsl_matrix *factor =
-            solved[i] ? NULL
-                      : solve_directly(system, state->lambda, problem->targets, &solution, context);
+            solved[i]
+                ? NULL
+                : solve_by_square(system, state->lambda, problem->targets, &solution, context);
         if (!solved[i] && factor == NULL)
             return context->status;
         MC_TRY(set_coefficients(models[i], problem, system, &solution, context));
@@ -146,23 +161,33 @@ static mc_status fit_each(const mc_ridge_problem *problem, const mc_ridge_system
     return MC_OK;
 }
 
+/* What the cache of entries must leave of the budget. */
+static double spare_bytes(const mc_ridge_problem *problem, plan chosen, const mc_context *context)
+{
+    const size_t size = problem->targets->size2, rows = problem->targets->size1;
+    if (chosen.route == MC_RIDGE_FACTOR_UNCACHED)
+        return INFINITY;
+    const double solver = !chosen.is_large ? mc_ridge_factor_bytes(size)
+                          : chosen.route == MC_RIDGE_FACTOR
+                              ? mc_ridge_single_bytes(size, rows, context)
+                              : mc_ridge_iteration_bytes(size, rows, chosen.calibrates, context);
+    return solver + (double)((2 * problem->count + 1) * rows) * (double)size * sizeof(double);
+}
+
 mc_status mc_ridge_fit_exact(mc_ridge_problem *problem, mc_model **models, mc_context *context)
 {
     MC_TRY(mc_ridge_set_targets(problem, context));
-    const size_t size = problem->targets->size2, rows = problem->targets->size1;
-    const double factor_bytes = mc_ridge_factor_bytes(size);
-    const bool iterates = size > MC_RIDGE_SMALL || factor_bytes > (double)context->memory;
+    const size_t size = problem->targets->size2;
+    const bool is_large =
+        size > MC_RIDGE_SMALL || mc_ridge_factor_bytes(size) > (double)context->memory;
     const bool loses_matrix = mc_ridge_loses_matrix(problem->kernel);
-    const bool keeps_factor = loses_matrix && !iterates && problem->count == 1;
-    const plan chosen = {iterates, keeps_factor,
-                         problem->calibrates && loses_matrix && !keeps_factor};
-    const double spare =
-        (double)((2 * problem->count + 1) * rows) * (double)size * sizeof(double) +
-        (iterates ? mc_ridge_iteration_bytes(size, rows, chosen.calibrates, context)
-                  : factor_bytes);
+    const bool keeps_factor = loses_matrix && !is_large && problem->count == 1;
+    plan chosen = {is_large, keeps_factor, problem->calibrates && loses_matrix && !keeps_factor};
+    if (is_large && !chosen.calibrates)
+        MC_TRY(mc_ridge_forecast(problem, &chosen.route, context));
     MC_AUTO_RIDGE_SYSTEM mc_ridge_system system = {0};
     MC_TRY(mc_ridge_system_open(&system, problem->kernel, problem->weights, problem->centered,
-                                spare, context));
+                                spare_bytes(problem, chosen, context), context));
     MC_TRY(mc_ridge_check_scale(problem, system.gram->largest * ((double)size / system.total),
                                 context));
     mc_ridge_scale_columns(problem->targets, system.roots);

@@ -5,17 +5,16 @@
 #include "linalg/cholesky.h"
 #include "linalg/conjugate.h"
 #include "linalg/rows.h"
+#include "linalg/tile.h"
+#include "linalg/tiled.h"
 #include "lowrank/pivot.h"
 #include "method/ridge/calibration.h"
 
 #include <gsl/gsl_blas.h>
 #include <math.h>
 
-enum { MOST_STEPS = 1000, RANK_PER_ROOT = 10 };
+enum { MOST_STEPS = 1000 };
 
-static const double TOLERANCE = 1e-12;
-/* Of the budget that the vectors leave. */
-static const double PIVOTS_SHARE = 0.9;
 /* Once the trace left is so many lambdas, more pivots cost more than the steps that they save. */
 static const double LAMBDAS_LEFT = 20;
 /* Of the trace. Below this, Woodbury's subtraction would leave nothing but rounding. */
@@ -27,6 +26,7 @@ static const double HELD_OUT_SHARE = 0.1;
 typedef struct {
     const mc_gram *gram;
     const mc_pivoted *pivoted;
+    bool holds_out, can_factor;
     double lambda;
     gsl_matrix *inner;       /* F F' */
     gsl_matrix *core;        /* the factor of F F' + shift I; empty if nothing is known of A */
@@ -35,44 +35,6 @@ typedef struct {
     /* With those and an intercept: the unit vector along the other items' roots; else NULL. */
     gsl_matrix *null;
 } solver;
-
-/* The targets and solutions, and the copies of them that a step makes. */
-static double vector_bytes(size_t size, size_t rows, bool holds_out, const mc_context *context)
-{
-    const size_t copies = (holds_out ? 4U : 2U) + MC_CONJUGATE_COPIES + mc_gram_copies(context);
-    return (double)(rows * copies) * (double)size * sizeof(double);
-}
-
-static double preconditioner_bytes(size_t size, size_t rank)
-{
-    return (double)rank * (double)(size + 2 * rank) * sizeof(double);
-}
-
-/* Pivots save whole passes, so they come before cached entries. */
-static size_t most_rank(size_t size, size_t rows, bool holds_out, const mc_context *context)
-{
-    const double available =
-        PIVOTS_SHARE * (mc_gram_budget(context) - vector_bytes(size, rows, holds_out, context));
-    size_t rank = mc_min(size / 4, (size_t)(RANK_PER_ROOT * sqrt((double)size)));
-    while (rank > 0 && preconditioner_bytes(size, rank) > available)
-        rank--;
-    return rank;
-}
-
-double mc_ridge_iteration_bytes(size_t size, size_t rows, bool holds_out, const mc_context *context)
-{
-    return vector_bytes(size, rows, holds_out, context) +
-           preconditioner_bytes(size, most_rank(size, rows, holds_out, context));
-}
-
-mc_status mc_ridge_multiply(const mc_gram *gram, double lambda, const gsl_matrix *vectors,
-                            gsl_matrix *products, mc_context *context)
-{
-    MC_TRY(mc_gram_multiply(gram, vectors, products, context));
-    for (size_t i = 0; i < vectors->size1; i++)
-        cblas_daxpy((int)vectors->size2, lambda, mc_row(vectors, i), 1, mc_row(products, i), 1);
-    return MC_OK;
-}
 
 /* Removes from each row what a solution has none of, if items are held out. */
 static void constrain(const solver *job, gsl_matrix *vectors)
@@ -101,14 +63,16 @@ static mc_status multiply(void *data, const gsl_matrix *vectors, gsl_matrix *pro
 static mc_status precondition(void *data, const gsl_matrix *vectors, gsl_matrix *products,
                               mc_context *context)
 {
-    (void)context;
     const solver *job = data;
     const gsl_matrix *factor = job->pivoted->factor;
     gsl_matrix_memcpy(products, vectors);
     if (job->core->size1 > 0) {
-        gsl_blas_dgemm(CblasNoTrans, CblasTrans, 1, vectors, factor, 0, job->coordinates);
-        mc_cholesky_solve(job->core, job->coordinates);
-        gsl_blas_dgemm(CblasNoTrans, CblasNoTrans, -1, job->coordinates, factor, 1, products);
+        const mc_tiled core = {job->core->data, job->core->size1, .stride = job->core->tda};
+        gsl_matrix_set_zero(job->coordinates);
+        MC_TRY(mc_subtract_product(job->coordinates, vectors, factor, true, context));
+        gsl_matrix_scale(job->coordinates, -1);
+        MC_TRY(mc_tiled_solve(&core, job->coordinates, context));
+        MC_TRY(mc_subtract_product(products, job->coordinates, factor, false, context));
     }
     for (size_t i = 0; job->gram->centered && job->null == NULL && i < products->size1; i++)
         mc_subtract_mean(mc_row(products, i), products->size2);
@@ -129,22 +93,10 @@ static bool set_lambda(solver *job, double lambda)
     return mc_cholesky(job->core, 0);
 }
 
-/* How many steps take as long as factoring, from rough nanoseconds for each entry of the triangle.
- */
-static size_t steps_worth_taking(const mc_gram *gram, size_t rows)
+static size_t most_steps(const solver *job, size_t rows)
 {
-    const double step = 0.8 + 0.15 * (double)rows + mc_gram_recomputing_cost(gram);
-    return (size_t)((double)gram->size / 32 / step);
-}
-
-static bool can_factor(const mc_gram *gram, const mc_context *context)
-{
-    return mc_ridge_factor_bytes(gram->size) <= (double)context->memory;
-}
-
-static size_t most_steps(const mc_gram *gram, size_t rows, const mc_context *context)
-{
-    return can_factor(gram, context) ? steps_worth_taking(gram, rows) : MOST_STEPS;
+    return job->can_factor ? mc_ridge_iterating_steps(job->gram, job->lambda, rows, job->holds_out)
+                           : MOST_STEPS;
 }
 
 static mc_status explain(const solver *job, mc_convergence outcome, mc_context *context)
@@ -163,19 +115,17 @@ static mc_status explain(const solver *job, mc_convergence outcome, mc_context *
 static mc_status solve(solver *job, const gsl_matrix *targets, double lambda, gsl_matrix *solution,
                        bool *solved, mc_context *context)
 {
-    const mc_linear_system system = {multiply,
-                                     precondition,
-                                     job,
-                                     TOLERANCE,
-                                     most_steps(job->gram, targets->size1, context),
-                                     can_factor(job->gram, context)};
+    const bool has_core = set_lambda(job, lambda);
+    const mc_linear_system system = {
+        multiply,       precondition, job, MC_RIDGE_TOLERANCE, most_steps(job, targets->size1),
+        job->can_factor};
     const bool singular =
         job->pivoted->residual == 0 && lambda <= mc_ridge_singular_tolerance(job->gram);
     mc_convergence outcome = MC_NOT_POSITIVE;
-    if (set_lambda(job, lambda) && !singular)
+    if (has_core && !singular)
         MC_TRY(mc_conjugate_gradients(&system, targets, solution, &outcome, context));
     *solved = outcome == MC_CONVERGED;
-    return *solved || can_factor(job->gram, context) ? MC_OK : explain(job, outcome, context);
+    return *solved || job->can_factor ? MC_OK : explain(job, outcome, context);
 }
 
 /* Takes the held-out items' part out of F F', with the core as scratch. */
@@ -201,7 +151,7 @@ static double refit_tolerance(const solver *job, const gsl_matrix *sides, const 
             missed = hypot(missed, job->lambda * mc_row(whole, k)[mc_at(job->absent, i)]);
         tolerance = fmin(tolerance, HELD_OUT_SHARE * missed / mc_row_length(sides, k));
     }
-    return fmax(tolerance, sqrt(TOLERANCE));
+    return fmax(tolerance, sqrt(MC_RIDGE_TOLERANCE));
 }
 
 /* Sets the held-out errors of one lambda, whose solution on all items is known. */
@@ -215,7 +165,7 @@ static mc_status refit(solver *job, const gsl_matrix *targets, const double *roo
     constrain(job, sides);
     const mc_linear_system system = {multiply, precondition, job,
                                      refit_tolerance(job, sides, whole),
-                                     most_steps(job->gram, targets->size1, context)};
+                                     most_steps(job, targets->size1)};
     mc_convergence outcome = MC_UNCONVERGED;
     MC_TRY(mc_conjugate_gradients(&system, sides, solution, &outcome, context));
     if (outcome != MC_CONVERGED) {
@@ -270,11 +220,11 @@ mc_status mc_ridge_iterate(const mc_ridge_problem *problem, const mc_ridge_syste
 {
     const mc_gram *gram = system->gram;
     const size_t rows = problem->targets->size1;
-    MC_TRY(mc_require_memory(vector_bytes(gram->size, rows, held != NULL, context),
+    MC_TRY(mc_require_memory(mc_ridge_vector_bytes(gram->size, rows, held != NULL, context),
                              "solving by conjugate gradients", "raise --memory, or use --rank",
                              context));
-    mc_pivot_options options = {most_rank(gram->size, rows, held != NULL, context), INFINITY,
-                                gram->centered ? gram->means : NULL};
+    mc_pivot_options options = {mc_ridge_most_rank(gram->size, rows, held != NULL, context),
+                                INFINITY, gram->centered ? gram->means : NULL};
     for (size_t i = 0; i < problem->count; i++)
         options.tolerance = fmin(options.tolerance, LAMBDAS_LEFT * problem->lambdas[i]);
     MC_AUTO_PIVOTED mc_pivoted pivoted = {0};
@@ -287,7 +237,13 @@ mc_status mc_ridge_iterate(const mc_ridge_problem *problem, const mc_ridge_syste
         return context->status;
     if (rank > 0)
         gsl_blas_dsyrk(CblasLower, CblasNoTrans, 1, pivoted.factor, 0, inner);
-    solver job = {gram, &pivoted, .inner = inner, .core = core, .coordinates = coordinates};
+    solver job = {gram,
+                  &pivoted,
+                  held != NULL,
+                  mc_ridge_can_factor(gram->size, held != NULL, context),
+                  .inner = inner,
+                  .core = core,
+                  .coordinates = coordinates};
     for (size_t i = 0; i < problem->count; i++) {
         gsl_matrix solution = mc_part(solutions, i * rows, 0, rows, gram->size);
         if (!solved[i])

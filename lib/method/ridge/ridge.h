@@ -14,6 +14,9 @@
 /* Up to so many items the system is factored, and a model on a stored matrix keeps the factor. */
 enum { MC_RIDGE_SMALL = 2000 };
 
+/* Conjugate gradients stop once a residual is this share of the length of its targets. */
+#define MC_RIDGE_TOLERANCE 1e-12
+
 /* The state of a model: what the variances of an exact one need, the weights of a smoother, and
  * the calibration of any that could not find it again. */
 typedef struct {
@@ -85,6 +88,28 @@ mc_status mc_ridge_system_open(mc_ridge_system *system, mc_kernel *kernel, const
 /* Multiplies each column by its factor. Factors of NULL change nothing. */
 void mc_ridge_scale_columns(gsl_matrix *matrix, const double *factors);
 
+/* budget.c */
+
+/* The bytes of so many rows of targets, their solutions, and the copies that a step makes. */
+double mc_ridge_vector_bytes(size_t size, size_t rows, bool holds_out, const mc_context *context);
+
+/* The most pivots that the preconditioner takes. */
+size_t mc_ridge_most_rank(size_t size, size_t rows, bool holds_out, const mc_context *context);
+
+/* The bytes that iterating takes beside the operator: those and the preconditioner's. */
+double mc_ridge_iteration_bytes(size_t size, size_t rows, bool holds_out,
+                                const mc_context *context);
+
+/* The bytes that mc_ridge_solve_single takes beside the operator. */
+double mc_ridge_single_bytes(size_t size, size_t rows, const mc_context *context);
+
+/* The bytes of mc_ridge_factor. */
+double mc_ridge_factor_bytes(size_t size);
+
+/* Whether the budget holds the factor: a square one if the system is small or items are held out,
+ * else a triangle. */
+bool mc_ridge_can_factor(size_t size, bool holds_out, const mc_context *context);
+
 /* dense.c */
 
 /* Writes the lower triangle of A + lambda I. A centred A is null on the ones, which no solution has
@@ -92,6 +117,10 @@ void mc_ridge_scale_columns(gsl_matrix *matrix, const double *factors);
 mc_status mc_ridge_triangle(const mc_gram *gram, double lambda, gsl_matrix *matrix,
                             mc_context *context);
 double mc_ridge_null_eigenvalue(const mc_gram *gram);
+
+/* Multiplies each row of vectors by A + lambda I. */
+mc_status mc_ridge_multiply(const mc_gram *gram, double lambda, const gsl_matrix *vectors,
+                            gsl_matrix *products, mc_context *context);
 
 /* A pivot or eigenvalue below the first may be rounding alone, and the system counts as singular.
  * One below minus the second cannot be rounding, and it counts as indefinite. */
@@ -105,22 +134,40 @@ mc_status mc_ridge_refuse(double lambda, bool singular, mc_context *context);
  * means of K's rows, which count only with an intercept. The caller sees that its bytes fit the
  * budget, and frees it. */
 gsl_matrix *mc_ridge_factor(const mc_ridge_system *system, double lambda, mc_context *context);
-double mc_ridge_factor_bytes(size_t size);
 
-/* Replaces right-hand sides with their solutions, by a factor of half those bytes that it does not
- * keep. It leaves unsolved a system that mc_ridge_factor would refuse. */
-mc_status mc_ridge_solve_packed(mc_gram *gram, double lambda, gsl_matrix *rows, bool *solved,
+/* These two solve by a triangle that they do not keep, and make room for it in the gram's cache.
+ * The first replaces right-hand sides with their solutions, or fails as mc_ridge_factor does. The
+ * second factors in single precision, refines in double by impatient conjugate gradients, and sets
+ * whether that succeeded. */
+mc_status mc_ridge_solve_double(mc_gram *gram, double lambda, gsl_matrix *rows,
+                                mc_context *context);
+mc_status mc_ridge_solve_single(mc_gram *gram, double lambda, const gsl_matrix *targets,
+                                size_t most_steps, gsl_matrix *solution, bool *solved,
                                 mc_context *context);
 
+/* cost.c */
+
+typedef enum {
+    MC_RIDGE_ITERATE, /* first, and factor if that gives up */
+    MC_RIDGE_FACTOR,
+    MC_RIDGE_FACTOR_UNCACHED /* the few passes over the kernel do not pay for a cache */
+} mc_ridge_route;
+
+/* How to begin on a large problem whose targets are set, and which holds no items out. It judges by
+ * a few pivots, before any pass over the kernel, and iterates when in doubt. */
+mc_status mc_ridge_forecast(const mc_ridge_problem *problem, mc_ridge_route *route,
+                            mc_context *context);
+
+/* Whether mc_ridge_solve_single fits the budget, and should be the faster for so many targets. */
+bool mc_ridge_prefers_single(const mc_gram *gram, size_t rows, const mc_context *context);
+
+/* How many steps of mc_ridge_iterate take as long as the factor that would replace them. */
+size_t mc_ridge_iterating_steps(const mc_gram *gram, double lambda, size_t rows, bool holds_out);
+
+/* How many steps with a single factor take as long as a double one. */
+size_t mc_ridge_refining_steps(const mc_gram *gram, size_t rows);
+
 /* iterate.c */
-
-/* Multiplies each row of vectors by A + lambda I. */
-mc_status mc_ridge_multiply(const mc_gram *gram, double lambda, const gsl_matrix *vectors,
-                            gsl_matrix *products, mc_context *context);
-
-/* The bytes that iterating takes beside the operator, for so many rows of targets. */
-double mc_ridge_iteration_bytes(size_t size, size_t rows, bool holds_out,
-                                const mc_context *context);
 
 /* Solves for each lambda that is not solved yet, into its rows of solutions, and sets whether it
  * did. If the factor would fit the budget it gives up where that is faster; if not, to give up is
