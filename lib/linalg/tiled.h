@@ -16,17 +16,23 @@ typedef mc_status (*mc_part_function)(const void *data, size_t row, size_t colum
 typedef struct {
     mc_part_function fill;
     const void *data;
-    double largest;     /* about the size of the largest entry */
+    double largest;     /* about the size of the largest entry; only a single factor needs it */
     double least_pivot; /* as for mc_cholesky */
 } mc_tiled_source;
 
-/* Where the lower triangle of a factor lies. It borrows the entries. */
+/* Where the lower triangle of a factor, of at least one row, lies. It borrows the entries. */
 typedef struct {
     void *entries;
     size_t size;
     bool is_single;
     size_t stride; /* of a square matrix; 0 for the triangle's tiles alone, one after another */
 } mc_tiled;
+
+/* A factor in the first rows of a matrix, as many as it has columns. */
+static inline mc_tiled mc_tiled_square(const gsl_matrix *matrix)
+{
+    return (mc_tiled){matrix->data, matrix->size2, .stride = matrix->tda};
+}
 
 /* The bytes of the entries, if the stride is 0: little over half those of a square. */
 double mc_tiled_bytes(size_t size, bool is_single);

@@ -3,6 +3,7 @@
 #include "lowrank/pivot.h"
 
 #include "base/array.h"
+#include "base/parallel.h"
 #include "base/random.h"
 #include "gram/centering.h"
 
@@ -12,7 +13,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { BLOCK = 96 };
+/* The candidates that are drawn at once, and the columns of F that a thread takes at once. */
+enum { BLOCK = 96, SLICE = 512 };
 
 /* As shares of the largest diagonal entry: a residual below the first counts as 0, and one below
  * minus the second shows that the kernel is indefinite. */
@@ -118,21 +120,44 @@ static size_t accept_or_reject(factoring *job)
     return count;
 }
 
+/* The kernel's rows for some accepted pivots, on their way to being rows of F. */
+typedef struct {
+    const factoring *job;
+    gsl_matrix rows, known;
+} extension;
+
+static mc_status extend_slice(void *data, size_t step, size_t worker, mc_context *context)
+{
+    (void)worker;
+    (void)context;
+    const extension *next = data;
+    const gsl_matrix *factor = next->job->result->factor;
+    const size_t count = next->rows.size1, first = step * SLICE;
+    const size_t width = mc_min(SLICE, factor->size2 - first);
+    const gsl_matrix above = mc_part(factor, 0, first, factor->size1, width);
+    const gsl_matrix corner = mc_part(next->job->square, 0, 0, count, count);
+    gsl_matrix rows = mc_part(&next->rows, 0, first, count, width);
+    gsl_blas_dgemm(CblasTrans, CblasNoTrans, -1, &next->known, &above, 1, &rows);
+    gsl_blas_dtrsm(CblasLeft, CblasLower, CblasNoTrans, CblasNonUnit, 1, &corner, &rows);
+    double *diagonal = next->job->diagonal + first;
+    for (size_t i = 0; i < count; i++) {
+        const double *row = mc_row(&rows, i);
+        for (size_t j = 0; j < width; j++)
+            diagonal[j] -= diagonal[j] > 0 ? row[j] * row[j] : 0;
+    }
+    return MC_OK;
+}
+
 static mc_status extend(const factoring *job, size_t count, mc_context *context)
 {
     gsl_matrix *factor = job->result->factor;
-    gsl_matrix rows = mc_part(factor, factor->size1, 0, count, factor->size2);
-    MC_TRY(fill(job, mc_range(0, job->items.count), job->items, &rows, context));
-    const gsl_matrix known = gather(job, count);
-    const gsl_matrix corner = mc_part(job->square, 0, 0, count, count);
-    gsl_blas_dgemm(CblasTrans, CblasNoTrans, -1, &known, factor, 1, &rows);
-    gsl_blas_dtrsm(CblasLeft, CblasLower, CblasNoTrans, CblasNonUnit, 1, &corner, &rows);
-    for (size_t i = 0; i < count; i++) {
-        const double *row = mc_row(&rows, i);
-        for (size_t j = 0; j < rows.size2; j++)
-            job->diagonal[j] -= job->diagonal[j] > 0 ? row[j] * row[j] : 0;
+    extension next = {job, mc_part(factor, factor->size1, 0, count, factor->size2),
+                      gather(job, count)};
+    MC_TRY(fill(job, mc_range(0, job->items.count), job->items, &next.rows, context));
+    const mc_loop loop = {NULL, mc_parts(factor->size2, SLICE), extend_slice, .data = &next};
+    MC_TRY(mc_parallel(&loop, context));
+    for (size_t i = 0; i < count; i++)
         job->result->pivots[factor->size1++] = job->positions[i];
-    }
     return MC_OK;
 }
 
@@ -208,6 +233,7 @@ mc_status mc_pivot(const mc_kernel *kernel, mc_index items, const mc_pivot_optio
     result->factor->size1 = 0;
     factoring job = {kernel,  items,    options,    result, random,
                      squares, diagonal, cumulative, square, gathered};
+    MC_BLAS_THREADS(1);
     MC_TRY(start(&job, context));
     while (result->factor->size1 < options->max_rank && !result->indefinite &&
            result->residual > fmax(options->tolerance, 0)) {

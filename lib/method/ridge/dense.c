@@ -197,7 +197,7 @@ gsl_matrix *mc_ridge_factor(const mc_ridge_system *system, double lambda, mc_con
     MC_AUTO_MATRIX gsl_matrix *factor = mc_matrix_new(size + 1, size, context);
     if (factor == NULL)
         return NULL;
-    const mc_tiled square = {factor->data, size, .stride = factor->tda};
+    const mc_tiled square = mc_tiled_square(factor);
     if (factor_or_explain(gram, lambda, &square, context) != MC_OK)
         return NULL;
     for (size_t i = 0; i < size; i++)

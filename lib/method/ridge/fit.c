@@ -68,7 +68,7 @@ static gsl_matrix *solve_by_square(const mc_ridge_system *system, double lambda,
     MC_AUTO_MATRIX gsl_matrix *factor = mc_ridge_factor(system, lambda, context);
     if (factor == NULL)
         return NULL;
-    const mc_tiled square = {factor->data, gram->size, .stride = factor->tda};
+    const mc_tiled square = mc_tiled_square(factor);
     gsl_matrix_memcpy(solution, targets);
     return mc_tiled_solve(&square, solution, context) == MC_OK ? MC_TAKE(factor) : NULL;
 }

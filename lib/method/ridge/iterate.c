@@ -2,7 +2,6 @@
  * F'F + shift I, which by Woodbury's identity needs only a factor of the small F F' + shift I.
  *
  * To fit without some items, all vectors are kept at 0 on those, and the same pivots serve. */
-#include "linalg/cholesky.h"
 #include "linalg/conjugate.h"
 #include "linalg/rows.h"
 #include "linalg/tile.h"
@@ -67,7 +66,7 @@ static mc_status precondition(void *data, const gsl_matrix *vectors, gsl_matrix 
     const gsl_matrix *factor = job->pivoted->factor;
     gsl_matrix_memcpy(products, vectors);
     if (job->core->size1 > 0) {
-        const mc_tiled core = {job->core->data, job->core->size1, .stride = job->core->tda};
+        const mc_tiled core = mc_tiled_square(job->core);
         gsl_matrix_set_zero(job->coordinates);
         MC_TRY(mc_subtract_product(job->coordinates, vectors, factor, true, context));
         gsl_matrix_scale(job->coordinates, -1);
@@ -80,17 +79,30 @@ static mc_status precondition(void *data, const gsl_matrix *vectors, gsl_matrix 
     return MC_OK;
 }
 
-static bool set_lambda(solver *job, double lambda)
+static mc_status fill_core(const void *data, size_t row, size_t column, gsl_matrix *part,
+                           mc_context *context)
 {
+    (void)context;
+    const solver *job = data;
     const mc_pivoted *pivoted = job->pivoted;
-    const double shift =
-        fmax(lambda + pivoted->residual / (double)job->gram->size, LEAST_SHIFT * pivoted->trace);
+    const double shift = fmax(job->lambda + pivoted->residual / (double)job->gram->size,
+                              LEAST_SHIFT * pivoted->trace);
+    for (size_t i = row; i < row + part->size1; i++)
+        for (size_t j = column; j < column + part->size2; j++)
+            mc_row(part, i - row)[j - column] =
+                j > i ? 0 : mc_row(job->inner, i)[j] + (i == j ? shift : 0);
+    return MC_OK;
+}
+
+/* Factors the core for this lambda, and sets whether it could. */
+static mc_status set_lambda(solver *job, double lambda, bool *has_core, mc_context *context)
+{
+    const mc_tiled core = mc_tiled_square(job->core);
     job->lambda = lambda;
-    for (size_t i = 0; i < job->core->size1; i++) {
-        cblas_dcopy((int)i + 1, mc_row(job->inner, i), 1, mc_row(job->core, i), 1);
-        mc_row(job->core, i)[i] += shift;
-    }
-    return mc_cholesky(job->core, 0);
+    *has_core = true;
+    return core.size > 0
+               ? mc_tiled_factor(&core, &(mc_tiled_source){fill_core, job}, has_core, context)
+               : MC_OK;
 }
 
 static size_t most_steps(const solver *job, size_t rows)
@@ -115,7 +127,8 @@ static mc_status explain(const solver *job, mc_convergence outcome, mc_context *
 static mc_status solve(solver *job, const gsl_matrix *targets, double lambda, gsl_matrix *solution,
                        bool *solved, mc_context *context)
 {
-    const bool has_core = set_lambda(job, lambda);
+    bool has_core = false;
+    MC_TRY(set_lambda(job, lambda, &has_core, context));
     const mc_linear_system system = {
         multiply,       precondition, job, MC_RIDGE_TOLERANCE, most_steps(job, targets->size1),
         job->can_factor};
@@ -206,7 +219,10 @@ static mc_status hold_out(solver job, const mc_ridge_problem *problem, const dou
     job.null = problem->centered ? null : NULL;
     for (size_t i = 0; i < problem->count; i++) {
         const gsl_matrix whole = mc_part(solutions, i * rows, 0, rows, size);
-        if (solved[i] && set_lambda(&job, problem->lambdas[i]))
+        bool has_core = false;
+        if (solved[i])
+            MC_TRY(set_lambda(&job, problem->lambdas[i], &has_core, context));
+        if (has_core)
             MC_TRY(refit(&job, problem->targets, roots, &whole, &held[i], context));
         else if (solved[i])
             held[i].count = 0;
