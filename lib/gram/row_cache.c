@@ -123,7 +123,7 @@ mc_status mc_cache_open(mc_cache *rows, mc_index items, const size_t groups[2], 
     const double largest = mc_array_largest(rows->diagonal, count);
     rows->scale = largest > 0 ? largest : 1;
     if (rows->capacity == count &&
-        (dense || (rows->whole == NULL && mc_is_costly(rows->gram->kernel))))
+        (dense || (rows->whole == NULL && rows->twin == NULL && mc_is_costly(rows->gram->kernel))))
         return fill_every_row(rows, context);
     return MC_OK;
 }
@@ -225,6 +225,13 @@ const double *mc_cache_row(mc_cache *rows, size_t index, mc_context *context)
     const size_t slot = rows->slot_of[index];
     rows->slots[slot].last_use = ++rows->clock;
     return rows->values + slot * rows->items.count;
+}
+
+void mc_cache_empty(mc_cache *rows)
+{
+    for (; rows->used > 0; rows->used--)
+        evict(rows, rows->used - 1);
+    rows->active_count = 0;
 }
 
 void mc_cache_shrink(mc_cache *rows, mc_index first, mc_index second)

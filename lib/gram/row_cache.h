@@ -11,11 +11,12 @@ typedef struct {
     bool partial; /* only the entries of the active set are valid */
 } mc_row_slot;
 
-/* Set the first two members and zero the rest. It may be opened many times, and reuses its memory.
+/* Set the first two members, and perhaps the twin, and zero the rest. It may be opened many times, and reuses its memory.
  * An index is a position in the list of items that was opened. */
 typedef struct {
     const mc_gram *gram;
     size_t budget; /* bytes; two rows are kept whatever it says */
+    const mc_kernel *twin; /* of the kernel, if most rows will be read through single_rows.h */
 
     mc_index items;
     const gsl_matrix *whole;     /* all the kernel's entries, or NULL */
@@ -40,6 +41,9 @@ void mc_cache_clear(mc_cache *rows);
 
 /* A row, which outlasts the next request but no more; or NULL on failure. */
 const double *mc_cache_row(mc_cache *rows, size_t index, mc_context *context);
+
+/* Forgets every row. */
+void mc_cache_empty(mc_cache *rows);
 
 /* Promises that only the entries at these indices, the active set, will be read until
  * mc_cache_unshrink. Each set lies within the one before. It comes in two lists, which may overlap.

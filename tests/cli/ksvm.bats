@@ -151,3 +151,12 @@ likeliest() {
     fails 2 'C must be above 0' ksvm -C 0
     fails 2 'needs -v' ksvm -C 1,2
 }
+
+@test "a large lazy kernel gives the machine of its matrix, whatever the threads and memory" {
+    awk 'BEGIN { for (i = 0; i < 1600; i++) print sin(i) "," cos(1.7 * i) "," sin(i) * cos(1.7 * i) + sin(i * i) / 9 }' >table
+    cut -d , -f 1,2 table | kgram -z -k rbf -g 2 >k
+    set -- -t nusvr -y table --tolerance 1e-6 --digits 17
+    ksvm "$@" -j 1 k >fit
+    ksvm "$@" -j 3 --memory 100K k | cmp - fit
+    cut -d , -f 1,2 table | kgram -b -k rbf -g 2 | ksvm "$@" | near fit 1e-4
+}

@@ -60,6 +60,11 @@ static mc_status fill(const mc_kernel *leaf, mc_index rows, mc_index columns, gs
     return MC_OK;
 }
 
+static bool is_dense(const mc_kernel *leaf)
+{
+    return !mc_is_sparse(&mc_set_of(leaf)->rows);
+}
+
 static bool has_measure(const mc_kernel *leaf)
 {
     return mc_vector_kind_of(leaf)->fill == NULL && mc_vector_kind_of(leaf)->shape != NULL;
@@ -212,6 +217,7 @@ const mc_kernel_type mc_vector_type = {
     .diagonal = diagonal,
     .overflow_remedy = "scale the columns, as kgram -S does",
     .single = mc_vector_twin,
+    .is_dense = is_dense,
     .linear = linear,
     .derivative = &derivative_type,
     .features = features,

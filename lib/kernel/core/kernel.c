@@ -238,6 +238,17 @@ double mc_kernel_cost(const mc_kernel *kernel)
     return cost;
 }
 
+bool mc_kernel_is_dense(const mc_kernel *kernel)
+{
+    if (kernel->source != NULL)
+        return mc_kernel_is_dense(kernel->source);
+    const mc_kernel_type *type = kernel->type;
+    bool is_dense = type->arity > 0 || (type->is_dense != NULL && type->is_dense(kernel));
+    for (size_t i = 0; is_dense && i < type->arity; i++)
+        is_dense = mc_kernel_is_dense(kernel->operands[i]);
+    return is_dense;
+}
+
 /* The name of a parameter in the tree that still has a list of candidates, or NULL. */
 static const char *find_listed(const mc_kernel *node)
 {

@@ -81,6 +81,9 @@ typedef struct mc_kernel_type {
     mc_status (*fill_single)(const mc_kernel *kernel, mc_index rows, mc_index columns,
                              gsl_matrix_float *tile, mc_context *context);
 
+    /* For a leaf: see mc_kernel_is_dense. */
+    bool (*is_dense)(const mc_kernel *kernel);
+
     /* As mc_kernel_linear. */
     mc_status (*linear)(const mc_kernel *kernel, mc_index items, mc_linear_rows *rows,
                         mc_context *context);

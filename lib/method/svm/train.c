@@ -2,16 +2,19 @@
 
 #include "base/parallel.h"
 #include "method/svm/model.h"
+#include "method/svm/twin.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 static const char TASK[] = "training";
 
 typedef struct {
     const mc_svm_plan *plan;
     const mc_training *wanted;
-    mc_cache *rows;       /* for each worker */
-    atomic_uint warnings; /* of any machine */
+    mc_cache *rows;        /* for each worker */
+    atomic_uint warnings;  /* of any machine */
+    const mc_kernel *twin; /* see twin.h */
 } training;
 
 /* What --balanced multiplies the cost of a class by. Against the rest, the two sides are the
@@ -72,6 +75,7 @@ static mc_status train_machine(void *data, size_t number, size_t worker, mc_cont
     if (items.count == 0)
         return MC_OK;
     mc_cache *rows = &job->rows[worker];
+    rows->twin = items.count >= MC_SVM_LEAST_DECOMPOSED ? job->twin : NULL;
     const mc_sides sides = plan->sides[number];
     MC_TRY(mc_cache_open(rows, items, (size_t[]){sides.negative, sides.positive}, context));
     MC_AUTO_MACHINE mc_machine machine = {0};
@@ -115,8 +119,11 @@ static mc_status train_machines(training *job, mc_kernel *kernel, mc_context *co
 {
     const mc_svm_plan *plan = job->plan;
     const size_t machines = plan->machines, workers = mc_min(context->threads, machines);
+    MC_AUTO_KERNEL mc_kernel *twin = NULL;
+    MC_TRY(mc_svm_choose_twin(plan, job->wanted->count, kernel, &twin, context));
+    job->twin = twin;
     /* On landmarks, each pair's machine multiplies its own coordinates, in far less memory. */
-    const bool shares = plan->options->rank == 0 || !plan->votes;
+    const bool shares = twin == NULL && (plan->options->rank == 0 || !plan->votes);
     MC_AUTO_GRAM mc_gram *gram = mc_gram_open(kernel, shares ? MC_READ_ROWS : MC_READ_FEW, context);
     if (gram == NULL)
         return context->status;

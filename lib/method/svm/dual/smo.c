@@ -1,12 +1,12 @@
 #include "method/svm/dual/smo.h"
 
 #include "base/array.h"
+#include "method/svm/dual/decomposition.h"
 #include "method/svm/dual/smo_simd.h"
 
 #include <float.h>
 #include <gsl/gsl_cblas.h>
 #include <math.h>
-#include <string.h>
 
 /* The active set is shrunk after so many steps. It is restored, to check the variables outside it,
  * once the steps have cost as much as so many passes over the whole matrix. */
@@ -19,9 +19,7 @@ static const double MOST_VISITS = 3e9, MOST_PASSES = 1000;
 /* What a step costs apart from its visits, as a number of visits. */
 static const double STEP_OVERHEAD = 100;
 
-/* TAU is LIBSVM's stand-in for a curvature that is not positive. */
-static const double TAU = 1e-12, NEGATIVE_CURVATURE = 1e-5, ROUNDING_MARGIN = 1000,
-                    RESOLUTION = 1e-13;
+static const double ROUNDING_MARGIN = 1000;
 
 typedef struct {
     mc_smo *problem;
@@ -29,7 +27,7 @@ typedef struct {
     double *sums; /* scratch, for each index */
     size_t steps;
     double visits;    /* to variables, by all steps */
-    double terms;     /* added to Kw, by all its updates */
+    double terms;     /* added to Kw, by all its updates; and the work of decomposition */
     double allowance; /* of work; infinite unless this is an attempt */
 } solver;
 
@@ -62,9 +60,7 @@ static mc_status update_product(solver *state, mc_context *context)
     const mc_smo *problem = state->problem;
     const size_t items = problem->rows->items.count;
     mc_cache_unshrink(problem->rows);
-    memset(state->sums, 0, items * sizeof *state->sums);
-    for (size_t v = 0; v < problem->count; v++)
-        state->sums[problem->variables[v].index] += problem->variables[v].value;
+    mc_smo_sum_weights(problem, state->sums);
     for (size_t i = 0; i < items; i++) {
         if (state->sums[i] == problem->weights[i])
             continue;
@@ -144,14 +140,9 @@ static double move_pair(mc_smo *problem, mc_smo_set *set, size_t i, size_t j, do
     mc_smo_variable *rising = &problem->variables[set->variable[i]];
     mc_smo_variable *falling = &problem->variables[set->variable[j]];
     const double curvature = set->diagonal[i] + set->diagonal[j] - 2 * between;
-    if (curvature < -NEGATIVE_CURVATURE * (fabs(set->diagonal[i]) + fabs(set->diagonal[j])))
-        problem->indefinite = true;
-    const double above = rising->upper - rising->value, below = falling->value - falling->lower;
-    double step = fmin(above, below);
-    if (curvature > 0)
-        step = fmin(step, (set->gradient[i] - set->gradient[j]) / curvature);
-    rising->value = step < above ? fmin(rising->value + step, rising->upper) : rising->upper;
-    falling->value = step < below ? fmax(falling->value - step, falling->lower) : falling->lower;
+    mc_smo_meet_curvature(problem, set->index[i], set->index[j], between);
+    const double step = mc_smo_move(
+        rising, falling, curvature > 0 ? (set->gradient[i] - set->gradient[j]) / curvature : INFINITY);
     set_bound_flags(set, i, rising);
     set_bound_flags(set, j, falling);
     return step;
@@ -165,7 +156,7 @@ static mc_status take_step(solver *state, mc_context *context)
     const double *rising = mc_cache_row(rows, set->index[i], context);
     if (rising == NULL)
         return context->status;
-    const size_t j = mc_smo_select_second(set, rising, TAU * rows->scale);
+    const size_t j = mc_smo_select_second(set, rising, MC_SMO_TAU * rows->scale);
     const double *falling = mc_cache_row(rows, set->index[j], context);
     if (falling == NULL)
         return context->status;
@@ -184,12 +175,20 @@ static double work_done(const solver *state)
     return state->visits + STEP_OVERHEAD * (double)state->steps + state->terms;
 }
 
+static size_t most_steps(const mc_smo *problem)
+{
+    return mc_max(MOST_STEPS, MOST_STEPS_EACH * problem->count);
+}
+
+static double most_visits(const mc_smo *problem)
+{
+    return fmax(MOST_VISITS, MOST_PASSES * (double)problem->count * (double)problem->count);
+}
+
 static bool is_exhausted(const solver *state)
 {
-    const size_t count = state->problem->count;
-    return work_done(state) >= state->allowance ||
-           state->steps >= mc_max(MOST_STEPS, MOST_STEPS_EACH * count) ||
-           state->visits >= fmax(MOST_VISITS, MOST_PASSES * (double)count * (double)count);
+    return work_done(state) >= state->allowance || state->steps >= most_steps(state->problem) ||
+           state->visits >= most_visits(state->problem);
 }
 
 /* Optimises a shrinking active set, until its KKT violation meets the goal or it is time to
@@ -206,9 +205,8 @@ static mc_status descend(solver *state, double goal, mc_context *context)
             MC_TRY(take_step(state, context));
         MC_TRY(mc_check_cancelled(context));
         shrink(state);
-        least = fmax(fmin(least, violation(state)), goal);
-        if (problem->task != NULL && first > 10 * goal)
-            mc_progress(context, problem->task, 0.99 * log(first / least), log(first / goal));
+        least = fmin(least, violation(state));
+        mc_smo_report(problem, first, least, goal, context);
     }
     return MC_OK;
 }
@@ -243,24 +241,11 @@ static mc_status check_rounding(const mc_smo *problem, mc_context *context)
                    "are too large; scale the data (kgram -S or -N), or lower -C");
 }
 
-/* The gradients of the free variables cannot be made to agree beyond the last digits of their
- * targets.
- */
-static double reachable_goal(const mc_smo *problem)
-{
-    double goal = problem->tolerance;
-    for (const mc_smo_variable *at = problem->variables; at < problem->variables + problem->count;
-         at++)
-        if (at->lower < at->value && at->value < at->upper)
-            goal = fmax(goal, RESOLUTION * fabs(at->target));
-    return goal;
-}
-
 static mc_status solve(solver *state, mc_context *context)
 {
     mc_smo *problem = state->problem;
     MC_TRY(unshrink(state, context));
-    while (violation(state) >= reachable_goal(problem)) {
+    while (violation(state) >= mc_smo_goal(problem)) {
         if (is_exhausted(state) && isfinite(state->allowance))
             break;
         if (is_exhausted(state))
@@ -270,7 +255,7 @@ static mc_status solve(solver *state, mc_context *context)
                            "--tolerance",
                            state->steps);
         MC_TRY(check_rounding(problem, context));
-        MC_TRY(descend(state, reachable_goal(problem), context));
+        MC_TRY(descend(state, mc_smo_goal(problem), context));
         MC_TRY(unshrink(state, context));
     }
     /* Terms that cancel exactly, as those of equal items do, have lost nothing. */
@@ -289,12 +274,18 @@ mc_status mc_smo_attempt(mc_smo *problem, double allowance, mc_context *context)
     const size_t items = problem->rows->items.count, size = problem->count + MC_SMO_PADDING;
     if (!isfinite(4 * problem->rows->scale))
         return overflow(context);
+    mc_smo_forget_product(problem);
+    problem->work = 0;
+    const mc_decomposition limits = {MC_WORKING_SET, most_steps(problem),
+                                     fmin(allowance, most_visits(problem))};
+    if (problem->rows->twin != NULL)
+        MC_TRY(mc_decompose(problem, limits, context));
     MC_AUTO double *sums = mc_allocate_raw(items, sizeof *sums, context);
     MC_AUTO size_t *indices = mc_allocate_raw(size * 2 * MC_SMO_GROUPS, sizeof *indices, context);
     MC_AUTO double *numbers = mc_allocate_raw(size * 4 * MC_SMO_GROUPS, sizeof *numbers, context);
     if (sums == NULL || indices == NULL || numbers == NULL)
         return MC_NO_MEMORY;
-    solver state = {problem, .sums = sums, .allowance = allowance};
+    solver state = {problem, .sums = sums, .terms = problem->work, .allowance = allowance};
     for (size_t g = 0; g < MC_SMO_GROUPS; g++)
         state.sets[g] = (mc_smo_set){.variable = indices + 2 * g * size,
                                      .index = indices + (2 * g + 1) * size,
@@ -302,8 +293,6 @@ mc_status mc_smo_attempt(mc_smo *problem, double allowance, mc_context *context)
                                      .diagonal = numbers + (4 * g + 1) * size,
                                      .at_upper = numbers + (4 * g + 2) * size,
                                      .at_lower = numbers + (4 * g + 3) * size};
-    memset(problem->weights, 0, items * sizeof *problem->weights);
-    memset(problem->product, 0, items * sizeof *problem->product);
     return solve(&state, context);
 }
 
@@ -319,5 +308,5 @@ double mc_smo_resolution(const mc_smo *problem)
          at++)
         largest = fmax(
             largest, fmax(fabs(at->target), fabs(at->value * problem->rows->diagonal[at->index])));
-    return fmax(RESOLUTION * largest, DBL_MIN);
+    return fmax(MC_SMO_RESOLUTION * largest, DBL_MIN);
 }
