@@ -19,7 +19,12 @@ mc_status mc_centering_find(const mc_kernel *kernel, double *means, double *larg
         return MC_NO_MEMORY;
     MC_TRY(mc_kernel_row_means(kernel, mc_range(0, size), means, of_rows, context));
     *largest = mc_array_largest(of_rows, size);
-    if (isfinite(4 * (double)size * *largest))
+    return mc_check_centering_range(*largest, size, context);
+}
+
+mc_status mc_check_centering_range(double largest, size_t size, mc_context *context)
+{
+    if (isfinite(4 * (double)size * largest))
         return MC_OK;
     return mc_fail(context, MC_BAD_DATA,
                    "the kernel's sums overflow a double; scale or normalise the kernel");

@@ -19,6 +19,9 @@ mc_centering mc_centering_of(const double *means, size_t count);
 mc_status mc_centering_find(const mc_kernel *kernel, double *means, double *largest,
                             mc_context *context);
 
+/* Fails if centring so many items, with entries up to the largest, would overflow. */
+mc_status mc_check_centering_range(double largest, size_t size, mc_context *context);
+
 static inline double mc_center_entry(mc_centering centering, double value, size_t row,
                                      size_t column)
 {

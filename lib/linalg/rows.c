@@ -21,6 +21,16 @@ double mc_sum_of_squares(const gsl_matrix *matrix)
     return sum;
 }
 
+void mc_add_column_squares(const gsl_matrix *matrix, double weight, double *sums)
+{
+    for (size_t i = 0; i < matrix->size1; i++) {
+        const double *row = mc_row(matrix, i);
+#pragma omp simd
+        for (size_t j = 0; j < matrix->size2; j++)
+            sums[j] += weight * row[j] * row[j];
+    }
+}
+
 double mc_largest_entry(const gsl_matrix *matrix)
 {
     double largest = 0;

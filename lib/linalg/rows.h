@@ -9,6 +9,9 @@ double mc_row_length(const gsl_matrix *matrix, size_t row);
 
 double mc_sum_of_squares(const gsl_matrix *matrix);
 
+/* Adds to each sum the weight times the squares in its column, one row after another. */
+void mc_add_column_squares(const gsl_matrix *matrix, double weight, double *sums);
+
 /* The largest absolute value of an entry, or 0 if there is none. */
 double mc_largest_entry(const gsl_matrix *matrix);
 

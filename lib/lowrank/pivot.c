@@ -180,14 +180,16 @@ static void check_negatives(const factoring *job)
 static void sum_residuals(const factoring *job)
 {
     mc_pivoted *result = job->result;
+    const double *weights = job->options->weights;
     check_negatives(job);
-    result->residual = 0;
+    double sum = 0;
     for (size_t i = 0; i < job->items.count; i++) {
         if (is_negligible(job, i, job->diagonal[i]))
             job->diagonal[i] = 0;
-        result->residual += job->diagonal[i];
-        job->cumulative[i + 1] = result->residual;
+        sum += weights != NULL ? weights[i] * job->diagonal[i] : job->diagonal[i];
+        job->cumulative[i + 1] = sum;
     }
+    result->residual = sum;
 }
 
 static mc_status start(factoring *job, mc_context *context)
@@ -235,8 +237,9 @@ mc_status mc_pivot(const mc_kernel *kernel, mc_index items, const mc_pivot_optio
                      squares, diagonal, cumulative, square, gathered};
     MC_BLAS_THREADS(1);
     MC_TRY(start(&job, context));
+    const double tolerance = options->tolerance * (options->relative ? result->trace : 1);
     while (result->factor->size1 < options->max_rank && !result->indefinite &&
-           result->residual > fmax(options->tolerance, 0)) {
+           result->residual > fmax(tolerance, 0)) {
         MC_TRY(propose(&job, context));
         const size_t count = accept_or_reject(&job);
         if (count > 0)
@@ -244,6 +247,21 @@ mc_status mc_pivot(const mc_kernel *kernel, mc_index items, const mc_pivot_optio
         sum_residuals(&job);
     }
     return MC_OK;
+}
+
+gsl_matrix *mc_pivot_inverse(const mc_pivoted *pivoted, mc_context *context)
+{
+    const size_t count = pivoted->factor->size1;
+    MC_AUTO_MATRIX gsl_matrix *upper = mc_matrix_new(count, count, context);
+    gsl_matrix *inverse = upper != NULL ? mc_matrix_new(count, count, context) : NULL;
+    if (inverse == NULL || count == 0)
+        return inverse;
+    for (size_t i = 0; i < count; i++)
+        for (size_t j = i; j < count; j++)
+            mc_row(upper, i)[j] = mc_row(pivoted->factor, i)[pivoted->pivots[j]];
+    gsl_matrix_set_identity(inverse);
+    gsl_blas_dtrsm(CblasLeft, CblasUpper, CblasTrans, CblasNonUnit, 1, upper, inverse);
+    return inverse;
 }
 
 void mc_pivoted_clear(mc_pivoted *pivoted)

@@ -11,6 +11,9 @@ typedef struct {
     /* If not NULL, the row means of the chosen items' matrix, which is then centred. */
     const double *means;
     const mc_rounding *rounding; /* to allow for; NULL for that of mc_kernel_rounding */
+    /* If not NULL, how many items each stands for, in the draws and in the traces. */
+    const double *weights;
+    bool relative; /* the tolerance is a share of the trace */
 } mc_pivot_options;
 
 /* It owns what it points to. */
@@ -34,6 +37,10 @@ void mc_pivoted_clear(mc_pivoted *pivoted);
  * starts as zeros; clear it whether or not this succeeds. */
 mc_status mc_pivot(const mc_kernel *kernel, mc_index items, const mc_pivot_options *options,
                    mc_pivoted *result, mc_context *context);
+
+/* L^-1, where L is the lower triangle for which the pivots' own matrix is L L'. It turns any item's
+ * kernel values with the pivots into its column of the factor. The caller frees it. */
+gsl_matrix *mc_pivot_inverse(const mc_pivoted *pivoted, mc_context *context);
 
 enum { MC_AUDITED = 192 }; /* the most items whose pairs an audit tests */
 

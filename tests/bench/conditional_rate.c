@@ -23,10 +23,11 @@ typedef enum {
     SPREAD,
     LONE,
     UNRELATED,
+    RIPPLE,
     MODELS
 } model_kind;
-static const char *const model_names[MODELS] = {"squares",  "linear", "sigmoids", "sines",
-                                                "products", "spread", "lone",     "unrelated"};
+static const char *const model_names[MODELS] = {
+    "squares", "linear", "sigmoids", "sines", "products", "spread", "lone", "unrelated", "ripple"};
 
 typedef struct {
     model_kind model;
@@ -44,11 +45,15 @@ static double respond(model_kind model, const double *z, size_t count, double no
         sines += sin(2 * z[j]);
         products += z[j] * z[(j + 1) % count];
     }
-    const double responses[MODELS] = {
-        [SQUARES] = squares + noise,          [LINEAR] = sum + 0.5 * noise,
-        [SIGMOIDS] = sigmoids + 0.5 * noise,  [SINES] = sines + 0.5 * noise,
-        [PRODUCTS] = products + noise,        [SPREAD] = sum + (0.3 + 0.5 * fabs(z[0])) * noise,
-        [LONE] = sin(2 * z[0]) + 0.3 * noise, [UNRELATED] = noise};
+    const double responses[MODELS] = {[SQUARES] = squares + noise,
+                                      [LINEAR] = sum + 0.5 * noise,
+                                      [SIGMOIDS] = sigmoids + 0.5 * noise,
+                                      [SINES] = sines + 0.5 * noise,
+                                      [PRODUCTS] = products + noise,
+                                      [SPREAD] = sum + (0.3 + 0.5 * fabs(z[0])) * noise,
+                                      [LONE] = sin(2 * z[0]) + 0.3 * noise,
+                                      [UNRELATED] = noise,
+                                      [RIPPLE] = sum + 0.15 * sin(10 * z[0]) + noise};
     return responses[model];
 }
 

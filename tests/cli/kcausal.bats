@@ -70,3 +70,10 @@ collider() {
     noted "'x' and 'twin' are near copies" kcausal table >/dev/null
     head -n 41 "$DATA/diabetes.csv" | noted 'edges may be missing or false' kcausal --markov >/dev/null
 }
+
+@test "many rows give the graph, whatever the threads" {
+    awk 'BEGIN { srand(1); print "a,b,c"; for (i = 0; i < 5000; i++) {
+        a = 4 * rand() - 2; b = a * a + rand(); print a "," b "," sin(b) + rand() } }' >x
+    kcausal --alpha 0.001 -j 1 x | cmp - <(printf 'a -- b\nb -- c\n')
+    kcausal --alpha 0.001 -j 2 x | cmp - <(printf 'a -- b\nb -- c\n')
+}

@@ -10,6 +10,7 @@
 #include <gsl/gsl_blas.h>
 #include <gsl/gsl_randist.h>
 #include <math.h>
+#include <stdlib.h>
 
 /* Both x and y are the sum of a term for each given column, plus noise. */
 typedef struct {
@@ -124,12 +125,38 @@ static gsl_matrix *dense_residual(mc_kernel *kernel, const gsl_matrix *given, do
     return residual;
 }
 
-static mc_conditional_result test_given(mc_condition *condition, const sample *kernels)
+static const size_t both[] = {X, Y};
+
+/* A condition that has the factors of x and y as its regressands. */
+typedef struct {
+    gsl_matrix *factors[2], views[2];
+    mc_condition condition;
+} setting;
+
+static void free_setting(setting **variable)
 {
-    MC_AUTO_MATRIX gsl_matrix *x = mc_centered_factor(kernels->of[X], 1e-10, 100, context);
-    MC_AUTO_MATRIX gsl_matrix *y = mc_centered_factor(kernels->of[Y], 1e-10, 100, context);
+    mc_condition_clear(&(*variable)->condition);
+    gsl_matrix_free((*variable)->factors[X]);
+    gsl_matrix_free((*variable)->factors[Y]);
+    free(*variable);
+}
+#define AUTO_SETTING MC_CLEANUP(free_setting) setting
+
+static setting *setting_of(const sample *kernels, size_t most_rank)
+{
+    setting *own = mc_allocate(1, sizeof *own, context);
+    for (size_t v = X; v <= Y; v++) {
+        own->factors[v] = mc_centered_factor(kernels->of[v], 1e-10, 100, context);
+        own->views[v] = *own->factors[v];
+    }
+    own->condition = (mc_condition){kernels->of[Z], most_rank, {own->views, 2}};
+    return own;
+}
+
+static mc_conditional_result test_given(mc_condition *condition, const size_t pair[2])
+{
     mc_conditional_result result;
-    assert_ok(mc_test_given(condition, x, y, &result, context));
+    assert_ok(mc_test_given(condition, pair, &result, context));
     return result;
 }
 
@@ -137,8 +164,8 @@ static mc_conditional_result test_given(mc_condition *condition, const sample *k
 START_TEST(the_conditional_statistic_meets_its_definition)
 {
     AUTO_SAMPLE kernels = draw(&models[2], 0.3, _i == 0 ? "linear" : "gaussian");
-    MC_AUTO_CONDITION mc_condition condition = {kernels.of[Z], SIZE_MAX};
-    const mc_conditional_result result = test_given(&condition, &kernels);
+    AUTO_SETTING *own = setting_of(&kernels, SIZE_MAX);
+    const mc_conditional_result result = test_given(&own->condition, both);
     ck_assert((result.width == 0) == (_i == 0));
     MC_AUTO_MATRIX gsl_matrix *given = dense_kernel(kernels.of[Z], result.width);
     MC_AUTO_MATRIX gsl_matrix *a = dense_residual(kernels.of[X], given, result.ridges[0]);
@@ -173,8 +200,9 @@ START_TEST(the_ridge_and_the_correction_meet_their_definitions)
 {
     AUTO_SAMPLE kernels = draw(&(model){80, 2, square, 1}, 0, "gaussian");
     MC_AUTO_CONDITION mc_condition condition = {kernels.of[Z], SIZE_MAX};
-    const mc_eigenbasis *basis = mc_condition_basis(&condition, 0, 0, context);
-    assert_made(basis);
+    mc_regressor *regressor = mc_condition_regressor(&condition, 0, 0, context);
+    assert_made(regressor);
+    mc_eigenbasis *basis = &regressor->basis;
     MC_AUTO_MATRIX gsl_matrix *given = dense_kernel(kernels.of[Z], 0);
     const double signal = 20, ridge = mc_undersmoothed_ridge(basis, signal, INFINITY);
     ck_assert_double_le(bias_of(given, signal, ridge), 0.07);
@@ -199,10 +227,9 @@ END_TEST
 START_TEST(the_signal_maximises_the_likelihood_of_ktune)
 {
     AUTO_SAMPLE kernels = draw(&(model){80, 2, square, 1}, 0, "gaussian");
-    MC_AUTO_CONDITION mc_condition condition = {kernels.of[Z], SIZE_MAX};
-    MC_AUTO_MATRIX gsl_matrix *x = mc_centered_factor(kernels.of[X], 1e-3, 100, context);
-    mc_signal_fit fit;
-    assert_ok(mc_fit_signal(mc_condition_basis(&condition, 0, 0, context), x, &fit, context));
+    AUTO_SETTING *own = setting_of(&kernels, SIZE_MAX);
+    gsl_matrix *x = own->factors[X];
+    const mc_signal_fit fit = mc_condition_regressor(&own->condition, 0, 0, context)->fits[X];
     MC_AUTO_MATRIX gsl_matrix *given = dense_kernel(kernels.of[Z], 0);
     const size_t size = given->size1;
     MC_AUTO_MATRIX gsl_matrix *room = mc_matrix_zeros(MC_LOSS_MATRICES * size, size, context);
@@ -235,26 +262,53 @@ END_TEST
 START_TEST(earlier_tests_and_the_budget_leave_a_result_alone)
 {
     AUTO_SAMPLE kernels = draw(&models[1], 0, "gaussian"), others = draw(&models[1], 0, "gaussian");
-    MC_AUTO_CONDITION mc_condition used = {kernels.of[Z], 150}, fresh = used;
+    AUTO_SETTING *fresh = setting_of(&kernels, 150), *other = setting_of(&others, 150);
+    const gsl_matrix all[] = {other->views[X], fresh->views[X], other->views[Y], fresh->views[Y]};
+    MC_AUTO_CONDITION mc_condition used = {kernels.of[Z], 150, {all, MC_COUNT(all)}};
     mc_context_set_threads(context, 1);
-    test_given(&used, &others);
-    const mc_conditional_result expected = test_given(&used, &kernels);
-    context->memory = MC_FACTOR_COPIES * fresh.most_rank * models[1].items * sizeof(double);
-    ck_assert_double_eq(test_given(&fresh, &kernels).test.p_value, expected.test.p_value);
-    ck_assert_ptr_nonnull(used.bases[0][0].vectors);
-    ck_assert_ptr_null(fresh.bases[0][0].vectors);
+    test_given(&used, (size_t[]){0, 2});
+    const mc_conditional_result expected = test_given(&used, (size_t[]){1, 3});
+    context->memory = mc_condition_bytes(models[1].items, used.most_rank);
+    ck_assert_double_eq(test_given(&fresh->condition, both).test.p_value, expected.test.p_value);
+    ck_assert_ptr_nonnull(used.regressors[0][0].fits);
+    ck_assert_ptr_null(fresh->condition.regressors[0][0].fits);
 }
 END_TEST
 
 START_TEST(the_rank_rises_only_as_the_signal_needs)
 {
     AUTO_SAMPLE kernels = draw(&models[1], 0, "gaussian"), easy = draw(&models[2], 0, "gaussian");
-    MC_AUTO_CONDITION mc_condition low = {kernels.of[Z], 100}, high = {kernels.of[Z], SIZE_MAX};
-    ck_assert(test_given(&low, &kernels).cut);
-    ck_assert(!test_given(&high, &kernels).cut);
-    MC_AUTO_CONDITION mc_condition line = {easy.of[Z], SIZE_MAX};
-    ck_assert(!test_given(&line, &easy).cut);
-    ck_assert_ptr_null(line.bases[1][0].vectors);
+    AUTO_SETTING *low = setting_of(&kernels, 100), *high = setting_of(&kernels, SIZE_MAX);
+    ck_assert(test_given(&low->condition, both).cut);
+    ck_assert(!test_given(&high->condition, both).cut);
+    AUTO_SETTING *line = setting_of(&easy, SIZE_MAX);
+    ck_assert(!test_given(&line->condition, both).cut);
+    for (size_t tier = 1; tier < MC_TIERS; tier++)
+        ck_assert_ptr_null(line->condition.regressors[tier][0].fits);
+}
+END_TEST
+
+/* A stored matrix has a factor of all its items, and exact means. */
+START_TEST(landmarks_give_the_result_of_a_stored_condition)
+{
+    AUTO_SAMPLE kernels = draw(&(model){MC_FEW_ITEMS + 99, 1, wave, 1}, 0.05, "gaussian");
+    MC_AUTO_MATRIX gsl_matrix *matrix = mc_kernel_matrix(kernels.of[Z], context);
+    MC_AUTO_KERNEL mc_kernel *stored = mc_kernel_of_matrix(matrix, context);
+    const double expected = p_value_given(&kernels, stored);
+    ck_assert(expected > 1e-4 && expected < 0.99);
+    ck_assert_double_eq_tol(p_value_given(&kernels, kernels.of[Z]) / expected, 1, 1e-3);
+}
+END_TEST
+
+START_TEST(many_items_raise_the_rank_and_keep_the_level)
+{
+    AUTO_SAMPLE kernels = draw(&(model){3000, 3, identity, 0.5}, 0, "gaussian");
+    AUTO_SETTING *own = setting_of(&kernels, SIZE_MAX);
+    const mc_conditional_result result = test_given(&own->condition, both);
+    ck_assert(!result.cut);
+    ck_assert_ptr_nonnull(own->condition.regressors[1][result.width].fits);
+    ck_assert_ptr_null(own->condition.regressors[MC_TIERS - 1][result.width].fits);
+    ck_assert_double_gt(result.test.p_value, 0.01);
 }
 END_TEST
 
@@ -267,4 +321,6 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_stored_or_centred_condition_is_tuned_like_a_lazy_one, 0, 2);
     tcase_add_test(tests, earlier_tests_and_the_budget_leave_a_result_alone);
     tcase_add_test(tests, the_rank_rises_only_as_the_signal_needs);
+    tcase_add_test(tests, landmarks_give_the_result_of_a_stored_condition);
+    tcase_add_test(tests, many_items_raise_the_rank_and_keep_the_level);
 }

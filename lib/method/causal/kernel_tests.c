@@ -13,9 +13,11 @@ static const double VARIABLE_TOLERANCE = 1e-3;
 /* A dependence is beyond doubt if its p-value is below this share of the level. */
 static const double BEYOND_DOUBT = 1e-4;
 
-/* A conditional test visits each pair of rows, so a search has a limit on the tests and on the
- * pairs. */
+/* A search has a limit on its tests, and on their work. That of a test is taken as the pairs of
+ * each row with the others, up to MC_FEW_ITEMS of them. */
 static const double MOST_TESTS = 1e5, MOST_PAIRS = 2e11;
+
+typedef enum { LINEAR, GAUSSIAN, KINDS } kernel_kind;
 
 /* Questions with one conditioning set. */
 typedef struct {
@@ -83,17 +85,24 @@ static mc_status test_marginal(const features *x, const features *y, double alph
     return MC_OK;
 }
 
+/* Each variable has a regressand for each of its kernels. */
+static size_t regressand(size_t variable, kernel_kind kind)
+{
+    return KINDS * variable + kind;
+}
+
 /* The residuals of Gaussian features change sign along the condition, so they are slow to show the
  * commonest dependence, a monotone one. Hence a test on linear kernels gets half of the level. */
-static mc_status test_conditional(const features *x, const features *y, mc_condition *condition,
-                                  double alpha, mc_question *question, mc_context *context)
+static mc_status test_conditional(size_t x, size_t y, mc_condition *condition, double alpha,
+                                  mc_question *question, mc_context *context)
 {
-    mc_conditional_result result = {0};
-    MC_TRY(mc_test_given(condition, &x->linear, &y->linear, &result, context));
-    if (result.test.p_value > alpha / 2)
-        MC_TRY(mc_test_given(condition, x->gaussian, y->gaussian, &result, context));
-    question->independent = result.test.p_value > alpha / 2;
-    question->is_doubtful = result.cut || result.is_weak;
+    for (kernel_kind kind = LINEAR; kind < KINDS && question->independent; kind++) {
+        const size_t pair[] = {regressand(x, kind), regressand(y, kind)};
+        mc_conditional_result result = {0};
+        MC_TRY(mc_test_given(condition, pair, &result, context));
+        question->independent = result.test.p_value > alpha / 2;
+        question->is_doubtful = result.cut || result.is_weak;
+    }
     return MC_OK;
 }
 
@@ -102,14 +111,26 @@ static mc_status answer_question(const kernel_tests *tests, mc_condition *condit
                                  mc_question *question, mc_context *context)
 {
     const bool in_order = tests->observed.rank[question->x] < tests->observed.rank[question->y];
-    const features *x = &tests->of[in_order ? question->x : question->y];
-    const features *y = &tests->of[in_order ? question->y : question->x];
+    const size_t x = in_order ? question->x : question->y, y = in_order ? question->y : question->x;
     question->independent = true;
-    if (x->gaussian == NULL || y->gaussian == NULL)
+    if (tests->of[x].gaussian == NULL || tests->of[y].gaussian == NULL)
         return MC_OK;
     return condition->given != NULL
                ? test_conditional(x, y, condition, tests->alpha, question, context)
-               : test_marginal(x, y, tests->alpha, question, context);
+               : test_marginal(&tests->of[x], &tests->of[y], tests->alpha, question, context);
+}
+
+/* Sets the regressands, which begin empty, of the variables that a group asks about. */
+static void list_regressands(const kernel_tests *tests, const group *own, gsl_matrix *factors)
+{
+    mc_variables asked = 0;
+    for (size_t i = 0; i < own->count; i++)
+        asked |= mc_only(own->questions[i].x) | mc_only(own->questions[i].y);
+    for (size_t v = 0; v < MC_MOST_VARIABLES; v++)
+        if (mc_among(v, asked & tests->observed.varying)) {
+            factors[regressand(v, LINEAR)] = tests->of[v].linear;
+            factors[regressand(v, GAUSSIAN)] = *tests->of[v].gaussian;
+        }
 }
 
 static mc_status answer_group(void *data, size_t step, size_t worker, mc_context *context)
@@ -122,7 +143,10 @@ static mc_status answer_group(void *data, size_t step, size_t worker, mc_context
         given != 0 ? mc_observations_kernel(&tests->observed, given, context) : NULL;
     if (given != 0 && kernel == NULL)
         return context->status;
-    MC_AUTO_CONDITION mc_condition condition = {kernel, tests->given_rank};
+    gsl_matrix factors[KINDS * MC_MOST_VARIABLES] = {0};
+    list_regressands(tests, own, factors);
+    const mc_regressands tested = {factors, KINDS * tests->observed.values->size1};
+    MC_AUTO_CONDITION mc_condition condition = {kernel, tests->given_rank, tested};
     for (size_t i = 0; i < own->count; i++)
         MC_TRY(answer_question(tests, &condition, &own->questions[i], context));
     return MC_OK;
@@ -159,18 +183,24 @@ void mc_note_doubtful_tests(const mc_causal_test *test, mc_context *context)
                 tests->doubtful, tests->answered);
 }
 
+/* A worker either factors a variable, or tests with a condition of this rank. */
+static size_t bytes_to_work(size_t rows, size_t rank)
+{
+    const size_t to_factor = sizeof(double) * MC_FACTOR_COPIES * VARIABLE_RANK * rows;
+    return mc_max(to_factor, mc_condition_bytes(rows, rank));
+}
+
 /* The variables' factors come first, then the rank of a condition, then more workers. So the number
  * of threads does not change that rank. */
 static mc_status divide_budget(kernel_tests *tests, size_t rows, size_t variables,
                                mc_context *context)
 {
-    const size_t row = rows * sizeof(double), per_rank = MC_FACTOR_COPIES * row;
-    const size_t shared = variables * (VARIABLE_RANK + 1) * row;
-    MC_TRY(mc_require_memory((double)(shared + LEAST_GIVEN_RANK * per_rank), "the search",
+    const size_t shared = variables * (VARIABLE_RANK + 1) * rows * sizeof(double);
+    MC_TRY(mc_require_memory((double)(shared + bytes_to_work(rows, LEAST_GIVEN_RANK)), "the search",
                              "raise --memory, or use fewer rows", context));
     const size_t rest = context->memory - shared, wanted = mc_min(GIVEN_RANK, rows);
-    tests->given_rank = mc_min(wanted, rest / per_rank);
-    tests->workers = mc_min(context->threads, rest / (tests->given_rank * per_rank));
+    tests->given_rank = mc_condition_rank(rows, wanted, rest);
+    tests->workers = mc_min(context->threads, rest / bytes_to_work(rows, tests->given_rank));
     tests->worker_bytes = rest / tests->workers;
     if (tests->given_rank < wanted)
         mc_note(context, "--memory limits the rank of a conditioning set to %zu",
@@ -199,7 +229,8 @@ mc_status mc_kernel_tests_prepare(const gsl_matrix *data, double alpha, mc_causa
     kernel_tests *tests = mc_allocate(1, sizeof *tests, context);
     if (tests == NULL)
         return MC_NO_MEMORY;
-    const size_t most = (size_t)fmin(MOST_TESTS, MOST_PAIRS / ((double)rows * (double)rows));
+    const double pairs = (double)rows * (double)mc_min(rows, MC_FEW_ITEMS);
+    const size_t most = (size_t)fmin(MOST_TESTS, MOST_PAIRS / pairs);
     *test = (mc_causal_test){variables, most, answer, tests};
     tests->alpha = alpha;
     MC_TRY(divide_budget(tests, rows, variables, context));

@@ -4,28 +4,27 @@
 #ifndef MERCER_METHOD_INDEPENDENCE_CONDITION_H
 #define MERCER_METHOD_INDEPENDENCE_CONDITION_H
 
-#include "kernel/core/kernel.h"
+#include "method/independence/regression.h"
 
-/* Width 0 is the given kernel. Tier 0 has the lowest rank, and each next one 4 times more. */
-enum { MC_WIDTHS = 6, MC_TIERS = 3, MC_FIRST_TIER_RANK = 128 };
+/* Width 0 is the given kernel. Tier 0 has the lowest rank, and each next one twice as much. */
+enum { MC_WIDTHS = 6, MC_TIERS = 5, MC_FIRST_TIER_RANK = 128 };
 
-/* The leading eigenvectors of a centred kernel, which is scaled to a mean diagonal entry of 1. */
+/* One of those kernels at one rank. It owns what it points to. */
 typedef struct {
-    gsl_matrix *vectors; /* a row for each, perhaps none */
-    double *values;      /* largest first */
-    double missed;       /* the sum of the other eigenvalues */
-    bool complete;       /* a higher rank would add nothing */
-} mc_eigenbasis;
+    mc_eigenbasis basis;
+    mc_signal_fit *fits; /* for each regressand */
+} mc_regressor;
 
-/* The caller sets the first two members, and the rest begin as zeros. One thread may use it. */
+/* The caller sets the first three members, and the rest begin as zeros. One thread may use it. */
 typedef struct {
     mc_kernel *given; /* borrowed */
     size_t most_rank;
+    mc_regressands tested;
 
     /* These two are set with the first basis of width 0. */
     size_t widths; /* 1 if the given kernel has few dimensions, as a linear one has */
     double spread; /* its mean diagonal entry, once centred */
-    mc_eigenbasis bases[MC_TIERS][MC_WIDTHS];
+    mc_regressor regressors[MC_TIERS][MC_WIDTHS];
 } mc_condition;
 
 #define MC_AUTO_CONDITION MC_CLEANUP(mc_condition_clear)
@@ -34,9 +33,15 @@ void mc_condition_clear(mc_condition *condition);
 /* True if no later tier has a higher rank. */
 bool mc_is_last_tier(const mc_condition *condition, size_t tier);
 
-/* A basis, which is borrowed until the next call. Ask for one of width 0 first, which fails if the
- * given kernel is clearly indefinite. */
-const mc_eigenbasis *mc_condition_basis(mc_condition *condition, size_t tier, size_t width,
-                                        mc_context *context);
+/* A regressor, which is borrowed until the next call. Ask for one of width 0 first, which fails if
+ * the given kernel is clearly indefinite. */
+mc_regressor *mc_condition_regressor(mc_condition *condition, size_t tier, size_t width,
+                                     mc_context *context);
+
+/* The bytes that a condition of so many items needs for a rank, if no matrix is stored. */
+size_t mc_condition_bytes(size_t size, size_t rank);
+
+/* The highest rank, up to the wanted one, for which those are no more than the given bytes. */
+size_t mc_condition_rank(size_t size, size_t wanted, size_t bytes);
 
 #endif

@@ -14,13 +14,14 @@ typedef struct {
     bool cut;         /* the regressions needed a higher rank than the condition allows */
 } mc_conditional_result;
 
-/* Sets whether the second condition predicts two factors clearly better than the first. */
-mc_status mc_compare_conditions(mc_condition *first, mc_condition *second, const gsl_matrix *x,
-                                const gsl_matrix *y, bool *is_better, mc_context *context);
+/* Sets whether the second condition predicts a pair of its regressands, which the first has too,
+ * clearly better. */
+mc_status mc_compare_conditions(mc_condition *first, mc_condition *second, const size_t pair[2],
+                                bool *is_better, mc_context *context);
 
-/* Tests two factors from mc_centered_factor. The result does not depend on the tests that the
- * condition has served before. */
-mc_status mc_test_given(mc_condition *condition, const gsl_matrix *x, const gsl_matrix *y,
+/* Tests a pair of the condition's regressands. The result depends neither on the others nor on the
+ * tests that the condition has served before. */
+mc_status mc_test_given(mc_condition *condition, const size_t pair[2],
                         mc_conditional_result *result, mc_context *context);
 
 #endif

@@ -12,12 +12,37 @@
 gsl_matrix *mc_centered_factor(mc_kernel *kernel, double tolerance, size_t rank,
                                mc_context *context);
 
-/* The two steps of that. The first sets a struct of all zeros, which the caller clears even on
- * failure. The second makes the factor's rows orthogonal, longest first, and moves those that the
- * tolerance can spare to the residual. */
+/* Its first step, after which the rows are not yet orthogonal. It sets a struct of all zeros, which
+ * the caller clears even on failure. */
 mc_status mc_pivot_centered(mc_kernel *kernel, double tolerance, size_t rank, mc_pivoted *pivoted,
                             mc_context *context);
-mc_status mc_keep_principal_rows(mc_pivoted *pivoted, double tolerance, mc_context *context);
+
+/* How many of a factor's squared singular values, largest first, the tolerance needs. It adds the
+ * others to the residual. */
+size_t mc_count_principal(const double *squares, size_t count, double tolerance, double trace,
+                          double *residual);
+
+/* Centres each row of a factor, and so its kernel. The trace takes the residual as it was. */
+void mc_center_factor(mc_pivoted *pivoted);
+
+/* Up to so many items, or if a matrix is stored, a pass over all pairs costs little. */
+enum { MC_FEW_ITEMS = 2048 };
+bool mc_visits_all_pairs(const mc_kernel *kernel);
+
+/* Numbers that, taken as the means of a prepared kernel's rows, move its origin to the mean of a
+ * few seeded items. That makes it semi-definite if centring does. The caller frees them. */
+double *mc_anchored_means(const mc_kernel *kernel, mc_context *context);
+
+/* Shifts such numbers so that centring by them is k(x,z) - m(x) - m(z) + constant, for the m that
+ * they are now. */
+void mc_shift_means(double *means, size_t count, double constant);
+
+/* Fails if the audit of a factor finds its kernel indefinite. */
+mc_status mc_require_sound_pairs(const mc_kernel *kernel, mc_index items, const double *means,
+                                 const mc_pivoted *pivoted, mc_context *context);
+
+/* Fails unless the error of an indefinite kernel's factor, on the diagonal, is next to nothing. */
+mc_status mc_require_slight_error(double error, double trace, mc_context *context);
 
 /* The budget is shared by so many matrices of a factor's size. */
 enum { MC_FACTOR_COPIES = 8 };

@@ -184,17 +184,21 @@ static mc_status test_conditional(mc_kernel *const kernels[3], mc_test_result *r
     MC_AUTO_MATRIX gsl_matrix *y = x != NULL ? factor_of(kernels[1], "second", context) : NULL;
     if (y == NULL)
         return context->status;
-    const size_t rank = mc_min(GIVEN_RANK, mc_affordable_rank(y->size2, context));
-    MC_AUTO_CONDITION mc_condition condition = {kernels[2], rank};
+    const size_t rank = mc_kernel_holds_matrix(kernels[2])
+                            ? mc_min(GIVEN_RANK, mc_affordable_rank(y->size2, context))
+                            : mc_condition_rank(y->size2, GIVEN_RANK, context->memory);
+    const size_t pair[] = {0, 1};
+    const mc_regressands tested = {(const gsl_matrix[]){*x, *y}, MC_COUNT(pair)};
+    MC_AUTO_CONDITION mc_condition condition = {kernels[2], rank, tested};
     mc_conditional_result found = {0};
     MC_AUTO_KERNEL mc_kernel *rescaled = NULL;
     MC_TRY(mc_rescale_given(kernels[2], x, y, &rescaled, context));
-    MC_AUTO_CONDITION mc_condition other = {rescaled, rank};
+    MC_AUTO_CONDITION mc_condition other = {rescaled, rank, tested};
     bool is_better = false;
     if (rescaled != NULL)
-        MC_TRY(mc_compare_conditions(&condition, &other, x, y, &is_better, context));
+        MC_TRY(mc_compare_conditions(&condition, &other, pair, &is_better, context));
     mc_condition_clear(is_better ? &condition : &other);
-    MC_TRY(mc_test_given(is_better ? &other : &condition, x, y, &found, context));
+    MC_TRY(mc_test_given(is_better ? &other : &condition, pair, &found, context));
     if (found.cut)
         note_cut("given", rank, GIVEN_RANK, context);
     if (found.is_weak)

@@ -7,6 +7,7 @@
 #include <float.h>
 #include <gsl/gsl_blas.h>
 #include <math.h>
+#include <string.h>
 
 enum { MOST_EVALUATIONS = 40 };
 
@@ -22,16 +23,6 @@ static const double RIDGE_STEP = 0.8;
 /* Once trace(R^4) is this small, a lower ridge would only scale the residuals. */
 static const double LEAST_VARIANCE = 1e-4;
 
-/* The products of a factor's rows with the eigenvectors. The caller frees them. */
-static gsl_matrix *components_of(const mc_eigenbasis *basis, const gsl_matrix *factor,
-                                 mc_context *context)
-{
-    gsl_matrix *components = mc_matrix_new(factor->size1, basis->vectors->size1, context);
-    if (components != NULL && components->size1 > 0 && components->size2 > 0)
-        gsl_blas_dgemm(CblasNoTrans, CblasTrans, 1, factor, basis->vectors, 0, components);
-    return components;
-}
-
 /* How a factor's sum of squares is shared among the eigenvectors, and what lies outside them. */
 typedef struct {
     const mc_eigenbasis *basis;
@@ -45,10 +36,9 @@ static mc_status find_loss(void *data, const double *x, double *value, double *g
 {
     (void)context;
     const spectrum *own = data;
-    const gsl_matrix *vectors = own->basis->vectors;
-    const double signal = exp(*x), count = (double)vectors->size2 - 1;
+    const double signal = exp(*x), count = (double)own->basis->size - 1;
     double squares = own->outside, by_squares = 0, log_determinant = 0, by_determinant = 0;
-    for (size_t k = 0; k < vectors->size1; k++) {
+    for (size_t k = 0; k < own->basis->rank; k++) {
         const double kept = 1 / (1 + signal * own->basis->values[k]);
         squares += own->shares[k] * kept;
         by_squares -= own->shares[k] * kept * (1 - kept);
@@ -60,17 +50,15 @@ static mc_status find_loss(void *data, const double *x, double *value, double *g
     return MC_OK;
 }
 
-mc_status mc_fit_signal(const mc_eigenbasis *basis, const gsl_matrix *factor, mc_signal_fit *fit,
-                        mc_context *context)
+mc_status mc_fit_signal(const mc_eigenbasis *basis, const gsl_matrix *components, double total,
+                        mc_signal_fit *fit, mc_context *context)
 {
     *fit = (mc_signal_fit){0};
-    const size_t rank = basis->vectors->size1;
-    const double total = mc_sum_of_squares(factor);
+    const size_t rank = basis->rank;
     if (total < DBL_MIN)
         return MC_OK;
-    MC_AUTO_MATRIX gsl_matrix *components = components_of(basis, factor, context);
     MC_AUTO double *shares = mc_allocate(rank, sizeof *shares, context);
-    if (components == NULL || shares == NULL)
+    if (shares == NULL)
         return context->status;
     for (size_t row = 0; row < components->size1; row++)
         for (size_t k = 0; k < rank; k++)
@@ -93,7 +81,7 @@ static double kept_share(const mc_eigenbasis *basis, size_t k, double ridge)
 /* The number of dimensions that R keeps whole: all but the basis and the constant. */
 static double outside_dimensions(const mc_eigenbasis *basis)
 {
-    return fmax((double)basis->vectors->size2 - 1 - (double)basis->vectors->size1, 0);
+    return fmax((double)basis->size - 1 - (double)basis->rank, 0);
 }
 
 /* The noise of two variables is independent under the null, so fitting some of it costs only power.
@@ -105,7 +93,7 @@ double mc_undersmoothed_ridge(const mc_eigenbasis *basis, double signal, double 
     double ridge = fmin(most, 1 / fmax(signal, 1 / MOST_RIDGE));
     while (ridge > LEAST_RIDGE) {
         double mean = 0, variance = outside_dimensions(basis);
-        for (size_t k = 0; k < basis->vectors->size1; k++) {
+        for (size_t k = 0; k < basis->rank; k++) {
             const double kept = kept_share(basis, k, ridge), square = kept * kept;
             mean += signal * basis->values[k] * square;
             variance += square * square;
@@ -122,24 +110,32 @@ bool mc_misses_signal(const mc_eigenbasis *basis, double signal)
     return signal * basis->missed > TOLERATED_BIAS * sqrt(outside_dimensions(basis));
 }
 
-gsl_matrix *mc_residuals(const mc_eigenbasis *basis, double ridge, const gsl_matrix *factor,
-                         mc_context *context)
+gsl_matrix *mc_residuals(const mc_eigenbasis *basis, mc_regressands tested, const size_t pair[2],
+                         const double ridges[2], mc_context *context)
 {
-    MC_AUTO_MATRIX gsl_matrix *fitted = components_of(basis, factor, context);
-    gsl_matrix *residuals = fitted != NULL ? mc_matrix_copy(factor, context) : NULL;
-    if (residuals == NULL || fitted->size1 == 0 || fitted->size2 == 0)
-        return residuals;
-    for (size_t row = 0; row < fitted->size1; row++)
-        for (size_t k = 0; k < fitted->size2; k++)
-            mc_row(fitted, row)[k] *= 1 - kept_share(basis, k, ridge);
-    gsl_blas_dgemm(CblasNoTrans, CblasNoTrans, -1, fitted, basis->vectors, 1, residuals);
-    return residuals;
+    const size_t rows = tested.factors[pair[0]].size1 + tested.factors[pair[1]].size1;
+    MC_AUTO_MATRIX gsl_matrix *fitted = mc_matrix_new(rows, basis->rank, context);
+    MC_AUTO_MATRIX gsl_matrix *residuals = mc_matrix_new(rows, basis->size, context);
+    if (fitted == NULL || residuals == NULL)
+        return NULL;
+    for (size_t side = 0, row = 0; side < 2; side++) {
+        const gsl_matrix *factor = &tested.factors[pair[side]];
+        const size_t first = mc_rows_before(tested, pair[side]);
+        for (size_t i = 0; i < factor->size1; i++, row++) {
+            memcpy(mc_row(residuals, row), mc_row(factor, i), basis->size * sizeof(double));
+            for (size_t k = 0; k < basis->rank; k++)
+                mc_row(fitted, row)[k] = mc_row(basis->components, first + i)[k] *
+                                         (1 - kept_share(basis, k, ridges[side]));
+        }
+    }
+    return mc_subtract_eigenvectors(basis, fitted, residuals, context) == MC_OK ? MC_TAKE(residuals)
+                                                                                : NULL;
 }
 
 double mc_residual_freedom(const mc_eigenbasis *basis, const double ridges[2])
 {
     double trace = outside_dimensions(basis), squares = trace;
-    for (size_t k = 0; k < basis->vectors->size1; k++) {
+    for (size_t k = 0; k < basis->rank; k++) {
         const double product = kept_share(basis, k, ridges[0]) * kept_share(basis, k, ridges[1]);
         trace += product;
         squares += product * product;
@@ -147,27 +143,33 @@ double mc_residual_freedom(const mc_eigenbasis *basis, const double ridges[2])
     return trace * trace / squares;
 }
 
-mc_status mc_find_correction(const mc_eigenbasis *basis, const double ridges[2], double *correction,
+/* Nearly all of the error that a sample makes in the sum of the products of the diagonals comes
+ * from its errors in their own sums, which the eigenvalues tell. */
+mc_status mc_find_correction(mc_eigenbasis *basis, const double ridges[2], double *correction,
                              mc_context *context)
 {
-    const size_t size = basis->vectors->size2;
-    MC_AUTO_MATRIX gsl_matrix *diagonals = mc_matrix_new(2, size, context); /* of R^2 and S^2 */
-    if (diagonals == NULL)
+    const gsl_matrix *vectors = mc_sampled_eigenvectors(basis, context);
+    const size_t count = vectors != NULL ? vectors->size2 : 0;
+    MC_AUTO_MATRIX gsl_matrix *diagonals = mc_matrix_new(2, count, context); /* of R^2 and S^2 */
+    if (vectors == NULL || diagonals == NULL)
         return context->status;
-    gsl_matrix_set_all(diagonals, 1 - 1 / (double)size);
-    double trace = outside_dimensions(basis);
-    for (size_t k = 0; k < basis->vectors->size1; k++) {
-        const double *vector = mc_row(basis->vectors, k);
+    const double n = (double)basis->size, centered = 1 - 1 / n, weight = n / (double)count;
+    gsl_matrix_set_all(diagonals, centered);
+    double trace = outside_dimensions(basis), both_traces = 2 * trace;
+    for (size_t k = 0; k < basis->rank; k++) {
+        const gsl_matrix vector = mc_part(vectors, k, 0, 1, count);
         double product = 1;
         for (size_t side = 0; side < 2; side++) {
-            const double kept = kept_share(basis, k, ridges[side]), lost = 1 - kept * kept;
-            double *diagonal = mc_row(diagonals, side);
-            for (size_t i = 0; i < size; i++)
-                diagonal[i] -= lost * vector[i] * vector[i];
+            const double kept = kept_share(basis, k, ridges[side]);
+            mc_add_column_squares(&vector, kept * kept - 1, mc_row(diagonals, side));
             product *= kept * kept;
+            both_traces += kept * kept;
         }
         trace += product;
     }
-    *correction = trace / cblas_ddot((int)size, mc_row(diagonals, 0), 1, mc_row(diagonals, 1), 1);
+    double sum = weight * cblas_ddot((int)count, mc_row(diagonals, 0), 1, mc_row(diagonals, 1), 1);
+    if (count < basis->size)
+        sum += centered * (both_traces - weight * mc_array_sum(diagonals->data, 2 * count));
+    *correction = trace / sum;
     return MC_OK;
 }
