@@ -6,60 +6,81 @@
 #include "gram/product_simd.h"
 #include "mercer/check.h"
 
-#include <gsl/gsl_blas.h>
 #include <math.h>
 #include <string.h>
 
 /* A tile stays in the cache between being computed and being used. */
 enum { TILE_COLUMNS = 32 * MC_GRAM_BAND };
 
-enum { LEAST_SHARES = 16, ENTRIES_WORTH_A_SHARE = 1 << 18, VECTORS_WORTH_GEMM = 6 };
+enum { LEAST_SHARES = 16, ENTRIES_WORTH_A_SHARE = 1 << 18 };
 
 /* The bands are divided among a fixed number of shares. Each share's partial sums are added to the
  * total in order, so that rounding does not depend on which thread is faster. */
 typedef struct {
     const mc_gram *gram;
-    const gsl_matrix *vectors;
+    const gsl_matrix *vectors; /* in groups; see group_width */
     size_t shares;
-    gsl_matrix *sums; /* for each worker, a row for each vector */
+    gsl_matrix *sums; /* for each worker, as many rows in the same groups */
     gsl_matrix *total;
     gsl_matrix *scratch; /* a tile for each worker */
     double *diagonal;    /* NULL after the first pass, which finds this and the next */
     double *largest;     /* for each band */
 } pass;
 
-/* The columns of a tile from rows.first on, if any, are the band's square on the diagonal. */
-static void add_tile(const gsl_matrix *tile, mc_index rows, size_t column, const double *vector,
-                     double *product)
+/* A pass takes the vectors in panels, and the few that are left over singly. Each group lies where
+ * its rows would. This gives the width of the one that begins with a given vector. */
+static size_t group_width(const gsl_matrix *vectors, size_t first)
 {
-    const size_t before = mc_min(tile->size2, rows.first - column);
-    const gsl_matrix below = mc_part(tile, 0, 0, rows.count, before);
-    mc_add_mirrored_product(&below, rows.first, column, vector, product);
-    for (size_t i = 0; before < tile->size2 && i < rows.count; i++) {
-        const size_t row = rows.first + i;
-        const gsl_matrix beside = mc_part(tile, i, before, 1, i);
-        mc_add_mirrored_product(&beside, row, rows.first, vector, product);
-        product[row] += mc_row(tile, i)[before + i] * vector[row];
+    return vectors->size1 - first >= MC_PANEL ? MC_PANEL : 1;
+}
+
+static void interleave(const gsl_matrix *rows, gsl_matrix *groups)
+{
+    for (size_t first = 0, width; first < rows->size1; first += width) {
+        width = group_width(rows, first);
+        double *group = mc_row(groups, first);
+        for (size_t j = 0; j < rows->size2; j++)
+            for (size_t v = 0; v < width; v++)
+                group[j * width + v] = mc_row(rows, first + v)[j];
     }
 }
 
-/* The same for a block of vectors, in rows. */
-static void add_tile_to_block(const gsl_matrix *tile, mc_index rows, size_t column,
-                              const gsl_matrix *vectors, gsl_matrix *products)
+static void add_groups_to_rows(const gsl_matrix *groups, gsl_matrix *rows)
 {
-    const size_t count = vectors->size1, before = mc_min(tile->size2, rows.first - column);
-    if (count < VECTORS_WORTH_GEMM) {
-        for (size_t v = 0; v < count; v++)
-            add_tile(tile, rows, column, mc_row(vectors, v), mc_row(products, v));
-        return;
+    for (size_t first = 0, width; first < rows->size1; first += width) {
+        width = group_width(rows, first);
+        const double *group = mc_row(groups, first);
+        for (size_t j = 0; j < rows->size2; j++)
+            for (size_t v = 0; v < width; v++)
+                mc_row(rows, first + v)[j] += group[j * width + v];
     }
-    const gsl_matrix across = mc_part(vectors, 0, column, count, tile->size2);
-    gsl_matrix own = mc_part(products, 0, rows.first, count, rows.count);
-    gsl_blas_dgemm(CblasNoTrans, CblasTrans, 1, &across, tile, 1, &own);
-    const gsl_matrix down = mc_part(vectors, 0, rows.first, count, rows.count);
+}
+
+/* The columns of a tile from rows.first on, if any, are the band's square on the diagonal. */
+static void add_tile_to_group(const gsl_matrix *tile, mc_index rows, size_t column, size_t width,
+                              const double *group, double *products)
+{
+    const mc_mirrored_product add = width == 1 ? mc_add_mirrored_product : mc_add_mirrored_panel;
+    const size_t before = mc_min(tile->size2, rows.first - column);
     const gsl_matrix below = mc_part(tile, 0, 0, rows.count, before);
-    gsl_matrix mirrored = mc_part(products, 0, column, count, before);
-    gsl_blas_dgemm(CblasNoTrans, CblasNoTrans, 1, &down, &below, 1, &mirrored);
+    add(&below, rows.first, column, group, products);
+    for (size_t i = 0; before < tile->size2 && i < rows.count; i++) {
+        const size_t row = rows.first + i;
+        const gsl_matrix beside = mc_part(tile, i, before, 1, i);
+        add(&beside, row, rows.first, group, products);
+        for (size_t k = row * width; k < (row + 1) * width; k++)
+            products[k] += mc_row(tile, i)[before + i] * group[k];
+    }
+}
+
+static void add_tile(const gsl_matrix *tile, mc_index rows, size_t column, const gsl_matrix *groups,
+                     gsl_matrix *products)
+{
+    for (size_t first = 0, width; first < groups->size1; first += width) {
+        width = group_width(groups, first);
+        add_tile_to_group(tile, rows, column, width, mc_row(groups, first),
+                          mc_row(products, first));
+    }
 }
 
 static void measure_tile(const pass *job, const gsl_matrix *tile, size_t band, size_t column)
@@ -92,7 +113,7 @@ static mc_status add_band(const pass *job, size_t band, size_t worker, mc_contex
             MC_TRY(mc_kernel_fill(kernel, rows, columns, &tile, context));
         if (is_first)
             measure_tile(job, &tile, band, j);
-        add_tile_to_block(&tile, rows, j, job->vectors, &sums);
+        add_tile(&tile, rows, j, job->vectors, &sums);
     }
     return MC_OK;
 }
@@ -114,7 +135,7 @@ static mc_status join_share(void *data, size_t share, size_t worker, mc_context 
     const pass *job = data;
     const size_t count = job->vectors->size1;
     const gsl_matrix sums = mc_part(job->sums, worker * count, 0, count, job->gram->size);
-    gsl_matrix_add(job->total, &sums);
+    add_groups_to_rows(&sums, job->total);
     return MC_OK;
 }
 
@@ -123,9 +144,10 @@ size_t mc_gram_copies(const mc_context *context)
     return context->threads + 1;
 }
 
-static mc_status run_pass(pass *job, gsl_matrix *products, mc_context *context)
+/* Replaces the vectors by their products. */
+static mc_status run_pass(pass *job, gsl_matrix *vectors, mc_context *context)
 {
-    const size_t size = job->gram->size, count = job->vectors->size1;
+    const size_t size = job->gram->size, count = vectors->size1;
     const bool is_first = job->diagonal != NULL;
     const double cost =
         is_first ? mc_kernel_cost(job->gram->kernel) : 1 + mc_gram_recomputing_cost(job->gram);
@@ -133,19 +155,20 @@ static mc_status run_pass(pass *job, gsl_matrix *products, mc_context *context)
                                1 + cost * (double)(size * size) / ENTRIES_WORTH_A_SHARE);
     const size_t workers = mc_min(context->threads, job->shares);
     MC_AUTO_MATRIX gsl_matrix *sums = mc_matrix_new(workers * count, size, context);
-    MC_AUTO_MATRIX gsl_matrix *total = mc_matrix_zeros(count, size, context);
+    MC_AUTO_MATRIX gsl_matrix *groups = mc_matrix_new(count, size, context);
     MC_AUTO_MATRIX gsl_matrix *scratch =
         mc_matrix_new(workers, MC_GRAM_BAND * mc_min(TILE_COLUMNS, size), context);
-    if (sums == NULL || total == NULL || scratch == NULL)
+    if (sums == NULL || groups == NULL || scratch == NULL)
         return context->status;
+    interleave(vectors, groups);
+    gsl_matrix_set_zero(vectors);
+    job->vectors = groups;
     job->sums = sums;
-    job->total = total;
+    job->total = vectors;
     job->scratch = scratch;
     const mc_loop loop = {is_first ? "computing the kernel" : NULL, job->shares, add_share,
                           join_share, job};
-    MC_TRY(mc_parallel(&loop, context));
-    gsl_matrix_memcpy(products, total);
-    return MC_OK;
+    return mc_parallel(&loop, context);
 }
 
 /* Fills the cached bands. The means are the product with a vector of 1/n. */
@@ -160,7 +183,7 @@ static mc_status first_pass(mc_gram *gram, mc_context *context)
     gsl_matrix means = mc_view(gram->means, 1, size);
     gsl_matrix_set_all(&means, 1 / (double)size);
     MC_TRY(
-        run_pass(&(pass){gram, &means, .diagonal = diagonal, .largest = largest}, &means, context));
+        run_pass(&(pass){gram, .diagonal = diagonal, .largest = largest}, &means, context));
     gram->largest = mc_array_largest(largest, bands);
     if (!isfinite(4 * (double)size * gram->largest))
         return mc_fail(context, MC_BAD_DATA,
@@ -228,8 +251,7 @@ mc_status mc_gram_multiply(const mc_gram *gram, const gsl_matrix *vectors, gsl_m
     gsl_matrix_memcpy(products, vectors);
     if (gram->centered)
         center_rows(products);
-    pass job = {.gram = gram, .vectors = products};
-    MC_TRY(run_pass(&job, products, context));
+    MC_TRY(run_pass(&(pass){.gram = gram}, products, context));
     if (gram->centered)
         center_rows(products);
     return MC_OK;
