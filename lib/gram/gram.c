@@ -10,6 +10,10 @@
 /* In nanoseconds an entry. Fetching a scattered entry of a large matrix takes about half of it. */
 enum { COSTLY = 20 };
 
+/* What it costs to touch the memory for an entry for the first time, in the same units; and the
+ * bytes up to which that is not worth avoiding. */
+enum { FRESH_MEMORY = 50, SMALL_CACHE = 64 << 20 };
+
 /* What a process holds besides entries: code, stacks, the buffers of BLAS and a modest input. */
 enum { PROGRAM_BYTES = 40 << 20 };
 
@@ -153,10 +157,21 @@ static size_t bands_that_fit(size_t bands, double spare_bytes, const mc_context 
     return bands;
 }
 
-mc_status mc_gram_allocate_bands(mc_gram *gram, double spare_bytes, mc_context *context)
+/* Entries are computed again until that has cost as much as the memory for them would. So however
+ * many passes there turn out to be, this at most doubles that cost. */
+static size_t passes_to_defer(const mc_gram *gram, size_t passes)
+{
+    const size_t affordable = (size_t)(FRESH_MEMORY / fmax(mc_kernel_cost(gram->kernel), 1));
+    const size_t bytes = mc_gram_entries_before(gram->cached_bands) * sizeof(double);
+    return bytes > SMALL_CACHE && passes <= affordable ? affordable : 0;
+}
+
+mc_status mc_gram_allocate_bands(mc_gram *gram, double spare_bytes, size_t passes,
+                                 mc_context *context)
 {
     if (mc_kernel_stored(gram->kernel) == NULL)
         gram->cached_bands = bands_that_fit(mc_gram_bands(gram), spare_bytes, context);
+    gram->deferred = passes_to_defer(gram, passes);
     gram->cache =
         mc_allocate_raw(mc_gram_entries_before(gram->cached_bands), sizeof(double), context);
     return gram->cache != NULL ? MC_OK : context->status;
@@ -181,5 +196,5 @@ double mc_gram_recomputing_cost(const mc_gram *gram)
         return 0;
     const double all = (double)mc_gram_entries_before(mc_gram_bands(gram));
     return mc_kernel_cost(gram->kernel) *
-           (1 - (double)mc_gram_entries_before(gram->cached_bands) / all);
+           (1 - (double)mc_gram_entries_before(mc_gram_held_bands(gram)) / all);
 }

@@ -27,6 +27,7 @@ typedef struct {
 
     double *cache; /* the blocks, or the first cached_bands bands of the lower triangle */
     size_t cached_bands;
+    size_t deferred;    /* if not 0, those bands are empty until that many more passes */
     gsl_matrix *blocks; /* see mc_gram_cache_blocks; else NULL */
 
     /* The rest is set by mc_gram_new alone. The operator is K or, if it is centred, H K H. */
@@ -70,6 +71,11 @@ bool mc_is_costly(const mc_kernel *kernel);
  * cache can be given back, so it is not taken out of the context's budget. */
 mc_gram *mc_gram_new(mc_kernel *kernel, bool centered, double spare_bytes, mc_context *context);
 
+/* The same, for a caller that expects so many passes through mc_gram_operator. If computing the
+ * entries for each costs less than fresh memory, the cache is filled only if there are more. */
+mc_gram *mc_gram_for_passes(mc_kernel *kernel, bool centered, double spare_bytes, size_t passes,
+                            mc_context *context);
+
 /* The bytes that the cached triangle and the caller's spare ones share: the memory budget, less a
  * margin of at least a tenth for the rest of the process. */
 double mc_gram_budget(const mc_context *context);
@@ -84,7 +90,7 @@ mc_status mc_gram_multiply(const mc_gram *gram, const gsl_matrix *vectors, gsl_m
 /* How many copies of its vectors a product may make. */
 size_t mc_gram_copies(const mc_context *context);
 
-/* Rough nanoseconds that a product spends on the kernel, for each entry of the triangle. */
+/* Rough nanoseconds that the next product spends on the kernel, for each entry of the triangle. */
 double mc_gram_recomputing_cost(const mc_gram *gram);
 
 /* The product as the eigensolvers take it, which borrows the mc_gram. */

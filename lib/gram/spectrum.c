@@ -1,6 +1,6 @@
 #include "gram/spectrum.h"
 
-#include "linalg/block.h"
+#include "gram/bands.h"
 #include "linalg/leading.h"
 #include "linalg/symmetric.h"
 
@@ -14,6 +14,9 @@ enum { SMALL_SIZE = 100, ITEMS_PER_VALUE = 8 };
 /* The share of the largest eigenvalue that the solvers cannot tell from 0. */
 static const double resolution = 1e-12;
 
+/* Nanoseconds to read an entry from memory, and to compute one of the cheapest kernels. */
+static const double reading_cost = 0.25, cheap_kernel_cost = 1;
+
 static const char remedy[] = "ask for fewer components, raise --memory, or use --rank";
 
 static bool wants_dense(size_t size, size_t count)
@@ -21,9 +24,11 @@ static bool wants_dense(size_t size, size_t count)
     return size <= SMALL_SIZE || count > size / ITEMS_PER_VALUE;
 }
 
-static double bytes_of(size_t vectors, size_t size)
+/* Takes the nanoseconds that a pass spends on the kernel, for each entry. */
+static mc_leading_problem problem_of(size_t size, size_t count, double kernel_cost,
+                                     const mc_context *context)
 {
-    return (double)vectors * (double)size * sizeof(double);
+    return (mc_leading_problem){size, count, mc_gram_copies(context), reading_cost + kernel_cost};
 }
 
 mc_status mc_spectrum_plan(size_t size, size_t count, bool vectors, double *bytes,
@@ -33,8 +38,23 @@ mc_status mc_spectrum_plan(size_t size, size_t count, bool vectors, double *byte
         *bytes = mc_eigen_bytes(size, vectors);
         return mc_require_eigen(size, vectors, remedy, context);
     }
-    *bytes = mc_leading_bytes(size, count) + bytes_of(mc_gram_copies(context), size);
+    const mc_leading_problem problem = problem_of(size, count, 0, context);
+    *bytes = mc_leading_bytes(&problem, mc_leading_choose(&problem, 0));
     return mc_require_memory(*bytes, "finding the eigenvectors", remedy, context);
+}
+
+mc_gram *mc_spectrum_open(mc_kernel *kernel, size_t count, bool vectors, mc_context *context)
+{
+    const size_t size = mc_kernel_rows(kernel);
+    double bytes = 0;
+    if (mc_spectrum_plan(size, count, vectors, &bytes, context) != MC_OK)
+        return NULL;
+    const mc_leading_problem problem = problem_of(size, count, cheap_kernel_cost, context);
+    const size_t passes =
+        wants_dense(size, count)
+            ? 1
+            : mc_leading_passes(&problem, mc_leading_choose(&problem, mc_gram_budget(context)));
+    return mc_gram_for_passes(kernel, true, bytes, passes, context);
 }
 
 double mc_spectrum_noise(const mc_gram *gram)
@@ -42,19 +62,20 @@ double mc_spectrum_noise(const mc_gram *gram)
     return 4 * GSL_DBL_EPSILON * (double)gram->size * gram->largest;
 }
 
-/* If each pass computes part of the kernel again, and the budget allows blocks, this frees
- * their memory and gives the size of their basis. Otherwise it gives 0. A longer basis saves whole
- * passes, so it comes before cached bands. */
-static size_t plan_blocks(mc_gram *gram, size_t count, const mc_context *context)
+/* A triangle that fits the budget keeps its place. If it does not fit, a longer basis saves whole
+ * passes, so it comes before cached bands, and gaps may end the search sooner. */
+static mc_status iterate(mc_gram *gram, mc_spectrum *spectrum, mc_context *context)
 {
-    if (mc_gram_recomputing_cost(gram) == 0)
-        return 0;
-    const double beside =
-        bytes_of(count + mc_gram_copies(context) * mc_block_width(count), gram->size);
-    const size_t basis = mc_block_basis(gram->size, count, mc_gram_budget(context) - beside);
-    if (basis > 0)
-        mc_gram_spare(gram, beside + mc_block_bytes(gram->size, count, basis), context);
-    return basis;
+    mc_leading_problem problem =
+        problem_of(gram->size, spectrum->count, mc_gram_recomputing_cost(gram), context);
+    problem.by_gaps =
+        gram->cached_bands < mc_gram_bands(gram) && mc_kernel_stored(gram->kernel) == NULL;
+    const size_t held = problem.by_gaps ? 0 : mc_gram_entries_before(gram->cached_bands);
+    const mc_leading_plan plan =
+        mc_leading_choose(&problem, mc_gram_budget(context) - (double)held * sizeof(double));
+    mc_gram_spare(gram, mc_leading_bytes(&problem, plan), context);
+    const mc_operator matrix = mc_gram_operator(gram);
+    return mc_leading_eigen(&matrix, &problem, plan, spectrum->values, spectrum->vectors, context);
 }
 
 static mc_status solve(mc_gram *gram, bool vectors, mc_spectrum *spectrum, mc_context *context)
@@ -67,11 +88,7 @@ static mc_status solve(mc_gram *gram, bool vectors, mc_spectrum *spectrum, mc_co
         MC_TRY(mc_gram_triangle(gram, spectrum->vectors, context));
         return mc_symmetric_eigen(spectrum->vectors, spectrum->values, vectors, context);
     }
-    const size_t basis = plan_blocks(gram, spectrum->count, context);
-    const mc_operator matrix = mc_gram_operator(gram);
-    if (basis > 0)
-        return mc_block_eigen(&matrix, basis, spectrum->values, spectrum->vectors, context);
-    return mc_leading_eigen(&matrix, spectrum->values, spectrum->vectors, context);
+    return iterate(gram, spectrum, context);
 }
 
 mc_status mc_spectrum_find(mc_gram *gram, size_t count, bool vectors, mc_spectrum *spectrum,

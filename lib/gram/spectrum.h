@@ -15,9 +15,12 @@ typedef struct {
 void mc_spectrum_clear(mc_spectrum *spectrum);
 
 /* Fails if count eigenvalues of so many items are past a limit or the budget. Otherwise it gives
- * the bytes that they take, which is what mc_gram_new should leave spare. */
+ * the least bytes that they take. */
 mc_status mc_spectrum_plan(size_t size, size_t count, bool vectors, double *bytes,
                            mc_context *context);
+
+/* Checks the same, and opens the centred kernel as an operator for finding that many. */
+mc_gram *mc_spectrum_open(mc_kernel *kernel, size_t count, bool vectors, mc_context *context);
 
 /* Replaces a spectrum, which may be all zeros, by one of at least count eigenvalues. The operator
  * gives up cached bands if the search needs their memory, and learns of its rounding from a whole

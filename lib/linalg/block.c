@@ -10,13 +10,7 @@
 #include <gsl/gsl_machine.h>
 #include <stdlib.h>
 
-enum { EXTRA_VECTORS = 6, WIDTH_STEP = 8 };
-enum { LEAST_BLOCKS = 3, AMPLE_BLOCKS = 8, AMPLE_BASIS = 512 };
-enum { MOST_PASSES = 2000, MOST_ROUNDS = 10 };
-
-/* An eigenvector's error is at most its residual over the gap to the next eigenvalue. Where there
- * is hardly a gap, the residual is compared with the eigenvalue instead. */
-static const double gap_tolerance = 1e-7, value_tolerance = 1e-10;
+enum { MOST_ROUNDS = 10 };
 
 /* A unit vector is taken to depend on others if projection leaves it shorter than this: in a new
  * block, and among the vectors that a restart keeps. */
@@ -77,18 +71,27 @@ static double orthonormalize_row(const mc_block_lanczos *self, const gsl_matrix 
     return normalize(self->generator, rows, row, breakdown_tolerance);
 }
 
+/* Makes the block orthonormal. It returns the least length that projection left of a row. */
+static double orthonormalize_rows(const mc_block_lanczos *self)
+{
+    double shortest = 1;
+    for (size_t i = 0; i < self->block->size1; i++)
+        shortest = fmin(shortest, orthonormalize_row(self, self->block, i));
+    return shortest;
+}
+
 /* Makes the block orthonormal, and orthogonal to the basis. Rounding spoils that for a row that
- * loses most of its length, so the work is repeated until none does. */
+ * loses most of its length, so the work is repeated until none does. The rows are first parted from
+ * each other, so that one sweep over the basis is mostly enough. */
 static void orthonormalize_block(const mc_block_lanczos *self)
 {
     for (size_t i = 0; i < self->block->size1; i++)
         normalize(self->generator, self->block, i, GSL_SQRT_DBL_MIN);
+    orthonormalize_rows(self);
     double shortest = 0;
     for (size_t round = 0; round < MOST_ROUNDS && shortest < 0.5; round++) {
         mc_project_out(self->block, self->basis, self->overlaps);
-        shortest = 1;
-        for (size_t i = 0; i < self->block->size1; i++)
-            shortest = fmin(shortest, orthonormalize_row(self, self->block, i));
+        shortest = orthonormalize_rows(self);
     }
 }
 
@@ -110,6 +113,8 @@ static void combine(const gsl_matrix *coefficients, gsl_matrix *vectors, const g
 static void restart_with_ritz_vectors(mc_block_lanczos *self, const gsl_matrix *keep)
 {
     combine(keep, self->basis, self->scratch);
+    self->coupled = 0;
+    self->projected->size1 = self->projected->size2 = self->capacity;
     gsl_matrix_set_zero(self->projected);
     for (size_t i = 0; i < keep->size1; i++)
         mc_row(self->projected, i)[i] = self->values[i];
@@ -145,10 +150,28 @@ static gsl_matrix append(const gsl_matrix *block, gsl_matrix *vectors, size_t fi
     return added;
 }
 
-mc_status mc_block_step(mc_block_lanczos *self, gsl_matrix keep, mc_context *context)
+/* Takes the basis out of the product of its rows from the given one on. In Lanczos's recurrence
+ * only they and the block before them have a part in it; rounding is removed by the next step. */
+static void project_product(mc_block_lanczos *self, size_t first)
+{
+    const size_t rows = self->basis->size1 - self->coupled;
+    const gsl_matrix coupled = mc_part(self->basis, self->coupled, 0, rows, self->basis->size2);
+    const gsl_matrix overlaps =
+        mc_part(self->projected, first, self->coupled, self->block->size1, rows);
+    mc_project_out(self->block, &coupled, &overlaps);
+    if (self->images == NULL && !self->locked)
+        self->coupled = first;
+}
+
+bool mc_block_is_full(const mc_block_lanczos *self)
+{
+    return self->basis->size1 + self->block->size1 > self->capacity;
+}
+
+mc_status mc_block_extend(mc_block_lanczos *self, gsl_matrix keep, mc_context *context)
 {
     orthonormalize_block(self);
-    const bool full = self->basis->size1 + self->block->size1 > self->capacity;
+    const bool full = mc_block_is_full(self);
     if (full && self->images != NULL)
         MC_TRY(restart_with_images(self, &keep, context));
     else if (full)
@@ -160,11 +183,44 @@ mc_status mc_block_step(mc_block_lanczos *self, gsl_matrix keep, mc_context *con
     if (self->images != NULL)
         append(self->block, self->images, first);
     self->projected->size1 = self->projected->size2 = count;
-    const gsl_matrix new_rows = mc_part(self->projected, first, 0, added.size1, count);
-    mc_project_out(self->block, self->basis, &new_rows);
+    project_product(self, first);
+    return MC_OK;
+}
+
+mc_status mc_block_solve(mc_block_lanczos *self, mc_context *context)
+{
+    const size_t count = self->basis->size1;
     self->ritz->size1 = self->ritz->size2 = self->ritz->tda = count;
     gsl_matrix_memcpy(self->ritz, self->projected);
     return mc_symmetric_eigen(self->ritz, self->values, true, context);
+}
+
+mc_status mc_block_step(mc_block_lanczos *self, gsl_matrix keep, mc_context *context)
+{
+    MC_TRY(mc_block_extend(self, keep, context));
+    return mc_block_solve(self, context);
+}
+
+/* Only the product of the last block reaches outside the basis, so a residual is a combination of
+ * the next. */
+double mc_block_residual(const mc_block_lanczos *self, size_t pair)
+{
+    const gsl_vector weights =
+        gsl_matrix_subrow(self->ritz, pair, self->ritz->size2 - self->block->size1,
+                          self->block->size1)
+            .vector;
+    gsl_vector residual = gsl_matrix_row(self->scratch, 0).vector;
+    gsl_vector_set_zero(&residual);
+    gsl_blas_dgemv(CblasTrans, 1, self->block, &weights, 1, &residual);
+    return mc_row_length(self->scratch, 0);
+}
+
+void mc_block_lock(mc_block_lanczos *self, size_t count)
+{
+    const gsl_matrix keep = mc_part(self->ritz, 0, 0, count, self->ritz->size2);
+    restart_with_ritz_vectors(self, &keep);
+    gsl_matrix_set_zero(self->block);
+    self->locked = true;
 }
 
 void mc_block_use_residuals(mc_block_lanczos *self, const gsl_matrix *coefficients)
@@ -174,68 +230,8 @@ void mc_block_use_residuals(mc_block_lanczos *self, const gsl_matrix *coefficien
     mc_project_out(self->block, self->basis, self->overlaps);
 }
 
-/* Being wider than count, a random block finds every wanted copy of a repeated eigenvalue. */
-size_t mc_block_width(size_t count)
+double mc_block_bytes(size_t size, size_t width, size_t capacity)
 {
-    return mc_parts(count + EXTRA_VECTORS, WIDTH_STEP) * WIDTH_STEP;
-}
-
-double mc_block_bytes(size_t size, size_t count, size_t capacity)
-{
-    const double rows = (double)(capacity + mc_block_width(count) + 1);
+    const double rows = (double)(capacity + width + 1);
     return rows * (double)(size + capacity) * sizeof(double) + mc_eigen_bytes(capacity, true);
-}
-
-size_t mc_block_basis(size_t size, size_t count, double bytes)
-{
-    const size_t width = mc_block_width(count);
-    for (size_t blocks = mc_max(AMPLE_BLOCKS, AMPLE_BASIS / width); blocks >= LEAST_BLOCKS;
-         blocks--)
-        if ((blocks + 1) * width < size && mc_block_bytes(size, count, blocks * width) <= bytes)
-            return blocks * width;
-    return 0;
-}
-
-/* The largest ratio of a residual to its tolerance, among the leading Ritz pairs. Only the product
- * of the last block reaches outside the basis, so the residuals are combinations of the next. */
-static double worst_residual_ratio(const mc_block_lanczos *self, size_t count)
-{
-    const size_t width = self->block->size1;
-    double worst = 0;
-    for (size_t pair = 0; pair < count; pair++) {
-        const double *value = self->values + pair;
-        const double gap = fmin(value[0] - value[1], pair > 0 ? value[-1] - value[0] : INFINITY);
-        const double tolerance = fmax(gap_tolerance * gap, value_tolerance * fabs(*value));
-        const gsl_matrix weights = mc_part(self->ritz, pair, self->ritz->size2 - width, 1, width);
-        gsl_blas_dgemm(CblasNoTrans, CblasNoTrans, 1, &weights, self->block, 0, self->scratch);
-        worst = fmax(worst, mc_row_length(self->scratch, 0) / fmax(tolerance, GSL_DBL_EPSILON));
-    }
-    return worst;
-}
-
-mc_status mc_block_eigen(const mc_operator *matrix, size_t capacity, double *values,
-                         gsl_matrix *vectors, mc_context *context)
-{
-    const size_t count = vectors->size1, width = mc_block_width(count);
-    const size_t kept = mc_max(capacity / width / 2, 1) * width;
-    MC_CLEANUP(mc_block_clear) mc_block_lanczos self;
-    MC_TRY(mc_block_init(&self, matrix, width, capacity, false, context));
-    MC_AUTO_PROGRESS mc_solver_progress progress = {"finding eigenvectors", context};
-    double ratio = 0;
-    /* One pass may miss a large eigenvalue whose vector has a small part in the random block. */
-    while (self.passes < 2 || ratio > 1) {
-        if (self.passes == MOST_PASSES)
-            return mc_fail(
-                context, MC_BAD_DATA,
-                "the eigensolver did not converge in %d passes; raise --memory, or use --rank",
-                MOST_PASSES);
-        mc_report_residual(&progress, ratio, (double)self.passes / MOST_PASSES);
-        MC_TRY(mc_block_step(&self, mc_part(self.ritz, 0, 0, kept, self.ritz->size2), context));
-        ratio = worst_residual_ratio(&self, count);
-    }
-    const gsl_matrix leading = mc_part(self.ritz, 0, 0, count, self.ritz->size2);
-    gsl_blas_dgemm(CblasNoTrans, CblasNoTrans, 1, &leading, self.basis, 0, vectors);
-    for (size_t i = 0; i < count; i++)
-        values[i] = self.values[i] * matrix->norm;
-    return MC_OK;
 }

@@ -11,6 +11,8 @@
 typedef struct {
     const mc_operator *matrix;
     size_t capacity, passes;
+    size_t coupled;        /* the next product is orthogonal to the rows of Q before this one */
+    bool locked;           /* see mc_block_lock */
     gsl_matrix *block;     /* the next vectors to join the basis; zeros stand for random ones */
     gsl_matrix *basis;     /* Q, orthonormal, of at most capacity rows */
     gsl_matrix *images;    /* QA, or NULL if it is not stored */
@@ -27,28 +29,33 @@ mc_status mc_block_init(mc_block_lanczos *self, const mc_operator *matrix, size_
                         size_t capacity, bool with_images, mc_context *context);
 void mc_block_clear(mc_block_lanczos *self);
 
-/* Adds the block to the basis, multiplies it, and renews the Ritz pairs. The next block is the part
- * of that product outside the basis. A full basis is first restarted with the span of the vectors
- * whose coefficients are the rows of keep, which this may overwrite. Without images, they must be
- * the first rows of ritz. */
+/* The bytes that it allocates without images. */
+double mc_block_bytes(size_t size, size_t width, size_t capacity);
+
+/* Whether the basis must be restarted before the block can join it. */
+bool mc_block_is_full(const mc_block_lanczos *self);
+
+/* Adds the block to the basis and multiplies it. The next block is the part of that product outside
+ * the basis. A full basis is first restarted with the span of the vectors whose coefficients are
+ * the rows of keep, which this may overwrite. Without images, they must be the first rows of ritz,
+ * which must be up to date. */
+mc_status mc_block_extend(mc_block_lanczos *self, gsl_matrix keep, mc_context *context);
+
+/* Renews the Ritz pairs. */
+mc_status mc_block_solve(mc_block_lanczos *self, mc_context *context);
+
+/* Does both. */
 mc_status mc_block_step(mc_block_lanczos *self, gsl_matrix keep, mc_context *context);
+
+/* The length of a Ritz pair's residual, in an iteration without images. */
+double mc_block_residual(const mc_block_lanczos *self, size_t pair);
+
+/* Restarts such an iteration from a random block. It keeps the first Ritz vectors, which must have
+ * converged, since their residuals count as 0 from then on. */
+void mc_block_lock(mc_block_lanczos *self, size_t count);
 
 /* Makes the next block the residuals of some vectors, from their coefficients and the images. This
  * is Davidson's form of the method, in which a restart may keep more than Ritz vectors. */
 void mc_block_use_residuals(mc_block_lanczos *self, const gsl_matrix *coefficients);
-
-/* Gives an eigenvalue for each row of vectors, largest first and each as often as it occurs, and
- * makes the rows the matching unit eigenvectors. The capacity comes from mc_block_basis. */
-mc_status mc_block_eigen(const mc_operator *matrix, size_t capacity, double *values,
-                         gsl_matrix *vectors, mc_context *context);
-
-/* How many vectors each of its passes multiplies, to find count eigenvalues. */
-size_t mc_block_width(size_t count);
-
-/* The capacity that so many bytes allow it; 0 if the bytes or the size are too few. */
-size_t mc_block_basis(size_t size, size_t count, double bytes);
-
-/* The bytes that it allocates with that capacity. */
-double mc_block_bytes(size_t size, size_t count, size_t capacity);
 
 #endif

@@ -1,183 +1,226 @@
-/* From one starting vector, Lanczos sees one direction in each eigenspace. So after a run, the
- * rest of the space is probed for further copies, and searched again if there may be any. */
+/* Block Lanczos, with a block that may be much narrower than the number of eigenvalues. A narrow
+ * block needs fewer products with a vector in all, and a wide one fewer passes.
+ *
+ * From a random block, Lanczos sees only as many directions in an eigenspace as the block is wide.
+ * So if it finds that many copies of a value, it keeps what it has and searches again from another
+ * random block, until a round adds nothing. */
 #include "linalg/leading.h"
 
+#include "base/array.h"
+#include "base/threads.h"
+#include "linalg/block.h"
 #include "linalg/rows.h"
 
 #include <gsl/gsl_blas.h>
 #include <gsl/gsl_machine.h>
-#include <math.h>
-#include <string.h>
 
-/* The chance, over random starts, that a probe passes although a copy is missing. */
-static const double risk = 1e-6;
+/* Products are quickest on a multiple of so many vectors. */
+enum { WIDTH_STEP = 8 };
 
-enum { MAX_PROBE_STEPS = 300 };
+enum { EXTRA_VECTORS = 6, LEAST_SPARE = 10, AMPLE_BASIS = 512, MOST_RESTARTS = 2000 };
 
+/* If the spectrum decays quickly, a search multiplies two vectors for each eigenvalue, and makes
+ * this many passes more. */
+enum { DEPTH = 8 };
+
+/* With fewer entries in the basis, the work between products is too short to share among threads.
+ */
+enum { ENTRIES_WORTH_THREADS = 1 << 19 };
+
+/* Rough nanoseconds for a multiplication and an addition in a product of matrices. */
+static const double arithmetic_cost = 0.025;
+
+static const double small_search = 5e7;
+
+static const double value_tolerance = 1e-10, gap_tolerance = 1e-7;
+
+/* Relative differences: values within the first are equal, and those within the second may be too
+ * close for a search to have told them apart. */
+static const double tie = 1e-9, crowding = 1e-5;
+
+double mc_leading_bytes(const mc_leading_problem *problem, mc_leading_plan plan)
+{
+    const size_t beside = problem->count + problem->copies * plan.width;
+    return (double)beside * (double)problem->size * sizeof(double) +
+           mc_block_bytes(problem->size, plan.width, plan.capacity);
+}
+
+size_t mc_leading_passes(const mc_leading_problem *problem, mc_leading_plan plan)
+{
+    return 2 * problem->count / plan.width + DEPTH;
+}
+
+/* The width at which those passes take the least time. A small search in memory gains little from
+ * few passes, and takes the narrowest block that can show a value to be simple. */
+static size_t best_width(const mc_leading_problem *problem)
+{
+    const double size = (double)problem->size, count = (double)problem->count;
+    if (problem->entry_cost < 1 && size * size * count < small_search)
+        return 2;
+    const double width = sqrt(count * problem->entry_cost / (DEPTH * arithmetic_cost));
+    const size_t steps = (size_t)fmax(round(width / WIDTH_STEP), 1);
+    return mc_min(steps, mc_parts(problem->count + EXTRA_VECTORS, WIDTH_STEP)) * WIDTH_STEP;
+}
+
+static size_t least_capacity(size_t count, size_t width)
+{
+    return count + mc_max(count / 3, LEAST_SPARE) + 3 * (width - 1);
+}
+
+/* A longer basis saves passes, until orthogonalising against it costs as much as they do. */
+static size_t ample_capacity(const mc_leading_problem *problem, size_t width)
+{
+    const size_t ample =
+        mc_max(3 * problem->count + DEPTH * width, mc_min(AMPLE_BASIS, problem->size / 32));
+    return problem->size > width ? mc_min(ample, problem->size - width - 1) : 0;
+}
+
+mc_leading_plan mc_leading_choose(const mc_leading_problem *problem, double bytes)
+{
+    for (size_t width = best_width(problem); width > 0;
+         width = width > WIDTH_STEP ? width - WIDTH_STEP : width / 2) {
+        const size_t least = least_capacity(problem->count, width);
+        for (mc_leading_plan plan = {width, ample_capacity(problem, width)}; plan.capacity >= least;
+             plan.capacity--)
+            if (mc_leading_bytes(problem, plan) <= bytes)
+                return plan;
+    }
+    return (mc_leading_plan){1, least_capacity(problem->count, 1)};
+}
+
+/* Its Ritz values and residuals are of the matrix over its norm. */
 typedef struct {
-    const mc_operator *matrix;
-    double *values;
-    gsl_matrix *vectors;
-    double *overlaps; /* scratch, one for each vector */
-    gsl_rng *generator;
+    const mc_leading_problem *problem;
+    mc_block_lanczos lanczos;
+    size_t restarts;
+    mc_solver_progress progress;
 } search;
 
-static gsl_vector vector_of(double *values, size_t size)
+static void search_clear(search *self)
 {
-    return (gsl_vector){.size = size, .stride = 1, .data = values};
+    mc_block_clear(&self->lanczos);
+    mc_report_end(&self->progress);
 }
 
-static double last_value(const search *state)
+/* Rounding leaves values of about this size in place of 0. */
+static const double null_value = 4 * GSL_DBL_EPSILON;
+
+/* No residual need be less than the rounding error of a product. */
+static double tolerance_of(const search *self, size_t pair)
 {
-    return state->values[state->vectors->size1 - 1];
+    const mc_block_lanczos *lanczos = &self->lanczos;
+    const double *value = lanczos->values + pair;
+    if (fabs(*value) <= null_value)
+        return null_value;
+    const double largest = mc_array_largest(lanczos->values, lanczos->ritz->size1);
+    const double rounding = GSL_DBL_EPSILON * fmax(largest, 1 / sqrt((double)self->problem->size));
+    const double gap = fmin(value[0] - value[1], pair > 0 ? value[-1] - value[0] : INFINITY);
+    return fmax(fmax(value_tolerance * fabs(*value), rounding),
+                self->problem->by_gaps ? gap_tolerance * gap : 0);
 }
 
-/* Multiplies one vector by the matrix deflated of the pairs found so far. Their eigenvalues become
- * 0, or lower if the last of them is negative. */
-static mc_status multiply_deflated(void *data, const gsl_matrix *vector, gsl_matrix *product,
-                                   mc_context *context)
+/* The ratio of a residual to its tolerance, for the last of the leading pairs that has not
+ * converged; at most 1 if all have. */
+static double residual_ratio(const search *self, size_t pairs)
 {
-    const search *state = data;
-    const mc_operator *matrix = state->matrix;
-    MC_TRY(matrix->multiply(matrix->data, vector, product, context));
-    const gsl_vector operand = vector_of(vector->data, matrix->size);
-    gsl_vector result = vector_of(product->data, matrix->size);
-    gsl_vector overlaps = vector_of(state->overlaps, state->vectors->size1);
-    gsl_blas_dgemv(CblasNoTrans, 1, state->vectors, &operand, 0, &overlaps);
-    for (size_t i = 0; i < overlaps.size; i++)
-        overlaps.data[i] *= state->values[i] - fmin(0, 2 * last_value(state));
-    gsl_blas_dgemv(CblasTrans, -1, state->vectors, &overlaps, 1, &result);
-    return MC_OK;
+    double ratio = 0;
+    while (pairs-- > 0 && ratio <= 1)
+        ratio = mc_block_residual(&self->lanczos, pairs) / tolerance_of(self, pairs);
+    return ratio;
 }
 
-static void sort_pairs(double *values, gsl_matrix *vectors)
+/* Renewing the Ritz pairs is due when the passes since it was last done have cost as much, or are a
+ * quarter of all. The costs are rough nanoseconds. */
+static bool is_due(const search *self, size_t passes)
 {
-    gsl_vector list = vector_of(values, vectors->size1);
-    for (size_t i = 0; i < list.size; i++) {
-        const gsl_vector rest = vector_of(values + i, list.size - i);
-        const size_t largest = i + gsl_vector_max_index(&rest);
-        gsl_vector_swap_elements(&list, i, largest);
-        gsl_matrix_swap_rows(vectors, i, largest);
+    const double size = (double)self->problem->size, rows = (double)self->lanczos.basis->size1;
+    const double pass =
+        size * size / 2 * self->problem->entry_cost +
+        (double)self->lanczos.block->size1 * size * (size + 2 * rows) * arithmetic_cost;
+    const double renewal = rows * rows * (100 + rows / 4);
+    return (double)passes * pass >= renewal || 4 * passes >= self->lanczos.passes;
+}
+
+/* Makes at least so many passes, and goes on until the basis is longer than the number of pairs,
+ * and is full or is due to have them renewed. */
+static mc_status extend(search *self, size_t least_passes, size_t pairs, mc_context *context)
+{
+    mc_block_lanczos *lanczos = &self->lanczos;
+    const size_t kept = pairs + (lanczos->capacity - pairs) * 2 / 5;
+    self->restarts += mc_block_is_full(lanczos);
+    for (size_t passes = 1;; passes++) {
+        const double done = (double)lanczos->basis->size1 / (double)lanczos->capacity;
+        mc_report_residual(&self->progress, 0, done / 2);
+        const gsl_matrix keep = mc_part(lanczos->ritz, 0, 0, kept, lanczos->ritz->size2);
+        MC_TRY(mc_block_extend(lanczos, keep, context));
+        if (mc_block_is_full(lanczos) ||
+            (passes >= least_passes && lanczos->basis->size1 > pairs && is_due(self, passes)))
+            return mc_block_solve(lanczos, context);
     }
 }
 
-/* Eigenvalues up to this bound are equal to the last one found, within the tolerance. */
-static double tie_with_last(const search *state)
+/* Searches from a random block until the leading pairs have converged. A single pass may miss a
+ * large eigenvalue whose vector has a small part in that block. */
+static mc_status converge(search *self, size_t pairs, mc_context *context)
 {
-    const double last = last_value(state);
-    return last + 1e-9 * fabs(last) + 4 * GSL_DBL_EPSILON * state->matrix->norm;
-}
-
-/* Tries to show that the rest of the spectrum lies below a bound. Each Lanczos step from a random
- * z gives a polynomial p with |p(A)z| = 1. While all of them are positive at the bound they rise
- * beyond it, so z's part along any eigenvector there is at most 1 / p(bound). A random z has a
- * part of about 1 / sqrt(n) along each, and one far smaller only by rare chance. */
-static mc_status probe_below(search *state, double bound, bool *shown, mc_context *context)
-{
-    const size_t size = state->matrix->size;
-    const double norm = state->matrix->norm, enough = sqrt((double)size) / risk;
-    MC_AUTO double *space = mc_allocate(3 * size, sizeof *space, context);
-    if (space == NULL)
-        return context->status;
-    gsl_vector previous = vector_of(space, size), current = vector_of(space + size, size);
-    gsl_vector next = vector_of(space + 2 * size, size);
-    const gsl_matrix operand = mc_view(current.data, 1, size);
-    gsl_matrix product = mc_view(next.data, 1, size);
-    mc_draw_unit_row(state->generator, &operand, 0);
-    double beta = 0, p_current = 1, p_previous = 0;
-    *shown = false;
-    MC_AUTO_PROGRESS mc_solver_progress progress = {"looking for repeated eigenvalues", context};
-    for (size_t step = 0; step < MAX_PROBE_STEPS; step++) {
-        mc_report_residual(&progress, enough / p_current, (double)step / MAX_PROBE_STEPS);
-        MC_TRY(multiply_deflated(state, &operand, &product, context));
-        for (size_t i = 0; i < size; i++)
-            next.data[i] = next.data[i] / norm - beta * previous.data[i];
-        double alpha = 0;
-        gsl_blas_ddot(&current, &next, &alpha);
-        gsl_blas_daxpy(-alpha, &current, &next);
-        const double beta_p_next = (bound / norm - alpha) * p_current - beta * p_previous;
-        beta = gsl_blas_dnrm2(&next);
-        *shown = beta_p_next > enough * beta;
-        if (*shown || beta_p_next <= 0)
-            break;
-        p_previous = p_current;
-        p_current = beta_p_next / beta;
-        gsl_blas_dcopy(&current, &previous);
-        gsl_blas_dcopy(&next, &current);
-        gsl_blas_dscal(1 / beta, &current);
+    for (size_t least_passes = 2; self->restarts <= MOST_RESTARTS; least_passes = 1) {
+        MC_TRY(extend(self, least_passes, pairs, context));
+        const double ratio = residual_ratio(self, pairs);
+        if (ratio <= 1)
+            return MC_OK;
+        mc_report_residual(&self->progress, ratio, (double)self->restarts / MOST_RESTARTS);
     }
-    return MC_OK;
+    return mc_fail(context, MC_BAD_DATA,
+                   "the eigensolver did not converge in %d restarts; "
+                   "ask for another number of components, raise --memory, or use --rank",
+                   MOST_RESTARTS);
 }
 
-/* Only a copy of a value above the last would change the result. */
-static mc_status probe_for_copies(search *state, bool *complete, mc_context *context)
+static bool exceeds(double value, double other, double margin)
 {
-    size_t above = state->vectors->size1 - 1;
-    while (above > 0 && state->values[above - 1] <= tie_with_last(state))
-        above--;
-    *complete = above == 0;
-    if (*complete)
-        return MC_OK;
-    const double least = state->values[above - 1];
-    return probe_below(state, least - (least - last_value(state)) / 100, complete, context);
+    return value > other + margin * fabs(other) + null_value;
 }
 
-/* A vector from a later run is orthogonal to the earlier ones only within the run's tolerance. */
-static void reorthogonalize_last(const search *state)
+/* Only a further copy of a value above the last would change the result. */
+static bool may_lack_copies(const double *values, size_t count, size_t width)
 {
-    const size_t size = state->matrix->size, last = state->vectors->size1 - 1;
-    gsl_matrix vector = mc_part(state->vectors, last, 0, 1, size);
-    const gsl_matrix earlier = mc_part(state->vectors, 0, 0, last, size);
-    const gsl_matrix overlaps = mc_view(state->overlaps, 1, last);
-    mc_project_out(&vector, &earlier, &overlaps);
-    gsl_matrix_scale(&vector, 1 / mc_row_length(&vector, 0));
+    for (size_t i = 0; i + width <= count && exceeds(values[i], values[count - 1], tie); i++)
+        if (!exceeds(values[i], values[i + width - 1], crowding))
+            return true;
+    return false;
 }
 
-/* Finds the largest pair of the deflated matrix, which replaces the last if it is larger. */
-static mc_status search_deflated(search *state, bool *complete, mc_context *context)
+/* Copies the Ritz values, and tells whether any is larger than the value that it replaces. */
+static bool take_values(const mc_block_lanczos *lanczos, size_t count, double *values)
 {
-    const size_t size = state->matrix->size, last = state->vectors->size1 - 1;
-    const mc_operator deflated = {size, state->matrix->norm, multiply_deflated, state};
-    MC_AUTO_MATRIX gsl_matrix *vector = mc_matrix_new(1, size, context);
-    if (vector == NULL)
-        return context->status;
-    double value = 0;
-    MC_TRY(mc_arpack_eigen(&deflated, state->generator, &value, vector, context));
-    *complete = value <= tie_with_last(state);
-    if (!*complete) {
-        state->values[last] = value;
-        memcpy(mc_row(state->vectors, last), vector->data, size * sizeof(double));
-        reorthogonalize_last(state);
-        sort_pairs(state->values, state->vectors);
+    bool rose = false;
+    for (size_t i = 0; i < count; i++) {
+        rose |= exceeds(lanczos->values[i], values[i], tie);
+        values[i] = lanczos->values[i];
     }
-    return MC_OK;
+    return rose;
 }
 
-double mc_leading_bytes(size_t size, size_t count)
-{
-    const double basis = (double)mc_arpack_basis(size, count);
-    return ((basis + (double)count) * (double)size + basis * basis) * sizeof(double);
-}
-
-mc_status mc_leading_eigen(const mc_operator *matrix, double *values, gsl_matrix *vectors,
+mc_status mc_leading_eigen(const mc_operator *matrix, const mc_leading_problem *problem,
+                           mc_leading_plan plan, double *values, gsl_matrix *vectors,
                            mc_context *context)
 {
-    const size_t count = vectors->size1;
-    if (count == 0 || 2 * count >= matrix->size || !isfinite(matrix->norm) || matrix->norm <= 0)
-        return mc_fail(context, MC_BAD_USAGE, "this problem needs the dense eigensolver");
-    MC_AUTO_RANDOM gsl_rng *generator = mc_random_new(context);
-    MC_AUTO double *overlaps = mc_allocate(count, sizeof *overlaps, context);
-    if (generator == NULL || overlaps == NULL)
-        return context->status;
-    MC_TRY(mc_arpack_eigen(matrix, generator, values, vectors, context));
-    sort_pairs(values, vectors);
-    search state = {matrix, values, vectors, overlaps, generator};
-    bool complete = false;
-    /* Each round makes at least one more pair final. */
-    for (size_t round = 0; round < count && !complete; round++) {
-        MC_TRY(probe_for_copies(&state, &complete, context));
-        if (!complete)
-            MC_TRY(search_deflated(&state, &complete, context));
+    MC_BLAS_THREADS(problem->size * plan.capacity < ENTRIES_WORTH_THREADS ? 1 : context->threads);
+    const size_t count = problem->count;
+    MC_CLEANUP(search_clear) search self = {problem, .progress = {"finding eigenvectors", context}};
+    mc_block_lanczos *lanczos = &self.lanczos;
+    MC_TRY(mc_block_init(lanczos, matrix, plan.width, plan.capacity, false, context));
+    MC_TRY(converge(&self, count, context));
+    for (size_t i = 0; i < count; i++)
+        values[i] = -2; /* below the whole spectrum */
+    while (take_values(lanczos, count, values) && may_lack_copies(values, count, plan.width)) {
+        mc_block_lock(lanczos, count);
+        self.restarts = 0;
+        /* With one pair more, the largest of the rest of the spectrum must converge. */
+        MC_TRY(converge(&self, count + 1, context));
     }
+    const gsl_matrix leading = mc_part(lanczos->ritz, 0, 0, count, lanczos->ritz->size2);
+    gsl_blas_dgemm(CblasNoTrans, CblasNoTrans, 1, &leading, lanczos->basis, 0, vectors);
+    mc_array_affine(values, count, matrix->norm, 0);
     return MC_OK;
 }

@@ -2,24 +2,36 @@
 #ifndef MERCER_LINALG_LEADING_H
 #define MERCER_LINALG_LEADING_H
 
-#include "base/random.h"
 #include "linalg/operator.h"
 
-/* Gives an eigenvalue for each row of vectors, largest first and each as often as it occurs, and
- * makes the rows the matching unit eigenvectors. The rows must be fewer than half of the size.
- * Calls from several threads take turns. */
-mc_status mc_leading_eigen(const mc_operator *matrix, double *values, gsl_matrix *vectors,
+/* What a search is to find, and what its products take. */
+typedef struct {
+    size_t size, count; /* the matrix's rows, and the eigenvalues: at most a quarter as many */
+    size_t copies;      /* how many copies of its vectors a product makes */
+    double entry_cost;  /* rough nanoseconds that a pass takes to get an entry of one triangle */
+    /* A pair is accepted when its residual is 1e-10 of its eigenvalue. If this is set, then also
+     * when it is 1e-7 of the gap to the nearest other, which bounds the error of its vector. */
+    bool by_gaps;
+} mc_leading_problem;
+
+/* The vectors that a pass multiplies, and the most that the basis holds. */
+typedef struct {
+    size_t width, capacity;
+} mc_leading_plan;
+
+/* The quickest plan within so many bytes, or else the smallest of all. */
+mc_leading_plan mc_leading_choose(const mc_leading_problem *problem, double bytes);
+
+/* The bytes that a plan takes, with the result and the products' copies. */
+double mc_leading_bytes(const mc_leading_problem *problem, mc_leading_plan plan);
+
+/* How many passes a plan takes if the spectrum decays quickly. */
+size_t mc_leading_passes(const mc_leading_problem *problem, mc_leading_plan plan);
+
+/* Gives the eigenvalues, largest first and each as often as it occurs, and makes the rows of
+ * vectors the matching unit eigenvectors. */
+mc_status mc_leading_eigen(const mc_operator *matrix, const mc_leading_problem *problem,
+                           mc_leading_plan plan, double *values, gsl_matrix *vectors,
                            mc_context *context);
-
-/* The bytes that it takes to find count eigenvectors, the result included. */
-double mc_leading_bytes(size_t size, size_t count);
-
-/* One run of ARPACK's restarted Lanczos method. It is like mc_leading_eigen, but starts from one
- * random vector, may miss copies of a repeated eigenvalue, and promises no order. */
-mc_status mc_arpack_eigen(const mc_operator *matrix, gsl_rng *generator, double *values,
-                          gsl_matrix *vectors, mc_context *context);
-
-/* How many vectors a run for count eigenvalues keeps. */
-size_t mc_arpack_basis(size_t size, size_t count);
 
 #endif

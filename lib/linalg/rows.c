@@ -80,6 +80,12 @@ void mc_project_out(gsl_matrix *rows, const gsl_matrix *basis, const gsl_matrix 
     if (rows->size1 == 0 || basis->size1 == 0)
         return;
     gsl_matrix along = mc_part(overlaps, 0, 0, rows->size1, basis->size1);
+    if (rows->size1 == 1) { /* for which dgemm would copy the basis */
+        gsl_vector row = gsl_matrix_row(rows, 0).vector, parts = gsl_matrix_row(&along, 0).vector;
+        gsl_blas_dgemv(CblasNoTrans, 1, basis, &row, 0, &parts);
+        gsl_blas_dgemv(CblasTrans, -1, basis, &parts, 1, &row);
+        return;
+    }
     gsl_blas_dgemm(CblasNoTrans, CblasTrans, 1, rows, basis, 0, &along);
     gsl_blas_dgemm(CblasNoTrans, CblasNoTrans, -1, &along, basis, 1, rows);
 }

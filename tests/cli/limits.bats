@@ -3,7 +3,7 @@
 # Each timeout here only turns a hang into a failure.
 load common
 
-# They reach dpotrf, ARPACK, dsyevr, and dgemm within a parallel loop.
+# They reach dpotrf, Lanczos, dsyevr, and dgemm within a parallel loop.
 COMMANDS=('kridge -y rows K' 'kfda -y rows K' 'kpca -n 3 K' 'kcca K L' 'kpredict pca rows')
 
 setup_file() {

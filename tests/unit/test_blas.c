@@ -12,7 +12,7 @@
 
 int openblas_get_num_threads(void);
 
-/* The symbols that GSL, LAPACKE and ARPACK call. They find them as RTLD_DEFAULT does. */
+/* The symbols that GSL and LAPACKE call. They find them as RTLD_DEFAULT does. */
 static const char *const routines[] = {"cblas_dgemm", "cblas_dgemv", "cblas_dsymv", "cblas_dsyrk",
                                        "cblas_ddot",  "dgemv_",      "dsyevd_"};
 

@@ -1,6 +1,7 @@
 /* Methods on a kernel that the memory budget cannot hold give what they give in memory. */
+#include "gram/bands.h"
 #include "gram/spectrum.h"
-#include "linalg/block.h"
+#include "linalg/leading.h"
 #include "mercer/pca.h"
 #include "unit/support.h"
 
@@ -49,11 +50,12 @@ START_TEST(blocks_find_known_spectra)
 {
     diagonal matrix = {(shape)(_i / 2), 0};
     const double norm = matrix.kind == TINY ? 1e-200 : 1;
-    const double bytes = _i % 2 ? INFINITY : mc_block_bytes(SIZE, COUNT, 3 * mc_block_width(COUNT));
+    const mc_leading_problem problem = {SIZE, COUNT, .by_gaps = true};
+    const mc_leading_plan plan = {16, _i % 2 ? 176 : 48};
     double values[COUNT];
     MC_AUTO_MATRIX gsl_matrix *vectors = mc_matrix_new(COUNT, SIZE, context);
-    assert_ok(mc_block_eigen(&(mc_operator){SIZE, norm, multiply, &matrix},
-                             mc_block_basis(SIZE, COUNT, bytes), values, vectors, context));
+    assert_ok(mc_leading_eigen(&(mc_operator){SIZE, norm, multiply, &matrix}, &problem, plan,
+                               values, vectors, context));
     for (size_t i = 0; i < COUNT; i++) {
         ck_assert_double_eq_tol(values[i] / norm, eigenvalue(matrix.kind, i) / norm, 1e-12);
         for (size_t j = 0; j < SIZE; j++)
@@ -96,7 +98,7 @@ static void watch(void *listener, const char *task, double fraction)
     *seen = (watcher){fraction < 1 ? task : NULL, fraction, seen->reports + 1};
 }
 
-/* The first budget has room for blocks, and the second only for ARPACK. */
+/* The first budget has room for a wide block, and the second only for a narrow one. */
 START_TEST(components_do_not_depend_on_the_budget)
 {
     context->threads = 2;
@@ -136,6 +138,24 @@ START_TEST(cached_bands_give_way_to_a_wider_search)
 }
 END_TEST
 
+/* The search begins without the cache, and fills it in its third pass. */
+START_TEST(a_deferred_cache_changes_no_value)
+{
+    MC_AUTO_KERNEL mc_kernel *kernel = lazy_kernel(150);
+    MC_AUTO_GRAM mc_gram *eager = mc_gram_new(kernel, true, 0, context);
+    MC_AUTO_GRAM mc_gram *gram = mc_gram_new(kernel, true, 0, context);
+    memset(gram->cache, 0, mc_gram_entries_before(gram->cached_bands) * sizeof(double));
+    gram->deferred = 3;
+    MC_AUTO_SPECTRUM mc_spectrum expected = {0};
+    MC_AUTO_SPECTRUM mc_spectrum actual = {0};
+    assert_ok(mc_spectrum_find(eager, 10, true, &expected, context));
+    assert_ok(mc_spectrum_find(gram, 10, true, &actual, context));
+    ck_assert_double_eq(mc_gram_recomputing_cost(gram), 0);
+    for (size_t i = 0; i < 10; i++)
+        ck_assert_double_eq_tol(actual.values[i], expected.values[i], 1e-11);
+}
+END_TEST
+
 START_TEST(a_refusal_gives_the_size_and_names_rank)
 {
     double bytes = 0;
@@ -151,5 +171,6 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, blocks_find_known_spectra, 0, 2 * SHAPES);
     tcase_add_loop_test(tests, components_do_not_depend_on_the_budget, 0, 2);
     tcase_add_test(tests, cached_bands_give_way_to_a_wider_search);
+    tcase_add_test(tests, a_deferred_cache_changes_no_value);
     tcase_add_loop_test(tests, a_refusal_gives_the_size_and_names_rank, 0, 2);
 }

@@ -13,28 +13,58 @@
 
 enum { SIZE = 160, WANTED = 8 };
 
-static mc_status multiply_diagonal(void *data, const gsl_matrix *vector, gsl_matrix *product,
+static mc_status multiply_diagonal(void *data, const gsl_matrix *vectors, gsl_matrix *products,
                                    mc_context *unused)
 {
     (void)unused;
     const double *diagonal = data;
-    for (size_t i = 0; i < SIZE; i++)
-        product->data[i] = diagonal[i] * vector->data[i];
+    for (size_t v = 0; v < vectors->size1; v++)
+        for (size_t i = 0; i < SIZE; i++)
+            mc_row(products, v)[i] = diagonal[i] * mc_row(vectors, v)[i];
     return MC_OK;
 }
 
+static mc_status solve(double *diagonal, size_t width, double *values, gsl_matrix *vectors,
+                       mc_context *caller)
+{
+    return mc_leading_eigen(&(mc_operator){SIZE, 2 * SIZE, multiply_diagonal, diagonal},
+                            &(mc_leading_problem){SIZE, vectors->size1},
+                            (mc_leading_plan){width, 32}, values, vectors, caller);
+}
+
+/* Each number of copies is tried with blocks of 1 to 3 vectors. The rest of the spectrum falls
+ * steadily, or quickly, or is one value, on which the recurrence breaks down, or is negative. */
 START_TEST(every_copy_of_a_repeated_eigenvalue_is_found)
 {
-    const size_t copies = (size_t)_i / 2;
+    const size_t copies = (size_t)_i / 4, shape = (size_t)_i % 4;
     double diagonal[SIZE], values[WANTED];
-    for (size_t i = 0; i < SIZE; i++)
-        diagonal[i] = (i < copies ? 1 : 1 - (double)(i - copies + 1) / SIZE) - _i % 2 * 1.001;
+    for (size_t i = 0; i < SIZE; i++) {
+        const double place = i < copies ? 0 : (double)(i - copies + 1);
+        const double shapes[] = {SIZE - place, exp2(-place), place > 0 ? 1 : 2, -1 - sqrt(place)};
+        diagonal[i] = shapes[shape];
+    }
     MC_AUTO_MATRIX gsl_matrix *vectors = mc_matrix_new(WANTED, SIZE, context);
-    const mc_operator product = {SIZE, 2, multiply_diagonal, diagonal};
-    assert_ok(mc_leading_eigen(&product, values, vectors, context));
-    for (size_t i = 0; i < WANTED; i++)
-        ck_assert_double_eq_tol(values[i], diagonal[i], 1e-11);
-    ck_assert_double_lt(orthogonality_loss(vectors), 1e-12);
+    for (size_t width = 1; width <= 3; width++) {
+        assert_ok(solve(diagonal, width, values, vectors, context));
+        for (size_t i = 0; i < WANTED; i++)
+            ck_assert_double_eq_tol(values[i], diagonal[i], 1e-11);
+        ck_assert_double_lt(orthogonality_loss(vectors), 1e-12);
+    }
+}
+END_TEST
+
+START_TEST(a_plan_fits_its_bytes_and_its_matrix)
+{
+    for (size_t trial = 0; trial < 200; trial++) {
+        const size_t size = 101 + gsl_rng_uniform_int(generator, trial % 2 ? 100 : 20000);
+        const mc_leading_problem problem = {size, 1 + gsl_rng_uniform_int(generator, size / 8), 3,
+                                            pow(10, (double)(trial % 5) - 1)};
+        const double least = mc_leading_bytes(&problem, mc_leading_choose(&problem, 0));
+        const double bytes = least * pow(100, gsl_rng_uniform(generator));
+        const mc_leading_plan plan = mc_leading_choose(&problem, bytes);
+        ck_assert(mc_leading_bytes(&problem, plan) <= bytes && plan.capacity + plan.width < size);
+        ck_assert_uint_gt(plan.capacity, problem.count + 2 * plan.width);
+    }
 }
 END_TEST
 
@@ -45,8 +75,7 @@ static mc_status solve_diagonal(void *data, size_t step, size_t worker, mc_conte
     MC_AUTO_MATRIX gsl_matrix *vector = gsl_matrix_calloc(1, SIZE);
     for (size_t i = 0; i < SIZE; i++)
         diagonal[i] = (double)(i + step);
-    const mc_operator product = {SIZE, 2 * SIZE, multiply_diagonal, diagonal};
-    return mc_leading_eigen(&product, (double *)data + step, vector, shared);
+    return solve(diagonal, 2, (double *)data + step, vector, shared);
 }
 
 START_TEST(threads_may_solve_at_once)
@@ -163,7 +192,8 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, every_copy_of_a_repeated_eigenvalue_is_found, 2 * 5, 2 * 10);
+    tcase_add_loop_test(tests, every_copy_of_a_repeated_eigenvalue_is_found, 4 * 2, 4 * 10);
+    tcase_add_test(tests, a_plan_fits_its_bytes_and_its_matrix);
     tcase_add_test(tests, threads_may_solve_at_once);
     tcase_add_loop_test(tests, a_step_sees_what_it_awaits_or_learns_of_a_failure, 0, 2);
     tcase_add_test(tests, the_centered_spectrum_is_that_of_the_centered_matrix);

@@ -87,24 +87,25 @@ static void try_dense(known_spectrum *known)
     judge_values(known, values, known->size, 0);
 }
 
-static void try_lanczos(known_spectrum *known)
+static void try_leading(known_spectrum *known, mc_leading_plan plan, bool by_gaps)
 {
     double values[WANTED];
     const mc_operator matrix = operator_of(known);
-    MC_AUTO_MATRIX gsl_matrix *vectors =
-        mc_matrix_new(mc_min(WANTED, known->size / 2), known->size, context);
-    assert_ok(mc_leading_eigen(&matrix, values, vectors, context));
-    judge_pairs(known, values, vectors, 1e-10);
+    const mc_leading_problem problem = {known->size, WANTED, .by_gaps = by_gaps};
+    MC_AUTO_MATRIX gsl_matrix *vectors = mc_matrix_new(WANTED, known->size, context);
+    assert_ok(mc_leading_eigen(&matrix, &problem, plan, values, vectors, context));
+    judge_pairs(known, values, vectors, by_gaps ? 1e-7 : 1e-10);
+}
+
+static void try_lanczos(known_spectrum *known)
+{
+    try_leading(known, (mc_leading_plan){1, 18}, false);
+    try_leading(known, (mc_leading_plan){2, 30}, false);
 }
 
 static void try_block(known_spectrum *known)
 {
-    double values[WANTED];
-    const mc_operator matrix = operator_of(known);
-    MC_AUTO_MATRIX gsl_matrix *vectors = mc_matrix_new(WANTED, known->size, context);
-    const size_t basis = mc_block_basis(known->size, WANTED, INFINITY);
-    assert_ok(mc_block_eigen(&matrix, basis, values, vectors, context));
-    judge_pairs(known, values, vectors, 1e-7);
+    try_leading(known, (mc_leading_plan){16, 48}, true);
 }
 
 /* Davidson's form, which keeps the Ritz vectors from both ends in turn. */
@@ -383,13 +384,13 @@ static void try_conjugate(known_spectrum *known)
     }
 }
 
-/* LAPACK changes its ways above 25, 32, 64 and 75 rows, and we ours above 20, 64 and 100. */
+/* LAPACK changes its ways above 25, 32, 64 and 75 rows, and we ours above 64 and 100. */
 static const struct {
     const char *name;
     void (*try)(known_spectrum *known);
     size_t sizes[6]; /* until a 0 */
 } solvers[] = {{"dense", try_dense, {1, 2, 7, 33, 101}},
-               {"Lanczos", try_lanczos, {3, 7, 21, 101}},
+               {"Lanczos", try_lanczos, {33, 101}},
                {"block", try_block, {65, 101}},
                {"ends", try_ends, {85}},
                {"general, symmetric", try_general_on_symmetric, {1, 2, 7, 65}},

@@ -44,7 +44,7 @@ static void assert_operator(mc_kernel *kernel, bool centered, double spare_bytes
         centered ? centered_matrix(kernel) : mc_kernel_matrix(kernel, context);
     MC_AUTO_GRAM mc_gram *gram = mc_gram_new(kernel, centered, spare_bytes, context);
     assert_made(gram);
-    for (size_t count = 1; count <= 3; count += 2) {
+    for (size_t count = 1; count <= 9; count += 8) {
         MC_AUTO_MATRIX gsl_matrix *vectors = random_matrix(count, size, -1, 1);
         MC_AUTO_MATRIX gsl_matrix *expected = mc_matrix_copy(vectors, context);
         gsl_blas_dgemm(CblasNoTrans, CblasNoTrans, 1, vectors, matrix, 0, expected);

@@ -67,10 +67,8 @@ static mc_status fit_exactly(mc_pca *pca, mc_kernel *kernel, const mc_pca_option
                              mc_context *context)
 {
     const size_t items = mc_kernel_rows(kernel);
-    double bytes = 0;
-    MC_TRY(mc_spectrum_plan(items, mc_pca_first_count(options, items), !options->values_only,
-                            &bytes, context));
-    MC_AUTO_GRAM mc_gram *gram = mc_gram_new(kernel, true, bytes, context);
+    MC_AUTO_GRAM mc_gram *gram = mc_spectrum_open(kernel, mc_pca_first_count(options, items),
+                                                  !options->values_only, context);
     if (gram == NULL)
         return context->status;
     const mc_pca_source source = {gram, items, gram->trace, mc_spectrum_noise(gram),
