@@ -10,7 +10,8 @@
  * rows, and each matrix's sizes count only what is in use. */
 typedef struct {
     const mc_operator *matrix;
-    size_t capacity, passes;
+    size_t capacity; /* may be lowered at the start, and raised again up to its first value */
+    size_t passes;
     size_t coupled;        /* the next product is orthogonal to the rows of Q before this one */
     bool locked;           /* see mc_block_lock */
     gsl_matrix *block;     /* the next vectors to join the basis; zeros stand for random ones */

@@ -67,11 +67,18 @@ static size_t least_capacity(size_t count, size_t width)
     return count + mc_max(count / 3, LEAST_SPARE) + 3 * (width - 1);
 }
 
-/* A longer basis saves passes, until orthogonalising against it costs as much as they do. */
+/* The length at which the basis is first restarted. A longer one saves passes, until
+ * orthogonalising against it costs as much as they do. */
+static size_t first_length(const mc_leading_problem *problem, size_t width)
+{
+    const double affordable = (double)problem->size * problem->entry_cost / 8;
+    return mc_max(3 * problem->count + DEPTH * width, (size_t)fmin(AMPLE_BASIS, affordable));
+}
+
+/* Each restart lets the basis grow, since it takes a long one to resolve a cluster. */
 static size_t ample_capacity(const mc_leading_problem *problem, size_t width)
 {
-    const size_t ample =
-        mc_max(3 * problem->count + DEPTH * width, mc_min(AMPLE_BASIS, problem->size / 32));
+    const size_t ample = mc_max(first_length(problem, width), AMPLE_BASIS / 2);
     return problem->size > width ? mc_min(ample, problem->size - width - 1) : 0;
 }
 
@@ -92,7 +99,7 @@ mc_leading_plan mc_leading_choose(const mc_leading_problem *problem, double byte
 typedef struct {
     const mc_leading_problem *problem;
     mc_block_lanczos lanczos;
-    size_t restarts;
+    size_t most_length, restarts;
     mc_solver_progress progress;
 } search;
 
@@ -115,8 +122,8 @@ static double tolerance_of(const search *self, size_t pair)
     const double largest = mc_array_largest(lanczos->values, lanczos->ritz->size1);
     const double rounding = GSL_DBL_EPSILON * fmax(largest, 1 / sqrt((double)self->problem->size));
     const double gap = fmin(value[0] - value[1], pair > 0 ? value[-1] - value[0] : INFINITY);
-    return fmax(fmax(value_tolerance * fabs(*value), rounding),
-                self->problem->by_gaps ? gap_tolerance * gap : 0);
+    const bool by_gaps = self->problem->by_gaps && lanczos->block->size1 > self->problem->count;
+    return fmax(fmax(value_tolerance * fabs(*value), rounding), by_gaps ? gap_tolerance * gap : 0);
 }
 
 /* The ratio of a residual to its tolerance, for the last of the leading pairs that has not
@@ -147,12 +154,15 @@ static mc_status extend(search *self, size_t least_passes, size_t pairs, mc_cont
 {
     mc_block_lanczos *lanczos = &self->lanczos;
     const size_t kept = pairs + (lanczos->capacity - pairs) * 2 / 5;
-    self->restarts += mc_block_is_full(lanczos);
+    const bool restarts = mc_block_is_full(lanczos);
+    self->restarts += restarts;
     for (size_t passes = 1;; passes++) {
         const double done = (double)lanczos->basis->size1 / (double)lanczos->capacity;
         mc_report_residual(&self->progress, 0, done / 2);
         const gsl_matrix keep = mc_part(lanczos->ritz, 0, 0, kept, lanczos->ritz->size2);
         MC_TRY(mc_block_extend(lanczos, keep, context));
+        if (restarts && passes == 1)
+            lanczos->capacity = mc_min(lanczos->capacity * 17 / 16, self->most_length);
         if (mc_block_is_full(lanczos) ||
             (passes >= least_passes && lanczos->basis->size1 > pairs && is_due(self, passes)))
             return mc_block_solve(lanczos, context);
@@ -205,11 +215,15 @@ mc_status mc_leading_eigen(const mc_operator *matrix, const mc_leading_problem *
                            mc_leading_plan plan, double *values, gsl_matrix *vectors,
                            mc_context *context)
 {
-    MC_BLAS_THREADS(problem->size * plan.capacity < ENTRIES_WORTH_THREADS ? 1 : context->threads);
     const size_t count = problem->count;
-    MC_CLEANUP(search_clear) search self = {problem, .progress = {"finding eigenvectors", context}};
+    const size_t length = mc_min(first_length(problem, plan.width), plan.capacity);
+    MC_BLAS_THREADS(problem->size * length < ENTRIES_WORTH_THREADS ? 1 : context->threads);
+    MC_CLEANUP(search_clear)
+    search self = {problem, .most_length = plan.capacity,
+                   .progress = {"finding eigenvectors", context}};
     mc_block_lanczos *lanczos = &self.lanczos;
     MC_TRY(mc_block_init(lanczos, matrix, plan.width, plan.capacity, false, context));
+    lanczos->capacity = length;
     MC_TRY(converge(&self, count, context));
     for (size_t i = 0; i < count; i++)
         values[i] = -2; /* below the whole spectrum */

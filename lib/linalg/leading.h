@@ -9,8 +9,9 @@ typedef struct {
     size_t size, count; /* the matrix's rows, and the eigenvalues: at most a quarter as many */
     size_t copies;      /* how many copies of its vectors a product makes */
     double entry_cost;  /* rough nanoseconds that a pass takes to get an entry of one triangle */
-    /* A pair is accepted when its residual is 1e-10 of its eigenvalue. If this is set, then also
-     * when it is 1e-7 of the gap to the nearest other, which bounds the error of its vector. */
+    /* A pair is accepted when its residual is 1e-10 of its eigenvalue. If this is set, and the
+     * block is wider than count, then also when it is 1e-7 of the gap to the nearest other
+     * eigenvalue, which bounds the error of its vector. */
     bool by_gaps;
 } mc_leading_problem;
 

@@ -123,14 +123,14 @@ END_TEST
 
 START_TEST(cached_bands_give_way_to_a_wider_search)
 {
-    MC_AUTO_KERNEL mc_kernel *kernel = lazy_kernel(500);
+    MC_AUTO_KERNEL mc_kernel *kernel = lazy_kernel(1200);
     MC_AUTO_GRAM mc_gram *gram = mc_gram_new(kernel, true, 0, context);
     MC_AUTO_SPECTRUM mc_spectrum expected = {0};
     MC_AUTO_SPECTRUM mc_spectrum actual = {0};
     assert_ok(mc_spectrum_find(gram, 10, true, &expected, context));
     const size_t all = gram->cached_bands;
     context->threads = 2;
-    context->memory = 2200000;
+    context->memory = 12000000;
     assert_ok(mc_spectrum_find(gram, 10, true, &actual, context));
     ck_assert(gram->cached_bands > 0 && gram->cached_bands < all);
     for (size_t i = 0; i < 10; i++)
