@@ -122,7 +122,7 @@ mc_status mc_cache_open(mc_cache *rows, mc_index items, const size_t groups[2], 
         MC_TRY(mc_kernel_diagonal(rows->gram->kernel, items, rows->diagonal, context));
     const double largest = mc_array_largest(rows->diagonal, count);
     rows->scale = largest > 0 ? largest : 1;
-    if (rows->capacity == count &&
+    if (rows->capacity == count && !rows->on_demand &&
         (dense || (rows->whole == NULL && rows->twin == NULL && mc_is_costly(rows->gram->kernel))))
         return fill_every_row(rows, context);
     return MC_OK;

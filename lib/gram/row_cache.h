@@ -11,11 +11,11 @@ typedef struct {
     bool partial; /* only the entries of the active set are valid */
 } mc_row_slot;
 
-/* Set the first two members, and perhaps the twin, and zero the rest. It may be opened many times, and reuses its memory.
- * An index is a position in the list of items that was opened. */
+/* Set the first two members, and perhaps the twin, and zero the rest. It may be opened many times,
+ * and reuses its memory. An index is a position in the list of items that was opened. */
 typedef struct {
     const mc_gram *gram;
-    size_t budget; /* bytes; two rows are kept whatever it says */
+    size_t budget;         /* bytes; two rows are kept whatever it says */
     const mc_kernel *twin; /* of the kernel, if most rows will be read through single_rows.h */
 
     mc_index items;
@@ -31,6 +31,8 @@ typedef struct {
 
     size_t active_count, *active_indices, *active_items;
     double *active_values;
+
+    bool on_demand; /* may be set before opening, which then computes no row ahead */
 } mc_cache;
 
 /* The items, at least one, are borrowed. If the mc_gram has blocks, the items are the members of

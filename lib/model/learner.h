@@ -32,6 +32,11 @@ struct mc_learner {
     /* Fails unless a setting is in range. The functions below get no other. */
     mc_status (*check)(const mc_learner *learner, const double *setting, mc_context *context);
 
+    /* For a method that reads few entries of some kernels, though it is not low_rank: sets whether
+     * it does so of the data's, when each entry could serve so many fits. */
+    mc_status (*reads_few)(const mc_learner *learner, const mc_dataset *data, size_t fits,
+                           bool *few, mc_context *context);
+
     mc_fit_function *fit;
 
     /* For a method that finds its MC_ANSWERS for the training items faster while it fits. No

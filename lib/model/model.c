@@ -19,6 +19,7 @@ void mc_model_free(mc_model *model)
     free(model->state);
     gsl_matrix_free(model->prepared.factor);
     gsl_matrix_free(model->prepared.calibration);
+    gsl_matrix_free(model->prepared.primal);
     free(model);
 }
 

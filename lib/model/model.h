@@ -8,9 +8,10 @@
 /* A saved model ends with at most this many matrices of its method's own. */
 enum { MC_SAVED_EXTRAS = 4 };
 
-/* Work that all batches of new items share. It is not saved, and either part may be NULL. */
+/* Work that all batches of new items share. It is not saved, and any part may be NULL. */
 typedef struct {
     gsl_matrix *factor, *calibration;
+    gsl_matrix *primal; /* see primal.h */
 } mc_prepared;
 
 /* Only the name is required. Where a function takes a kernel, that is prepared, and its columns are
@@ -40,6 +41,9 @@ typedef struct {
 
     /* By default: (the kernel's columns of the support) x weights + offsets. */
     gsl_matrix *(*scores)(const mc_model *model, mc_kernel *kernel, mc_context *context);
+    /* If a score of those is its offset plus a weighted sum over the support: lists the rows of the
+     * support that take part, with their weights, and returns how many. */
+    size_t (*terms)(const mc_model *model, size_t score, size_t *rows, double *weights);
 
     /* Sets each row's index among the classes. By default the largest score wins, the first on a
      * tie; or, given one score, the second class if that is above 0. */

@@ -3,6 +3,7 @@
 #include "base/threads.h"
 #include "kernel/core/bands.h"
 #include "kernel/nodes/nodes.h"
+#include "model/primal.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -96,7 +97,9 @@ static mc_status prepare(mc_model *model, mc_result result, mc_context *context)
 mc_status mc_model_prepare(mc_model *model, mc_result result, mc_context *context)
 {
     MC_BLAS_THREADS(context->threads);
-    return prepare(model, result, context);
+    MC_TRY(prepare(model, result, context));
+    return model->prepared.primal == NULL ? mc_model_primal(model, &model->prepared.primal, context)
+                                          : MC_OK;
 }
 
 /* A model that cannot be changed, prepared for a result. The copy borrows all but that work. */
@@ -112,6 +115,8 @@ static void copy_clear(prepared_copy *copy)
         gsl_matrix_free(copy->model.prepared.factor);
     if (copy->borrowed.calibration == NULL)
         gsl_matrix_free(copy->model.prepared.calibration);
+    if (copy->borrowed.primal == NULL)
+        gsl_matrix_free(copy->model.prepared.primal);
 }
 
 static mc_status prepare_copy(prepared_copy *copy, const mc_model *model, mc_result result,
@@ -121,13 +126,27 @@ static mc_status prepare_copy(prepared_copy *copy, const mc_model *model, mc_res
     return prepare(&copy->model, result, context);
 }
 
+/* Leaves the scores NULL unless the model has weight vectors. */
+static mc_status score_by_primal(const mc_model *model, const mc_kernel *kernel,
+                                 gsl_matrix **scores, mc_context *context)
+{
+    MC_AUTO_MATRIX gsl_matrix *own = NULL;
+    if (model->prepared.primal == NULL)
+        MC_TRY(mc_model_primal(model, &own, context));
+    const gsl_matrix *primal = own != NULL ? own : model->prepared.primal;
+    return primal != NULL ? mc_primal_scores(primal, kernel, scores, context) : MC_OK;
+}
+
 static gsl_matrix *find_scores(const mc_model *model, mc_kernel *kernel, mc_context *context)
 {
     const mc_method *method = model->method;
-    if (mc_kernel_prepare(kernel, context) != MC_OK)
+    MC_AUTO_MATRIX gsl_matrix *scores = NULL;
+    if (mc_kernel_prepare(kernel, context) != MC_OK ||
+        score_by_primal(model, kernel, &scores, context) != MC_OK)
         return NULL;
-    MC_AUTO_MATRIX gsl_matrix *scores =
-        (method->scores != NULL ? method->scores : mc_linear_scores)(model, kernel, context);
+    if (scores == NULL)
+        scores =
+            (method->scores != NULL ? method->scores : mc_linear_scores)(model, kernel, context);
     return scores != NULL && mc_require_finite(scores, "an item's score", context) == MC_OK
                ? MC_TAKE(scores)
                : NULL;
@@ -327,9 +346,9 @@ gsl_matrix *mc_model_apply(const mc_model *model, mc_result result, mc_source *c
 {
     MC_BLAS_THREADS(context->threads);
     MC_AUTO_GROWING mc_growing_matrix all = {0};
-    AUTO_COPY prepared_copy ready = {0};
+    AUTO_COPY prepared_copy ready = {*model, model->prepared};
     collecting job = {&ready.model, result, &all};
-    if (prepare_copy(&ready, model, result, context) != MC_OK ||
+    if (mc_model_prepare(&ready.model, result, context) != MC_OK ||
         mc_model_stream(model, sources, count, (mc_stream_options){0}, collect, &job, context) !=
             MC_OK)
         return NULL;

@@ -186,7 +186,10 @@ mc_status mc_hold_out(const mc_learner *learner, const mc_dataset *data, const m
     if (folding->folds == 0)
         return learner->leave_one_out(learner, data, settings, count, receiver, context);
     /* A tuned kernel has other entries in each fold. */
-    const mc_access access = learner->low_rank || mc_is_tuned(data) ? MC_READ_FEW : MC_READ_FOLDS;
+    bool few = learner->low_rank || mc_is_tuned(data);
+    if (!few && learner->reads_few != NULL)
+        MC_TRY(learner->reads_few(learner, data, folding->folds * count, &few, context));
+    const mc_access access = few ? MC_READ_FEW : MC_READ_FOLDS;
     MC_AUTO_GRAM mc_gram *first = mc_gram_open(data->views[0], access, context);
     MC_AUTO_GRAM mc_gram *second = first != NULL && data->views[1] != NULL
                                        ? mc_gram_open(data->views[1], access, context)

@@ -53,8 +53,18 @@ static mc_status diagonal(const mc_kernel *kernel, mc_index rows, double *values
     return MC_OK;
 }
 
-static const mc_kernel_type dots_type = {
-    .name = "dots", .state_size = sizeof(gsl_matrix), .fill = fill, .diagonal = diagonal};
+static mc_status linear(const mc_kernel *kernel, mc_index items, mc_linear_rows *rows,
+                        mc_context *context)
+{
+    rows->dense = *(const gsl_matrix *)kernel->state;
+    return mc_linear_rows_finish(rows, items, context);
+}
+
+static const mc_kernel_type dots_type = {.name = "dots",
+                                         .state_size = sizeof(gsl_matrix),
+                                         .fill = fill,
+                                         .diagonal = diagonal,
+                                         .linear = linear};
 
 /* The dot products of a matrix's rows, which it borrows. It can be neither bound nor saved, and an
  * entry's last bits depend on the tile that it is asked in. */

@@ -1,5 +1,7 @@
 #include "method/svm/machine.h"
 
+#include "method/svm/linear/solve.h"
+
 #include <float.h>
 #include <math.h>
 #include <stdlib.h>
@@ -151,7 +153,7 @@ mc_status mc_machine_train(mc_machine *machine, double value, mc_context *contex
         start_cold(machine, value);
     machine->last_cost = mc_svm_has_cost(type) ? value : 0;
     machine->dual.tolerance = tolerance_for(machine);
-    MC_TRY(mc_smo_solve(&machine->dual, context));
+    MC_TRY(mc_dual_solve(&machine->dual, INFINITY, context));
     if (!machine->skips_refinement)
         MC_TRY(mc_machine_refine(machine, context));
     const double *offsets = machine->dual.offsets;

@@ -3,6 +3,7 @@
 
 #include "kernel/core/bands.h"
 #include "model/predict.h"
+#include "model/primal.h"
 
 #include <gsl/gsl_blas.h>
 #include <math.h>
@@ -120,6 +121,24 @@ static gsl_matrix *find_scores(const mc_model *model, mc_kernel *kernel, mc_cont
                        context) != MC_OK)
         return NULL;
     return MC_TAKE(scores);
+}
+
+static size_t find_terms(const mc_model *model, size_t score, size_t *rows, double *weights)
+{
+    const size_t *counts = ((const mc_svm_state *)model->state)->support_counts;
+    if (counts == NULL)
+        return mc_linear_terms(model, score, rows, weights);
+    const size_t classes = model->classes.count;
+    size_t first = 0, found = 0;
+    while (mc_pair_at(classes, first, classes - 1) < score)
+        first++;
+    const size_t second = classes - 1 - (mc_pair_at(classes, first, classes - 1) - score);
+    for (size_t c = 0, start = 0; c <= second; start += counts[c++])
+        for (size_t i = start; (c == first || c == second) && i < start + counts[c]; i++) {
+            rows[found] = i;
+            weights[found++] = mc_row(model->weights, i)[mc_weight_column(c, first + second - c)];
+        }
+    return found;
 }
 
 static size_t vote(const double *scores, const size_t *first_items, size_t classes, size_t *votes)
@@ -342,6 +361,7 @@ const mc_method mc_svm_method = {
     .save = save,
     .load = load,
     .scores = find_scores,
+    .terms = find_terms,
     .classify = classify,
     .class_scores = class_scores,
     .probabilities = probabilities,

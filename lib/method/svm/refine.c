@@ -1,4 +1,5 @@
 /* Solves further where the tolerance is too coarse for the scale of the solution. */
+#include "method/svm/linear/solve.h"
 #include "method/svm/machine.h"
 
 #include <gsl/gsl_cblas.h>
@@ -124,7 +125,7 @@ mc_status mc_machine_refine(mc_machine *machine, mc_context *context)
         if (dual->tolerance <= 2 * finest || allowance <= 0)
             break;
         dual->tolerance = fmax(finest, dual->violation / TIGHTENING);
-        MC_TRY(mc_smo_attempt(dual, allowance, context));
+        MC_TRY(mc_dual_solve(dual, allowance, context));
         spent += dual->work;
         if (dual->violation >= dual->tolerance)
             break;
@@ -140,5 +141,5 @@ mc_status mc_machine_refine(mc_machine *machine, mc_context *context)
         return MC_OK;
     memcpy(dual->variables, kept, dual->count * sizeof *kept);
     dual->tolerance = kept_tolerance;
-    return mc_smo_solve(dual, context);
+    return mc_dual_solve(dual, INFINITY, context);
 }

@@ -1,4 +1,5 @@
 /* Support vector machines: the checks before training, and the learner. */
+#include "method/svm/linear/solve.h"
 #include "method/svm/plan.h"
 #include "model/learner.h"
 
@@ -146,6 +147,15 @@ static gsl_matrix *fit_and_answer(const mc_learner *learner, const mc_dataset *d
     return MC_TAKE(all.results[MC_ANSWERS]);
 }
 
+static mc_status reads_few(const mc_learner *learner, const mc_dataset *data, size_t fits,
+                           bool *few, mc_context *context)
+{
+    const size_t items = mc_kernel_rows(data->views[0]);
+    const size_t each =
+        learner->pairwise ? 2 * mc_parts(items, data->labels->classes.count) : items;
+    return mc_prefers_weight_vector(data->views[0], each, fits, few, context);
+}
+
 mc_learner *mc_svm_learner(const mc_svm_options *options, mc_context *context)
 {
     const mc_svm_type type = options->type;
@@ -156,6 +166,7 @@ mc_learner *mc_svm_learner(const mc_svm_options *options, mc_context *context)
                           .low_rank = options->rank > 0,
                           .parallel_fold_classes = options->rank > 0 ? 0 : FEW_MACHINES_CLASSES,
                           .check = check,
+                          .reads_few = reads_few,
                           .fit = fit};
     if (mc_svm_classifies(type)) {
         learner.task = MC_CLASSIFICATION;

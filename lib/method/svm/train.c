@@ -1,6 +1,7 @@
 #include "method/svm/plan.h"
 
 #include "base/parallel.h"
+#include "method/svm/linear/solve.h"
 #include "method/svm/model.h"
 #include "method/svm/twin.h"
 
@@ -15,6 +16,7 @@ typedef struct {
     mc_cache *rows;        /* for each worker */
     atomic_uint warnings;  /* of any machine */
     const mc_kernel *twin; /* see twin.h */
+    bool linear;           /* the machines start on the weight vector */
 } training;
 
 /* What --balanced multiplies the cost of a class by. Against the rest, the two sides are the
@@ -77,6 +79,7 @@ static mc_status train_machine(void *data, size_t number, size_t worker, mc_cont
     mc_cache *rows = &job->rows[worker];
     rows->twin = items.count >= MC_SVM_LEAST_DECOMPOSED ? job->twin : NULL;
     const mc_sides sides = plan->sides[number];
+    rows->on_demand = job->linear;
     MC_TRY(mc_cache_open(rows, items, (size_t[]){sides.negative, sides.positive}, context));
     MC_AUTO_MACHINE mc_machine machine = {0};
     MC_TRY(mc_machine_init(&machine, plan->options, rows, context));
@@ -103,12 +106,18 @@ static mc_status train_machine(void *data, size_t number, size_t worker, mc_cont
     return MC_OK;
 }
 
+/* Of a machine. */
+static size_t mean_items(const mc_svm_plan *plan)
+{
+    return plan->votes ? 2 * mc_parts(plan->items, plan->classes) : plan->items;
+}
+
 /* What a worker's rows may take of its part of the budget, beside its machine and the models. They
  * keep a quarter in any case, since the solver is far slower without them. */
 static size_t row_budget(const training *job, size_t bytes, size_t workers)
 {
     const mc_svm_plan *plan = job->plan;
-    const size_t items = plan->votes ? 2 * mc_parts(plan->items, plan->classes) : plan->items;
+    const size_t items = mean_items(plan);
     const size_t machines = plan->options->probability ? 2 : 1;
     const size_t models = job->wanted->count * plan->items * plan->classes * sizeof(double);
     const size_t other = models + workers * machines * mc_machine_bytes(plan->options->type, items);
@@ -120,10 +129,12 @@ static mc_status train_machines(training *job, mc_kernel *kernel, mc_context *co
     const mc_svm_plan *plan = job->plan;
     const size_t machines = plan->machines, workers = mc_min(context->threads, machines);
     MC_AUTO_KERNEL mc_kernel *twin = NULL;
-    MC_TRY(mc_svm_choose_twin(plan, job->wanted->count, kernel, &twin, context));
+    MC_TRY(mc_prefers_weight_vector(kernel, mean_items(plan), 1, &job->linear, context));
+    if (!job->linear)
+        MC_TRY(mc_svm_choose_twin(plan, job->wanted->count, kernel, &twin, context));
     job->twin = twin;
     /* On landmarks, each pair's machine multiplies its own coordinates, in far less memory. */
-    const bool shares = twin == NULL && (plan->options->rank == 0 || !plan->votes);
+    const bool shares = !job->linear && twin == NULL && (plan->options->rank == 0 || !plan->votes);
     MC_AUTO_GRAM mc_gram *gram = mc_gram_open(kernel, shares ? MC_READ_ROWS : MC_READ_FEW, context);
     if (gram == NULL)
         return context->status;

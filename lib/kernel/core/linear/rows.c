@@ -50,13 +50,13 @@ void mc_linear_center(mc_linear_rows *rows)
 }
 
 double mc_linear_combine(const mc_linear_rows *rows, mc_index items, const double *weights,
-                         size_t stride, double *vector)
+                         double *vector)
 {
     mc_compensated_sum sum = {0};
     for (size_t i = 0; i < items.count; i++)
-        if (weights[i * stride] != 0) {
-            mc_linear_add(rows, mc_at(items, i), weights[i * stride], vector);
-            mc_compensated_add(&sum, weights[i * stride]);
+        if (weights[i] != 0) {
+            mc_linear_add(rows, mc_at(items, i), weights[i], vector);
+            mc_compensated_add(&sum, weights[i]);
         }
     const double total = sum.rounded + sum.error;
     for (size_t j = 0; j < rows->dense.size2; j++)

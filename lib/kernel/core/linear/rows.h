@@ -46,10 +46,10 @@ mc_status mc_linear_rows_finish(mc_linear_rows *rows, mc_index items, mc_context
 /* Moves the centre to the mean of the items, so that sums keep their digits far from the origin. */
 void mc_linear_center(mc_linear_rows *rows);
 
-/* Adds to a vector the sum of weight x item, for a range of items, whatever the centre. Their
- * weights are a stride apart. It returns the sum of the weights. */
+/* Adds to a vector the sum of weight x item, whatever the centre. It returns the sum of the
+ * weights. */
 double mc_linear_combine(const mc_linear_rows *rows, mc_index items, const double *weights,
-                         size_t stride, double *vector);
+                         double *vector);
 
 /* <item - centre, vector> */
 MC_SIMD_DECLARE(double, mc_linear_dot,

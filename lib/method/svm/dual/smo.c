@@ -141,8 +141,9 @@ static double move_pair(mc_smo *problem, mc_smo_set *set, size_t i, size_t j, do
     mc_smo_variable *falling = &problem->variables[set->variable[j]];
     const double curvature = set->diagonal[i] + set->diagonal[j] - 2 * between;
     mc_smo_meet_curvature(problem, set->index[i], set->index[j], between);
-    const double step = mc_smo_move(
-        rising, falling, curvature > 0 ? (set->gradient[i] - set->gradient[j]) / curvature : INFINITY);
+    const double step =
+        mc_smo_move(rising, falling,
+                    curvature > 0 ? (set->gradient[i] - set->gradient[j]) / curvature : INFINITY);
     set_bound_flags(set, i, rising);
     set_bound_flags(set, j, falling);
     return step;
@@ -225,8 +226,7 @@ static double group_offset(const mc_smo_set *set)
     return set->highest / 2 + set->lowest / 2;
 }
 
-/* Fails if the rounding error of one term of Kw outweighs both the targets and the tolerance. */
-static mc_status check_rounding(const mc_smo *problem, mc_context *context)
+mc_status mc_smo_check_rounding(const mc_smo *problem, mc_context *context)
 {
     double term = 0, signal = ROUNDING_MARGIN * problem->tolerance;
     for (const mc_smo_variable *at = problem->variables; at < problem->variables + problem->count;
@@ -254,13 +254,13 @@ static mc_status solve(solver *state, mc_context *context)
                            "conditioned; scale the data (kgram -S or -N), lower -C or raise "
                            "--tolerance",
                            state->steps);
-        MC_TRY(check_rounding(problem, context));
+        MC_TRY(mc_smo_check_rounding(problem, context));
         MC_TRY(descend(state, mc_smo_goal(problem), context));
         MC_TRY(unshrink(state, context));
     }
     /* Terms that cancel exactly, as those of equal items do, have lost nothing. */
     if (mc_array_largest(problem->product, problem->rows->items.count) > 0)
-        MC_TRY(check_rounding(problem, context));
+        MC_TRY(mc_smo_check_rounding(problem, context));
     for (size_t g = 0; g < MC_SMO_GROUPS; g++)
         problem->offsets[g] = group_offset(&state->sets[g]);
     problem->violation = violation(state);

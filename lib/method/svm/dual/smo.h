@@ -12,6 +12,9 @@ mc_status mc_smo_solve(mc_smo *problem, mc_context *context);
  * with a violation above the tolerance. */
 mc_status mc_smo_attempt(mc_smo *problem, double allowance, mc_context *context);
 
+/* Fails if the rounding error of one term of Kw outweighs both the targets and the tolerance. */
+mc_status mc_smo_check_rounding(const mc_smo *problem, mc_context *context);
+
 /* The least tolerance that rounding lets the solver meet near its last solution. It is above 0. */
 double mc_smo_resolution(const mc_smo *problem);
 

@@ -1,0 +1,49 @@
+#!/usr/bin/env bats
+# ksvm on the weight vector. A kernel times 1 does not lend its rows, so SMO solves that.
+load common
+
+# noisy N SCALE prints N rows of three columns, the last of that scale, and a class.
+noisy() {
+    awk -v n="$1" -v scale="$2" 'BEGIN {
+        print "a,b,c,label"
+        for (i = 0; i < n; i++) {
+            a = sin(i) + 1; b = cos(2.3 * i); c = sin(0.7 * i)
+            print a "," b "," scale * c "," (a + b + c + sin(5.1 * i) > 1)
+        }
+    }'
+}
+
+# alike OPTION... fails unless both solvers give the same scores.
+alike() {
+    ksvm -q --tolerance 1e-7 "$@" -m linear k >/dev/null
+    kcompose -z '1*K' k | ksvm -q --tolerance 1e-7 "$@" -m smo >/dev/null
+    head x.csv | kpredict --scores smo >expected
+    head x.csv | kpredict --scores linear | near expected 1e-4
+}
+
+@test "each type has the solution of SMO" {
+    noisy 1000 1 >x.csv
+    kgram -qz x.csv >k
+    alike -y x.csv --balanced --probability
+    alike -y x.csv -t nu --nu 0.6
+    alike -y x.csv -t svr
+    alike -y x.csv -t nusvr
+    alike -t oneclass
+    alike -y x.csv --rank 3
+    alike -y x.csv -v 5 -C 0.001,1
+}
+
+@test "unscaled columns do not stop a small or a large problem" {
+    for n in 200 1000; do
+        noisy $n 1 >x.csv
+        kgram -qz x.csv | ksvm -y x.csv -C 1000 >expected
+        noisy $n 10000 >x.csv
+        kgram -qz x.csv | silent ksvm -y x.csv -C 1000 | cmp - expected
+    done
+}
+
+@test "sums that are lost in rounding are still an error" {
+    noisy 1000 1e9 >x.csv
+    kgram -qz x.csv >k
+    fails 1 'lost in rounding' ksvm -y x.csv -C 1000 k
+}
