@@ -16,7 +16,7 @@
 #include <string.h>
 
 /* Wide tiles suit BLAS, and many tiles suit threads and waste little above the diagonal. */
-enum { WIDEST = 12 * MC_TILED_BAND, TILES_WANTED = 12 };
+enum { WIDEST = 20 * MC_TILED_BAND, TILES_WANTED = 16 };
 
 static size_t tile_width(size_t size)
 {
