@@ -157,11 +157,16 @@ static size_t bands_that_fit(size_t bands, double spare_bytes, const mc_context 
     return bands;
 }
 
+size_t mc_uncached_passes(const mc_kernel *kernel)
+{
+    return (size_t)(FRESH_MEMORY / fmax(mc_kernel_cost(kernel), 1));
+}
+
 /* Entries are computed again until that has cost as much as the memory for them would. So however
  * many passes there turn out to be, this at most doubles that cost. */
 static size_t passes_to_defer(const mc_gram *gram, size_t passes)
 {
-    const size_t affordable = (size_t)(FRESH_MEMORY / fmax(mc_kernel_cost(gram->kernel), 1));
+    const size_t affordable = mc_uncached_passes(gram->kernel);
     const size_t bytes = mc_gram_entries_before(gram->cached_bands) * sizeof(double);
     return bytes > SMALL_CACHE && passes <= affordable ? affordable : 0;
 }

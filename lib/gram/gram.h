@@ -66,6 +66,9 @@ mc_status mc_gram_cache_blocks(mc_gram *gram, const size_t *members, const size_
 /* True if an entry takes so long that halving their number by symmetry is worth memory. */
 bool mc_is_costly(const mc_kernel *kernel);
 
+/* How many passes over a kernel take no longer than the fresh memory for its entries. */
+size_t mc_uncached_passes(const mc_kernel *kernel);
+
 /* Opens a kernel as a symmetric operator, with one pass over it. It caches as much of the lower
  * triangle as leaves spare_bytes to the caller, and computes the rest anew for each product. That
  * cache can be given back, so it is not taken out of the context's budget. */

@@ -9,17 +9,31 @@
 /* The products that refinement usually takes, with the one that checks it. */
 enum { USUAL_REFINEMENTS = 6 };
 
-/* An entry that costs less is sooner computed for each of those than put in fresh memory. */
-static const double WORTH_CACHING = 6;
+/* What a kernel's own estimate of its cost counts for, in the units here. */
+static const double KERNEL_WEIGHT = 0.5;
 
 typedef struct {
     size_t size, rows;
-    double recomputing; /* as in mc_gram_recomputing_cost */
+    /* The cost of computing entries that are not cached: now, and once the cache has made room for
+     * a single or a double factor. */
+    double recomputing, beside_single, beside_double;
 } workload;
 
-static workload workload_of(const mc_gram *gram, size_t rows)
+static double recomputing_beside(const mc_gram *gram, double bytes, const mc_context *context)
 {
-    return (workload){gram->size, rows, mc_gram_recomputing_cost(gram)};
+    const double kept = (mc_gram_budget(context) - bytes) / mc_tiled_bytes(gram->size, false);
+    const double displaced = mc_kernel_stored(gram->kernel) != NULL
+                                 ? 0
+                                 : mc_kernel_cost(gram->kernel) * (1 - fmax(kept, 0));
+    return KERNEL_WEIGHT * fmax(mc_gram_recomputing_cost(gram), displaced);
+}
+
+static workload workload_of(const mc_gram *gram, size_t rows, const mc_context *context)
+{
+    return (workload){
+        gram->size, rows, KERNEL_WEIGHT * mc_gram_recomputing_cost(gram),
+        recomputing_beside(gram, mc_ridge_single_bytes(gram->size, rows, context), context),
+        recomputing_beside(gram, mc_tiled_bytes(gram->size, false), context)};
 }
 
 static double step_cost(workload work)
@@ -29,22 +43,23 @@ static double step_cost(workload work)
 
 static double refinement_cost(workload work)
 {
-    return step_cost(work) + 0.3 + 0.05 * (double)work.rows;
+    return 0.8 + 0.15 * (double)work.rows + work.beside_single;
 }
 
-static double factor_cost(workload work, bool is_single)
+/* Of the arithmetic and the memory in double precision, which single precision halves. */
+static double factor_cost(workload work)
 {
-    return ((double)work.size / 110 + 4) / (is_single ? 2 : 1) + work.recomputing;
+    return (double)work.size / 110 + 4;
 }
 
 static double single_cost(workload work)
 {
-    return factor_cost(work, true) + USUAL_REFINEMENTS * refinement_cost(work);
+    return factor_cost(work) / 2 + work.beside_single + USUAL_REFINEMENTS * refinement_cost(work);
 }
 
 static double double_cost(workload work)
 {
-    return factor_cost(work, false) + 0.1 * (double)work.rows;
+    return factor_cost(work) + work.beside_double + 0.1 * (double)work.rows;
 }
 
 /* A single factor may serve under a smaller lambda too, but cannot be counted on. */
@@ -57,28 +72,24 @@ static double direct_cost(workload work, double lambda, double largest)
 
 bool mc_ridge_prefers_single(const mc_gram *gram, size_t rows, const mc_context *context)
 {
-    const double left = mc_gram_budget(context) - mc_ridge_single_bytes(gram->size, rows, context);
-    const workload now = workload_of(gram, rows);
-    workload beside = now; /* the factor may take the place of cached entries */
-    if (mc_is_costly(gram->kernel))
-        beside.recomputing =
-            fmax(now.recomputing,
-                 mc_kernel_cost(gram->kernel) * (1 - left / mc_tiled_bytes(now.size, false)));
-    return left >= 0 && single_cost(beside) < double_cost(now);
+    const workload work = workload_of(gram, rows, context);
+    return mc_ridge_single_bytes(gram->size, rows, context) <= mc_gram_budget(context) &&
+           single_cost(work) < double_cost(work);
 }
 
-size_t mc_ridge_iterating_steps(const mc_gram *gram, double lambda, size_t rows, bool holds_out)
+size_t mc_ridge_iterating_steps(const mc_gram *gram, double lambda, size_t rows, bool holds_out,
+                                const mc_context *context)
 {
-    const workload work = workload_of(gram, rows);
+    const workload work = workload_of(gram, rows, context);
     /* To leave items out by a factor takes about as long as to make it. */
     const double direct =
         holds_out ? 2 * double_cost(work) : direct_cost(work, lambda, gram->largest);
     return (size_t)(direct / step_cost(work));
 }
 
-size_t mc_ridge_refining_steps(const mc_gram *gram, size_t rows)
+size_t mc_ridge_refining_steps(const mc_gram *gram, size_t rows, const mc_context *context)
 {
-    const workload work = workload_of(gram, rows);
+    const workload work = workload_of(gram, rows, context);
     return (size_t)(double_cost(work) / refinement_cost(work));
 }
 
@@ -125,10 +136,11 @@ mc_status mc_ridge_forecast(const mc_ridge_problem *problem, mc_ridge_route *rou
     MC_AUTO_PIVOTED mc_pivoted pilot = {0};
     MC_TRY(mc_pivot(kernel, mc_range(0, size), &options, &pilot, context));
     const workload work = {size, rows};
-    const double pivoting = (double)(full_rank * full_rank) / (double)size / 10;
+    /* Pivots and their products take 2 n r^2 operations, where a factor takes n^3 / 3. */
+    const double pivoting = 6 * pow((double)full_rank / (double)size, 2) * factor_cost(work);
     if (pivoting + fewest_steps(&pilot, full_rank, lambda) * step_cost(work) >
         direct_cost(work, lambda, pilot.scale))
-        *route = (double)problem->count * mc_kernel_cost(kernel) < WORTH_CACHING
+        *route = problem->count * USUAL_REFINEMENTS <= mc_uncached_passes(kernel)
                      ? MC_RIDGE_FACTOR_UNCACHED
                      : MC_RIDGE_FACTOR;
     return MC_OK;

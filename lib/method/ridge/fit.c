@@ -50,8 +50,8 @@ static mc_status solve_by_triangle(mc_gram *gram, double lambda, const gsl_matri
     bool solved = false;
     if (mc_ridge_prefers_single(gram, targets->size1, context))
         MC_TRY(mc_ridge_solve_single(gram, lambda, targets,
-                                     mc_ridge_refining_steps(gram, targets->size1), solution,
-                                     &solved, context));
+                                     mc_ridge_refining_steps(gram, targets->size1, context),
+                                     solution, &solved, context));
     if (solved)
         return MC_OK;
     gsl_matrix_memcpy(solution, targets);

@@ -105,10 +105,11 @@ static mc_status set_lambda(solver *job, double lambda, bool *has_core, mc_conte
                : MC_OK;
 }
 
-static size_t most_steps(const solver *job, size_t rows)
+static size_t most_steps(const solver *job, size_t rows, const mc_context *context)
 {
-    return job->can_factor ? mc_ridge_iterating_steps(job->gram, job->lambda, rows, job->holds_out)
-                           : MOST_STEPS;
+    return job->can_factor
+               ? mc_ridge_iterating_steps(job->gram, job->lambda, rows, job->holds_out, context)
+               : MOST_STEPS;
 }
 
 static mc_status explain(const solver *job, mc_convergence outcome, mc_context *context)
@@ -129,9 +130,12 @@ static mc_status solve(solver *job, const gsl_matrix *targets, double lambda, gs
 {
     bool has_core = false;
     MC_TRY(set_lambda(job, lambda, &has_core, context));
-    const mc_linear_system system = {
-        multiply,       precondition, job, MC_RIDGE_TOLERANCE, most_steps(job, targets->size1),
-        job->can_factor};
+    const mc_linear_system system = {multiply,
+                                     precondition,
+                                     job,
+                                     MC_RIDGE_TOLERANCE,
+                                     most_steps(job, targets->size1, context),
+                                     job->can_factor};
     const bool singular =
         job->pivoted->residual == 0 && lambda <= mc_ridge_singular_tolerance(job->gram);
     mc_convergence outcome = MC_NOT_POSITIVE;
@@ -178,7 +182,7 @@ static mc_status refit(solver *job, const gsl_matrix *targets, const double *roo
     constrain(job, sides);
     const mc_linear_system system = {multiply, precondition, job,
                                      refit_tolerance(job, sides, whole),
-                                     most_steps(job, targets->size1)};
+                                     most_steps(job, targets->size1, context)};
     mc_convergence outcome = MC_UNCONVERGED;
     MC_TRY(mc_conjugate_gradients(&system, sides, solution, &outcome, context));
     if (outcome != MC_CONVERGED) {

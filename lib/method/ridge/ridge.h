@@ -162,10 +162,11 @@ mc_status mc_ridge_forecast(const mc_ridge_problem *problem, mc_ridge_route *rou
 bool mc_ridge_prefers_single(const mc_gram *gram, size_t rows, const mc_context *context);
 
 /* How many steps of mc_ridge_iterate take as long as the factor that would replace them. */
-size_t mc_ridge_iterating_steps(const mc_gram *gram, double lambda, size_t rows, bool holds_out);
+size_t mc_ridge_iterating_steps(const mc_gram *gram, double lambda, size_t rows, bool holds_out,
+                                const mc_context *context);
 
 /* How many steps with a single factor take as long as a double one. */
-size_t mc_ridge_refining_steps(const mc_gram *gram, size_t rows);
+size_t mc_ridge_refining_steps(const mc_gram *gram, size_t rows, const mc_context *context);
 
 /* iterate.c */
 
