@@ -116,7 +116,8 @@ mc_status mc_kernel_write(mc_sink *sink, mc_kernel *kernel, const mc_style *styl
                                     style, context);
     if (kernel->unsymmetric)
         return mc_require_training(kernel, context);
-    MC_AUTO_ENCODER mc_encoder encoder = {.kind = MC_SAVED_KERNEL, .context = context};
+    MC_AUTO_ENCODER mc_encoder encoder = {
+        .kind = MC_SAVED_KERNEL, .context = context, .borrows = true};
     mc_put_kernel(&encoder, kernel);
     return mc_encoder_write(&encoder, sink);
 }

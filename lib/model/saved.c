@@ -14,7 +14,8 @@ mc_status mc_model_write(mc_sink *sink, const mc_model *model, mc_context *conte
     if (kernel == NULL)
         return context->status;
     const size_t listed = model->support != NULL && !picks ? model->weights->size1 : 0;
-    MC_AUTO_ENCODER mc_encoder encoder = {.kind = MC_SAVED_MODEL, .context = context};
+    MC_AUTO_ENCODER mc_encoder encoder = {
+        .kind = MC_SAVED_MODEL, .context = context, .borrows = true};
     if (model->method->version != NULL)
         encoder.version = model->method->version(model);
     mc_put_text(&encoder, mc_model_name(model));

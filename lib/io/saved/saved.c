@@ -22,16 +22,38 @@ void mc_encoder_clear(mc_encoder *encoder)
     free(MC_TAKE(encoder->bytes));
 }
 
+/* The values are the encoder's own bytes and its loans in turn, so the odd pieces are loans. */
+static mc_span piece_at(const mc_encoder *encoder, size_t piece)
+{
+    const size_t loan = piece / 2;
+    if (piece % 2 == 1)
+        return encoder->loans[loan].span;
+    const size_t first = loan > 0 ? encoder->loans[loan - 1].position : 0;
+    const size_t end = loan < encoder->loan_count ? encoder->loans[loan].position : encoder->size;
+    return (mc_span){encoder->bytes + first, end - first};
+}
+
 mc_status mc_encoder_write(const mc_encoder *encoder, mc_sink *sink)
 {
     MC_TRY(encoder->status);
+    const size_t pieces = 2 * encoder->loan_count + 1;
     preamble head = {.version = (uint32_t)mc_max(encoder->version, MC_FIRST_VERSION),
-                     .kind = encoder->kind,
-                     .size = encoder->size,
-                     .checksum = XXH3_64bits(encoder->bytes, encoder->size)};
+                     .kind = encoder->kind};
     memcpy(head.magic, MC_SAVED_MAGIC, sizeof head.magic);
+    XXH3_state_t hash = {0};
+    XXH3_64bits_reset(&hash);
+    for (size_t i = 0; i < pieces; i++) {
+        const mc_span piece = piece_at(encoder, i);
+        XXH3_64bits_update(&hash, piece.data, piece.size);
+        head.size += piece.size;
+    }
+    head.checksum = XXH3_64bits_digest(&hash);
     MC_TRY(mc_sink_write(sink, &head, sizeof head, encoder->context));
-    return mc_sink_write(sink, encoder->bytes, encoder->size, encoder->context);
+    for (size_t i = 0; i < pieces; i++) {
+        const mc_span piece = piece_at(encoder, i);
+        MC_TRY(mc_sink_write(sink, piece.data, piece.size, encoder->context));
+    }
+    return MC_OK;
 }
 
 void mc_decoder_clear(mc_decoder *decoder)

@@ -17,6 +17,14 @@ enum { MC_FIRST_VERSION = 1, MC_SAVED_VERSION = 2 };
 
 typedef enum { MC_SAVED_KERNEL = 1, MC_SAVED_MODEL = 2 } mc_saved_kind;
 
+/* Bytes that are written from where they lie. */
+typedef struct {
+    size_t position; /* how many of the encoder's own bytes come before them */
+    mc_span span;
+} mc_loan;
+
+enum { MC_MOST_LOANS = 8 };
+
 /* Begin with {.kind = ..., .context = ...}. */
 typedef struct {
     mc_saved_kind kind;
@@ -27,6 +35,10 @@ typedef struct {
     mc_status status;
     char *bytes;
     size_t size, capacity;
+
+    bool borrows; /* set it if the kernels that are put will outlast mc_encoder_write */
+    mc_loan loans[MC_MOST_LOANS];
+    size_t loan_count;
 } mc_encoder;
 
 #define MC_AUTO_ENCODER MC_CLEANUP(mc_encoder_clear)
@@ -41,6 +53,8 @@ void mc_put_interner(mc_encoder *encoder, const mc_interner *keys);
 void mc_put_array(mc_encoder *encoder, const void *array, size_t count, size_t size);
 /* Its shape and values; the matrix may be NULL. */
 void mc_put_matrix(mc_encoder *encoder, const gsl_matrix *matrix);
+/* The same for a large matrix of a kernel's, which an encoder that borrows need not copy. */
+void mc_lend_matrix(mc_encoder *encoder, const gsl_matrix *matrix);
 
 /* Writes the container, unless a put has failed. */
 mc_status mc_encoder_write(const mc_encoder *encoder, mc_sink *sink);

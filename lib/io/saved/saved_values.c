@@ -49,15 +49,32 @@ void mc_put_interner(mc_encoder *encoder, const mc_interner *keys)
     }
 }
 
-void mc_put_matrix(mc_encoder *encoder, const gsl_matrix *matrix)
+static void put_shape(mc_encoder *encoder, const gsl_matrix *matrix)
 {
     mc_put_size(encoder, matrix != NULL);
     if (matrix == NULL)
         return;
     mc_put_size(encoder, matrix->size1);
     mc_put_size(encoder, matrix->size2);
-    for (size_t i = 0; i < matrix->size1; i++)
+}
+
+void mc_put_matrix(mc_encoder *encoder, const gsl_matrix *matrix)
+{
+    put_shape(encoder, matrix);
+    for (size_t i = 0; matrix != NULL && i < matrix->size1; i++)
         mc_put_array(encoder, mc_row(matrix, i), matrix->size2, sizeof(double));
+}
+
+void mc_lend_matrix(mc_encoder *encoder, const gsl_matrix *matrix)
+{
+    if (!encoder->borrows || encoder->loan_count == MC_MOST_LOANS || matrix->tda != matrix->size2) {
+        mc_put_matrix(encoder, matrix);
+        return;
+    }
+    put_shape(encoder, matrix);
+    encoder->loans[encoder->loan_count++] =
+        (mc_loan){encoder->size,
+                  {(const char *)matrix->data, matrix->size1 * matrix->size2 * sizeof(double)}};
 }
 
 void mc_call_damaged(mc_decoder *decoder)

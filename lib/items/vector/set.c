@@ -73,7 +73,7 @@ void mc_vector_save(const mc_kernel *leaf, mc_encoder *encoder)
         mc_put_matrix(encoder, NULL);
         mc_put_sparse(encoder, &rows->sparse, leaf->rows);
     }
-    mc_put_matrix(encoder, rows->dense);
+    mc_lend_matrix(encoder, rows->dense);
     if (leaf->training == NULL) {
         mc_put_formula(encoder, leaf->formula, leaf->parameters);
         mc_put_matrix(encoder, set->bilinear);
