@@ -6,10 +6,11 @@
 /* Tiles are square, so that none straddles the diagonal. */
 enum { WIDTH = 256, HEIGHT = WIDTH };
 
-/* The items are reordered, so that the terms, those with a factor, come first. */
+/* The items are listed anew. First come the terms, those with a factor. The columns, whose sums are
+ * wanted, either begin with the terms or follow them. */
 typedef struct {
     const mc_kernel *kernel;
-    size_t count, terms;
+    size_t count, terms, first_column;
     size_t *items, *indices; /* the kernel's number for each, and the caller's */
     double *factors, *sums;
     gsl_matrix *tiles;  /* a row for each worker */
@@ -18,7 +19,7 @@ typedef struct {
 
 static mc_index columns_of(const adding *job, size_t step)
 {
-    return mc_slice(mc_range(0, job->count), step * WIDTH, WIDTH);
+    return mc_slice(mc_range(0, job->count), job->first_column + step * WIDTH, WIDTH);
 }
 
 /* If some of a step's columns are terms, it fills only the tiles down to the diagonal. Those above
@@ -59,31 +60,45 @@ static mc_status add_shares(void *data, size_t step, size_t worker, mc_context *
     return MC_OK;
 }
 
-static void reorder(adding *job, mc_index items, const double *factors)
+static void append(adding *job, mc_index items, size_t index, double factor)
 {
+    job->items[job->count] = mc_at(items, index);
+    job->indices[job->count] = index;
+    job->factors[job->count++] = factor;
+}
+
+static void list_items(adding *job, mc_index items, const double *factors, const bool *wanted)
+{
+    bool is_mirrored = true;
     for (size_t i = 0; i < items.count; i++)
-        job->terms += factors[i] != 0;
-    size_t next_term = 0, next_other = job->terms;
-    for (size_t i = 0; i < items.count; i++) {
-        const size_t place = factors[i] != 0 ? next_term++ : next_other++;
-        job->items[place] = mc_at(items, i);
-        job->indices[place] = i;
-        job->factors[place] = factors[i];
-    }
+        if (factors[i] != 0) {
+            append(job, items, i, factors[i]);
+            is_mirrored &= wanted[i];
+        }
+    job->terms = job->count;
+    job->first_column = is_mirrored ? 0 : job->terms;
+    for (size_t i = 0; job->terms > 0 && i < items.count; i++)
+        if (wanted[i] && (factors[i] == 0 || !is_mirrored))
+            append(job, items, i, 0);
 }
 
 mc_status mc_add_kernel_rows(const mc_kernel *kernel, mc_index items, const double *factors,
-                             double *sums, mc_context *context)
+                             const bool *wanted, double *sums, mc_context *context)
 {
-    const size_t count = items.count, steps = mc_parts(count, WIDTH);
-    const size_t workers = mc_min(context->threads, steps);
-    MC_AUTO size_t *lists = mc_allocate_raw(count, 2 * sizeof *lists, context);
-    MC_AUTO double *ordered = mc_allocate_raw(count, sizeof *ordered, context);
-    MC_AUTO_MATRIX gsl_matrix *tiles = mc_matrix_new(workers, (size_t)HEIGHT * WIDTH, context);
-    MC_AUTO_MATRIX gsl_matrix *shares = mc_matrix_new(workers, count, context);
-    if (lists == NULL || ordered == NULL || tiles == NULL || shares == NULL)
+    const size_t most = 2 * items.count;
+    MC_AUTO size_t *lists = mc_allocate_raw(most, 2 * sizeof *lists, context);
+    MC_AUTO double *listed = mc_allocate_raw(most, sizeof *listed, context);
+    if (lists == NULL || listed == NULL)
         return MC_NO_MEMORY;
-    adding job = {kernel, count, 0, lists, lists + count, ordered, sums, tiles, shares};
-    reorder(&job, items, factors);
+    adding job = {kernel, .items = lists, .indices = lists + most, .factors = listed, .sums = sums};
+    list_items(&job, items, factors, wanted);
+    const size_t steps = mc_parts(job.count - job.first_column, WIDTH);
+    const size_t workers = mc_min(context->threads, steps);
+    MC_AUTO_MATRIX gsl_matrix *tiles = mc_matrix_new(workers, (size_t)HEIGHT * WIDTH, context);
+    MC_AUTO_MATRIX gsl_matrix *shares = mc_matrix_new(workers, job.count, context);
+    if (tiles == NULL || shares == NULL)
+        return MC_NO_MEMORY;
+    job.tiles = tiles;
+    job.shares = shares;
     return mc_parallel(&(mc_loop){NULL, steps, add_columns, add_shares, &job}, context);
 }

@@ -6,8 +6,11 @@
 #include "gram/single_rows.h"
 #include "items/vector/vector.h"
 #include "method/svm/dual/decomposition.h"
+#include "method/svm/dual/screening.h"
 #include "method/svm/dual/smo.h"
 
+#include <gsl/gsl_cblas.h>
+#include <gsl/gsl_statistics_double.h>
 #include <stdint.h>
 
 enum { ITEMS = 150, SMALL_SET = 24 };
@@ -97,7 +100,9 @@ static double checked_violation(const fixture *task)
     for (size_t i = 0; i < ITEMS; i++) {
         for (size_t j = 0; j < ITEMS; j++)
             product[i] += mc_row(matrix, i)[j] * weights[j];
-        error += fabs(product[i] - task->product[i]) + fabs(weights[i] - task->weights[i]);
+        const bool may_be_screened = weights[i] == 0 && i % 7 != 0;
+        error += fabs(product[i] - task->product[i]) * (may_be_screened ? 1e-6 : 1) +
+                 fabs(weights[i] - task->weights[i]);
     }
     ck_assert_double_lt(error + fabs(sums[0] - task->sums[0]) + fabs(sums[1] - task->sums[1]),
                         1e-9);
@@ -178,7 +183,43 @@ START_TEST(negative_curvature_is_noticed)
     ck_assert(task.dual.indefinite && checked_violation(&task) < task.dual.tolerance);
 }
 
-/* The terms end inside the first tile, in the middle of a later one, or with the last item. */
+/* The active set is empty, so all items without weight are screened. Of those, the ones with the
+ * extreme gradients must come back, as must all in the end. */
+START_TEST(screening_leaves_the_extremes_exact)
+{
+    MC_AUTO_MATRIX gsl_matrix *points = random_matrix(ITEMS, 3, -1, 1);
+    MC_AUTO_KERNEL mc_kernel *kernel = kernel_on(points, "rbf");
+    MC_AUTO_MATRIX gsl_matrix *matrix = mc_kernel_matrix(kernel, context);
+    AUTO_FIXTURE fixture task = {0};
+    open_rows(&task, kernel, 0);
+    pose(&task, points, REGRESSION);
+    MC_CLEANUP(mc_screening_clear) mc_screening screening;
+    assert_ok(mc_screening_init(&screening, &task.dual, context));
+    for (size_t round = 0; round < 4; round++) {
+        for (size_t v = round; round < 3 && v < 2 * ITEMS; v += 23)
+            task.variables[v].value = (task.variables[v].lower + task.variables[v].upper) / 9;
+        assert_ok(round < 3 ? mc_screening_update(&screening, &(mc_active_set){0}, 1, context)
+                            : mc_screening_end(&screening, context));
+        double errors[ITEMS], gradients[2 * ITEMS], rising[2 * ITEMS], falling[2 * ITEMS];
+        size_t screened = 0, wrong = 0;
+        for (size_t v = 0; v < 2 * ITEMS; v++) {
+            const mc_smo_variable at = task.variables[v];
+            const double exact = cblas_ddot(ITEMS, mc_row(matrix, at.index), 1, task.weights, 1);
+            errors[at.index] = fabs(exact - task.product[at.index]);
+            gradients[v] = at.target - exact;
+            rising[v] = at.value < at.upper ? gradients[v] : -INFINITY;
+            falling[v] = at.value > at.lower ? gradients[v] : INFINITY;
+            screened += errors[at.index] > 1e-12;
+            wrong += errors[at.index] > (screening.is_exact[at.index] ? 1e-12 : screening.error);
+        }
+        ck_assert(wrong == 0 && (round < 3 ? screened > ITEMS / 2 : screened == 0));
+        ck_assert(errors[gsl_stats_max_index(rising, 1, 2 * ITEMS) % ITEMS] < 1e-12);
+        ck_assert(errors[gsl_stats_min_index(falling, 1, 2 * ITEMS) % ITEMS] < 1e-12);
+    }
+}
+
+/* The terms end inside the first tile, in the middle of a later one, or with the last item. The
+ * sums that are wanted include theirs, or not. */
 START_TEST(sums_of_rows_are_the_product)
 {
     enum { COUNT = 531 };
@@ -188,13 +229,17 @@ START_TEST(sums_of_rows_are_the_product)
     MC_AUTO_MATRIX gsl_matrix *factors = random_matrix(1, COUNT, -1, 1);
     MC_AUTO_MATRIX gsl_matrix *sums = random_matrix(1, COUNT, -1, 1);
     MC_AUTO_MATRIX gsl_matrix *expected = mc_matrix_copy(sums, context);
+    bool wanted[COUNT];
+    for (size_t i = 0; i < COUNT; i++)
+        wanted[i] = i % 15 != (_i % 2 == 0 ? 0 : 14) || _i == 5;
     for (size_t i = 0; i < COUNT; i++) {
-        factors->data[i] *= i % 5 <= 2 * (size_t)_i;
+        factors->data[i] *= i % 5 <= (size_t)_i / 2 * 2;
         for (size_t j = 0; j < COUNT; j++)
-            expected->data[j] += factors->data[i] * mc_row(matrix, i + 3)[j + 3];
+            expected->data[j] += wanted[j] * factors->data[i] * mc_row(matrix, i + 3)[j + 3];
     }
     context->threads = 2;
-    assert_ok(mc_add_kernel_rows(kernel, mc_range(3, COUNT), factors->data, sums->data, context));
+    assert_ok(
+        mc_add_kernel_rows(kernel, mc_range(3, COUNT), factors->data, wanted, sums->data, context));
     assert_close(sums, expected, 1e-13);
 }
 
@@ -239,6 +284,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, it_stops_at_its_allowance_of_work);
     tcase_add_loop_test(tests, double_precision_takes_over_where_single_fails, 0, 2);
     tcase_add_test(tests, negative_curvature_is_noticed);
-    tcase_add_loop_test(tests, sums_of_rows_are_the_product, 0, 3);
+    tcase_add_loop_test(tests, sums_of_rows_are_the_product, 0, 6);
+    tcase_add_test(tests, screening_leaves_the_extremes_exact);
     tcase_add_test(tests, stored_rows_outlast_shrinking);
 }

@@ -95,6 +95,24 @@ START_TEST(twins_agree_with_their_kernels)
 }
 END_TEST
 
+/* The rows are narrow or wide, and form one cluster or two that lie far apart. They are more than
+ * one thread rounds at a time. */
+START_TEST(a_twins_errors_are_within_its_bound)
+{
+    MC_AUTO_MATRIX gsl_matrix *rows = random_matrix(1100, _i % 2 == 0 ? 1 : 40, 0, 1);
+    for (size_t i = 0; _i >= 2 && i < 100; i++)
+        mc_row(rows, i)[0] += 1e4;
+    MC_AUTO_KERNEL mc_kernel *kernel = kernel_on(rows, "gaussian");
+    MC_AUTO_KERNEL mc_kernel *twin = mc_kernel_single(kernel, context);
+    MC_AUTO_MATRIX gsl_matrix *exact = mc_matrix_new(12, 1100, context);
+    MC_AUTO_MATRIX gsl_matrix *rough = mc_matrix_new(12, 1100, context);
+    assert_ok(mc_kernel_fill(kernel, mc_range(94, 12), mc_range(0, 1100), exact, context));
+    assert_ok(mc_kernel_fill(twin, mc_range(94, 12), mc_range(0, 1100), rough, context));
+    ck_assert_double_lt(mc_kernel_single_error(twin), _i < 2 ? 1e-5 : 1e-2);
+    assert_close(rough, exact, mc_kernel_single_error(twin));
+}
+END_TEST
+
 START_TEST(a_twin_keeps_its_digits_far_from_the_origin)
 {
     MC_AUTO_MATRIX gsl_matrix *rows = random_matrix(50, 3, 1e9, 1e9 + 1);
@@ -126,6 +144,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, decay_is_within_two_units_of_exp);
     tcase_add_test(tests, any_value_that_is_not_finite_is_found);
     tcase_add_loop_test(tests, twins_agree_with_their_kernels, 0, 18);
+    tcase_add_loop_test(tests, a_twins_errors_are_within_its_bound, 0, 4);
     tcase_add_test(tests, a_twin_keeps_its_digits_far_from_the_origin);
     tcase_add_loop_test(tests, rows_beyond_the_range_of_floats_have_no_twin, 0, 2);
     tcase_add_test(tests, the_audit_refuses_a_twin_of_distant_clusters);

@@ -1,10 +1,12 @@
 #include "items/vector/twin.h"
 
 #include "base/array.h"
+#include "base/parallel.h"
 #include "items/vector/rows/shares.h"
 #include "items/vector/rows/single_pairs.h"
 #include "items/vector/vector.h"
 
+#include <float.h>
 #include <stdlib.h>
 
 /* So many columns of a tile are shaped while they are still in the cache. */
@@ -94,12 +96,27 @@ static mc_status diagonal(const mc_kernel *twin, mc_index rows, double *values, 
     return MC_OK;
 }
 
+/* Rounding moves each coordinate by a share of its size. A sum of squares, in whatever order, is
+ * then off by that share for each term and for a few steps more, or by what underflows. */
+static double bound_error(const mc_kernel *twin)
+{
+    const mc_vector_kind *kind = mc_vector_kind_of(twin);
+    const twin_state *state = twin->state;
+    const double width = (double)state->rows.size2, share = 1.01 * FLT_EPSILON / 2;
+    if (kind->single_error == NULL || twin->training != NULL || share * width > 0.01)
+        return INFINITY;
+    return kind->single_error(twin->parameters,
+                              sqrt(width) * (2 * share * state->largest + sqrt(FLT_MIN)),
+                              share * (width + 8));
+}
+
 static const mc_kernel_type twin_type = {
     .name = "single",
     .state_size = sizeof(twin_state),
     .fill = fill,
     .diagonal = diagonal,
     .fill_single = fill_single,
+    .single_error = bound_error,
     .overflow_remedy = "scale the columns, as kgram -S does, or do without --single",
     .clear = clear,
 };
@@ -117,20 +134,49 @@ static double *find_origin(const mc_kernel *training, mc_context *context)
     return origin;
 }
 
+enum { STEP_ROWS = 32 * MC_SINGLE_PANEL };
+
+typedef struct {
+    const twin_state *state;
+    const gsl_matrix *rows;
+    const double *origin;
+    double *largest; /* for each step */
+} rounding;
+
+static mc_status round_some_rows(void *data, size_t step, size_t worker, mc_context *context)
+{
+    (void)worker;
+    const rounding *job = data;
+    const size_t first = step * STEP_ROWS, width = job->rows->size2;
+    const gsl_matrix_float part = mc_single_part(
+        &job->state->rows, first, 0, mc_min(STEP_ROWS, job->rows->size1 - first), width);
+    MC_AUTO double *moved = mc_allocate_raw(width, sizeof *moved, context);
+    if (moved == NULL)
+        return MC_NO_MEMORY;
+    for (size_t i = 0; i < part.size1; i++) {
+        for (size_t j = 0; j < width; j++)
+            moved[j] = mc_row(job->rows, first + i)[j] - job->origin[j];
+        job->largest[step] = fmax(job->largest[step], mc_array_largest(moved, width));
+        mc_narrow(moved, mc_single_row(&part, i), width);
+    }
+    if (job->state->panels != NULL)
+        mc_pack_single_panels(&part, job->state->panels + first * width);
+    return MC_OK;
+}
+
+/* It also packs them, if the state has memory for panels. */
 static mc_status round_rows(twin_state *state, const gsl_matrix *rows, const double *origin,
                             mc_context *context)
 {
-    MC_AUTO double *moved = mc_allocate_raw(rows->size2, sizeof *moved, context);
+    const size_t steps = mc_parts(rows->size1, STEP_ROWS);
+    MC_AUTO double *largest = mc_allocate(steps, sizeof *largest, context);
     float *values = mc_allocate_raw(rows->size1 * rows->size2, sizeof *values, context);
     state->rows = mc_single_view(values, rows->size1, rows->size2);
-    if (moved == NULL || values == NULL)
+    if (largest == NULL || values == NULL)
         return MC_NO_MEMORY;
-    for (size_t i = 0; i < rows->size1; i++) {
-        for (size_t j = 0; j < rows->size2; j++)
-            moved[j] = mc_row(rows, i)[j] - origin[j];
-        state->largest = fmax(state->largest, mc_array_largest(moved, rows->size2));
-        mc_narrow(moved, mc_single_row(&state->rows, i), rows->size2);
-    }
+    rounding job = {state, rows, origin, largest};
+    MC_TRY(mc_parallel(&(mc_loop){NULL, steps, round_some_rows, .data = &job}, context));
+    state->largest = mc_array_largest(largest, steps);
     return MC_OK;
 }
 
@@ -141,12 +187,16 @@ static mc_kernel *new_twin(const mc_kernel *leaf, mc_kernel *training, mc_contex
         return NULL;
     twin_state *state = twin->state;
     twin->cost = leaf->cost / 2;
-    if (training == NULL && (state->origin = find_origin(leaf, context)) == NULL)
-        return NULL;
+    const gsl_matrix *rows = mc_term_rows(leaf, 0)->dense;
+    if (training == NULL) {
+        state->origin = find_origin(leaf, context);
+        state->panels = mc_allocate_raw(mc_parts(rows->size1, MC_SINGLE_PANEL) * MC_SINGLE_PANEL,
+                                        rows->size2 * sizeof(float), context);
+        if (state->origin == NULL || state->panels == NULL)
+            return NULL;
+    }
     const twin_state *of_training = mc_column_state(twin);
-    if (round_rows(state, mc_term_rows(leaf, 0)->dense, of_training->origin, context) != MC_OK)
-        return NULL;
-    if (training == NULL && (state->panels = mc_pack_single_panels(&state->rows, context)) == NULL)
+    if (round_rows(state, rows, of_training->origin, context) != MC_OK)
         return NULL;
     return MC_TAKE(twin);
 }

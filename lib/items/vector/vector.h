@@ -46,6 +46,9 @@ typedef struct {
 
     /* The same as shape, on floats. Without it they go through shape as doubles. */
     void (*shape_single)(float *values, size_t count, const double *parameters);
+    /* For a function of the squared distance: a bound on the error of shape_single, if the distance
+     * is off by at most a shift, and then its square by a share of at most 2%. */
+    double (*single_error)(const double *parameters, double shift, double share);
 
     /* Checks the parameters before any data is read. */
     mc_status (*check)(const double *parameters, mc_context *context);

@@ -61,6 +61,13 @@ mc_kernel *mc_kernel_audited_single(mc_kernel *kernel, mc_context *context)
     return mc_kernel_retain(kernel);
 }
 
+double mc_kernel_single_error(const mc_kernel *twin)
+{
+    while (twin->source != NULL)
+        twin = twin->source;
+    return twin->type->single_error != NULL ? twin->type->single_error(twin) : INFINITY;
+}
+
 mc_status mc_kernel_fill_single(const mc_kernel *kernel, mc_index rows, mc_index columns,
                                 gsl_matrix_float *tile, mc_context *context)
 {

@@ -20,6 +20,10 @@ mc_kernel *mc_kernel_single(mc_kernel *kernel, mc_context *context);
  * and the result is the kernel. */
 mc_kernel *mc_kernel_audited_single(mc_kernel *kernel, mc_context *context);
 
+/* A bound on how far any entry of a training kernel's twin lies from the kernel's own. It is
+ * infinite if none is known, as for all but the Gaussian kernel. */
+double mc_kernel_single_error(const mc_kernel *twin);
+
 /* Fills a tile of any prepared kernel with floats, on the calling thread. It checks neither the
  * indices nor the values, which may be infinite or NaN. A twin is quickest on a dozen rows or more,
  * against columns that are a range and begin at a multiple of MC_SINGLE_PANEL; other columns must

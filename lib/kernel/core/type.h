@@ -81,6 +81,9 @@ typedef struct mc_kernel_type {
     mc_status (*fill_single)(const mc_kernel *kernel, mc_index rows, mc_index columns,
                              gsl_matrix_float *tile, mc_context *context);
 
+    /* For a twin: see mc_kernel_single_error. */
+    double (*single_error)(const mc_kernel *twin);
+
     /* For a leaf: see mc_kernel_is_dense. */
     bool (*is_dense)(const mc_kernel *kernel);
 

@@ -3,6 +3,8 @@
 #include "items/vector/kernels/kinds.h"
 #include "items/vector/width.h"
 
+#include <float.h>
+
 enum { OFFSET = MC_GAMMA + 1 };
 
 static void gaussian(double *values, size_t count, const double *parameters)
@@ -16,6 +18,13 @@ static void gaussian_single(float *values, size_t count, const double *parameter
     mc_single_decay(values, count, mc_gamma_of_square(parameters));
     for (size_t i = 0; parameters[OFFSET] != 0 && i < count; i++)
         values[i] += (float)parameters[OFFSET];
+}
+
+/* The slope of exp(-gamma r^2) is below sqrt(gamma), and t exp(-t) is below 0.37. */
+static double gaussian_single_error(const double *parameters, double shift, double share)
+{
+    return sqrt(mc_gamma_of_square(parameters)) * shift + 0.4 * share +
+           FLT_EPSILON * (3 + fabs(parameters[OFFSET]));
 }
 
 static double gaussian_derivative(double measure, double value, const double *parameters, size_t by)
@@ -38,6 +47,7 @@ const mc_vector_kind mc_gaussian = {
     gaussian,
     gaussian_derivative,
     gaussian_single,
+    gaussian_single_error,
     .check = mc_check_one_width,
     .learn = mc_learn_sigma,
     .cost = 2,

@@ -12,9 +12,9 @@ typedef struct {
     const float *panels; /* what mc_pack_single_panels made of the whole matrix, or NULL */
 } mc_single_vectors;
 
-/* The caller frees it. */
-MC_SIMD_DECLARE(float *, mc_pack_single_panels,
-                (const gsl_matrix_float *matrix, mc_context *context));
+/* The panels have as many floats as the matrix would, with its rows rounded up to a multiple of
+ * MC_SINGLE_PANEL. A matrix may be packed in parts that begin at such multiples. */
+MC_SIMD_DECLARE(void, mc_pack_single_panels, (const gsl_matrix_float *matrix, float *panels));
 #define mc_pack_single_panels MC_SIMD_PICK(mc_pack_single_panels)
 
 static inline bool mc_has_single_loop(mc_measure measure)

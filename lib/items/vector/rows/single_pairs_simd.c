@@ -25,16 +25,13 @@ static void pack(float *panel, mc_single_vectors vectors, size_t column, size_t 
     }
 }
 
-float *MC_SIMD(mc_pack_single_panels)(const gsl_matrix_float *matrix, mc_context *context)
+void MC_SIMD(mc_pack_single_panels)(const gsl_matrix_float *matrix, float *panels)
 {
     const mc_single_vectors all = {matrix, mc_range(0, matrix->size1)};
     const size_t length = matrix->size2;
-    float *panels =
-        mc_allocate_raw(mc_parts(matrix->size1, WIDTH) * WIDTH * length, sizeof *panels, context);
-    for (size_t j = 0; panels != NULL && j < matrix->size1; j += WIDTH)
+    for (size_t j = 0; j < matrix->size1; j += WIDTH)
         for (size_t k = 0; k < length; k += DEPTH)
             pack(panels + j * length + k * WIDTH, all, j, k, mc_min(DEPTH, length - k));
-    return panels;
 }
 
 MC_INLINE mc_floats add_term(mc_measure measure, mc_floats sum, mc_floats x, mc_floats z)

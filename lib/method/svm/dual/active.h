@@ -37,6 +37,11 @@ void mc_active_clear(mc_active_set *set);
 mc_status mc_active_open(mc_active_set *set, const mc_smo *problem, size_t most_chosen,
                          mc_context *context);
 
+static inline const mc_active_variable *mc_active_end(const mc_active_set *set)
+{
+    return set->groups[MC_SMO_GROUPS - 1].end;
+}
+
 static inline double mc_active_gradient(const mc_active_set *set, const mc_active_variable *at)
 {
     return at->target - set->product[at->position];
@@ -56,8 +61,8 @@ void mc_active_scan(mc_active_set *set);
 void mc_active_choose(mc_active_set *set, size_t most);
 
 /* Lists the positions that shrinking would keep, and returns their number. They are those with a
- * variable that is chosen, free, or in a violating pair. Moved receives the new position for each old
- * one, or SIZE_MAX. */
+ * variable that is chosen, free, or in a violating pair. Moved receives the new position for each
+ * old one, or SIZE_MAX. */
 size_t mc_active_survivors(const mc_active_set *set, size_t *kept, size_t *moved);
 
 /* Drops the variables of all the other positions. The working set stays, but not its order. */

@@ -1,6 +1,6 @@
 #include "method/svm/dual/decomposition.h"
 
-#include "gram/row_sums.h"
+#include "method/svm/dual/screening.h"
 #include "method/svm/dual/subproblem.h"
 
 #include <stdlib.h>
@@ -14,6 +14,9 @@ static const double AIM = 0.9, FINEST_REDUCTION = 1e-5;
 
 /* A round is undone if its errors in Kw are above this share of that violation. */
 static const double MOST_ERROR = 0.25;
+
+/* Screening is not worth its pass if its errors may exceed this share of the first violation. */
+static const double MOST_SCREENING_ERROR = 0.1;
 
 /* Shrinking is tried after so many working sets. It moves every stored row, so it is done only if
  * it keeps at most this share of the items. */
@@ -32,10 +35,10 @@ typedef struct {
     mc_smo *problem;
     mc_decomposition limits;
     mc_subproblem *part;
+    mc_screening screening;
     size_t steps;
     double first, least;  /* violations, for progress reports */
     size_t *kept, *moved; /* scratch, for each index */
-    double *changes;      /* likewise */
     double *values;       /* of the variables when the round began */
 } solver;
 
@@ -44,7 +47,7 @@ static void clear_solver(solver *state)
     mc_free_subproblem_variable(&state->part);
     free(state->kept);
     free(state->moved);
-    free(state->changes);
+    mc_screening_clear(&state->screening);
     free(state->values);
 }
 
@@ -53,42 +56,19 @@ static void count_entries(mc_smo *problem, size_t rows, size_t columns)
     problem->work += (double)rows * (double)columns / ENTRIES_A_VISIT;
 }
 
-/* Sets how far the weights have moved since Kw was last computed. Returns how many have. */
-static size_t find_changes(const solver *state)
-{
-    size_t count = 0;
-    mc_smo_sum_weights(state->problem, state->changes);
-    for (size_t i = 0; i < state->problem->rows->items.count; i++) {
-        state->changes[i] -= state->problem->weights[i];
-        count += state->changes[i] != 0;
-    }
-    return count;
-}
-
-/* Brings w and Kw up to date, in double precision. */
-static mc_status update_product(const solver *state, mc_context *context)
-{
-    mc_smo *problem = state->problem;
-    const size_t changed = find_changes(state);
-    problem->work += (double)changed * (double)problem->rows->items.count;
-    mc_smo_sum_weights(problem, problem->weights);
-    if (changed == 0)
-        return MC_OK;
-    return mc_add_kernel_rows(problem->rows->gram->kernel, problem->rows->items, state->changes,
-                              problem->product, context);
-}
-
 /* Values that the first round starts from enter its gradients in single precision too. */
 static mc_status add_start(const solver *state, mc_active_set *active, mc_single_rows *rows,
                            mc_context *context)
 {
-    MC_AUTO mc_row_term *terms = mc_allocate_raw(find_changes(state), sizeof *terms, context);
+    const double *changes = state->screening.changes;
+    MC_AUTO mc_row_term *terms =
+        mc_allocate_raw(mc_screening_find_changes(&state->screening), sizeof *terms, context);
     if (terms == NULL)
         return MC_NO_MEMORY;
     size_t count = 0;
     for (size_t i = 0; i < rows->count; i++)
-        if (state->changes[i] != 0)
-            terms[count++] = (mc_row_term){i, state->changes[i]};
+        if (changes[i] != 0)
+            terms[count++] = (mc_row_term){i, changes[i]};
     count_entries(state->problem, count, rows->count);
     return mc_single_rows_add(rows, terms, count, active->product, context);
 }
@@ -152,19 +132,17 @@ static mc_status descend(solver *state, mc_active_set *active, mc_single_rows *r
 static bool was_accurate(const mc_smo *problem, const mc_active_set *active, double margin)
 {
     bool is_accurate = true;
-    for (const mc_active_variable *at = active->variables;
-         at < active->groups[MC_SMO_GROUPS - 1].end; at++)
+    for (const mc_active_variable *at = active->variables; at < mc_active_end(active); at++)
         is_accurate &=
             fabs(active->product[at->position] - problem->product[at->variable->index]) <= margin;
     return is_accurate;
 }
 
-static mc_status undo_round(const solver *state, mc_context *context)
+static mc_status undo_round(solver *state, mc_context *context)
 {
     for (size_t v = 0; v < state->problem->count; v++)
         state->problem->variables[v].value = state->values[v];
-    mc_smo_forget_product(state->problem);
-    return update_product(state, context);
+    return mc_screening_restart(&state->screening, context);
 }
 
 static mc_status run_round(solver *state, bool is_first, bool *is_last, mc_context *context)
@@ -179,15 +157,17 @@ static mc_status run_round(solver *state, bool is_first, bool *is_last, mc_conte
     const double violation = active.violation, goal = mc_smo_goal(problem);
     if (!(violation >= goal && isfinite(violation))) {
         *is_last = !is_first;
-        return update_product(state, context);
+        return is_first || !(violation < goal) ? mc_screening_restart(&state->screening, context)
+                                               : MC_OK;
     }
     for (size_t v = 0; v < problem->count; v++)
         state->values[v] = problem->variables[v].value;
     MC_TRY(descend(state, &active, &rows, fmax(AIM * goal, FINEST_REDUCTION * violation), is_last,
                    context));
-    MC_TRY(update_product(state, context));
+    MC_TRY(mc_screening_update(&state->screening, &active, MOST_SCREENING_ERROR * state->first,
+                               context));
     if (was_accurate(problem, &active, MOST_ERROR * violation))
-        return MC_OK;
+        return *is_last ? mc_screening_end(&state->screening, context) : MC_OK;
     *is_last = true;
     return undo_round(state, context);
 }
@@ -204,11 +184,10 @@ mc_status mc_decompose(mc_smo *problem, mc_decomposition limits, mc_context *con
                     .least = INFINITY,
                     .kept = mc_allocate_raw(items, sizeof(size_t), context),
                     .moved = mc_allocate_raw(items, sizeof(size_t), context),
-                    .changes = mc_allocate_raw(items, sizeof(double), context),
                     .values = mc_allocate_raw(problem->count, sizeof(double), context)};
-    if (state.part == NULL || state.kept == NULL || state.moved == NULL || state.changes == NULL ||
-        state.values == NULL)
+    if (state.part == NULL || state.kept == NULL || state.moved == NULL || state.values == NULL)
         return MC_NO_MEMORY;
+    MC_TRY(mc_screening_init(&state.screening, problem, context));
     for (bool is_first = true, is_last = false; !is_last; is_first = false)
         MC_TRY(run_round(&state, is_first, &is_last, context));
     return MC_OK;

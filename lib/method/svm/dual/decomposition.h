@@ -18,7 +18,8 @@ typedef struct {
 
 /* Takes a problem whose rows have a twin towards its solution. Its w, Kw and work begin as 0, and
  * are kept up to date. It stops short of the tolerance at a limit, or if single precision proves
- * too coarse, so the caller must check the KKT conditions. */
+ * too coarse, so the caller must check the KKT conditions. If it does not stop short, Kw may be
+ * screened; see screening.h. */
 mc_status mc_decompose(mc_smo *problem, mc_decomposition limits, mc_context *context);
 
 #endif

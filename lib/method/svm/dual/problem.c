@@ -9,12 +9,6 @@ void mc_smo_sum_weights(const mc_smo *problem, double *weights)
         weights[problem->variables[v].index] += problem->variables[v].value;
 }
 
-void mc_smo_forget_product(const mc_smo *problem)
-{
-    memset(problem->weights, 0, problem->rows->items.count * sizeof *problem->weights);
-    memset(problem->product, 0, problem->rows->items.count * sizeof *problem->product);
-}
-
 double mc_smo_goal(const mc_smo *problem)
 {
     double goal = problem->tolerance;

@@ -31,7 +31,7 @@ typedef struct {
     double tolerance; /* of the largest violation of the KKT conditions */
     const char *task; /* its name in progress reports, or NULL for none */
 
-    double *weights, *product;     /* receive w and Kw, for each index */
+    double *weights, *product;     /* receive w and Kw, for each index; but see screening.h */
     double offsets[MC_SMO_GROUPS]; /* the gradient that a group's free variables share */
     double violation;              /* the largest violation of the KKT conditions that is left */
     double work;                   /* that the last solution took, in visits to variables */
@@ -56,9 +56,6 @@ static inline bool mc_smo_is_free(const mc_smo_variable *variable)
 
 /* Sets each index's weight from the values. */
 void mc_smo_sum_weights(const mc_smo *problem, double *weights);
-
-/* Sets w and Kw to 0, whatever the values are. */
-void mc_smo_forget_product(const mc_smo *problem);
 
 /* The tolerance, or more if need be: the gradients of the free variables cannot be made to agree
  * beyond the last digits of their targets. */

@@ -7,6 +7,7 @@
 #include <float.h>
 #include <gsl/gsl_cblas.h>
 #include <math.h>
+#include <string.h>
 
 /* The active set is shrunk after so many steps. It is restored, to check the variables outside it,
  * once the steps have cost as much as so many passes over the whole matrix. */
@@ -274,7 +275,8 @@ mc_status mc_smo_attempt(mc_smo *problem, double allowance, mc_context *context)
     const size_t items = problem->rows->items.count, size = problem->count + MC_SMO_PADDING;
     if (!isfinite(4 * problem->rows->scale))
         return overflow(context);
-    mc_smo_forget_product(problem);
+    memset(problem->weights, 0, items * sizeof *problem->weights);
+    memset(problem->product, 0, items * sizeof *problem->product);
     problem->work = 0;
     const mc_decomposition limits = {MC_WORKING_SET, most_steps(problem),
                                      fmin(allowance, most_visits(problem))};
