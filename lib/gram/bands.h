@@ -22,12 +22,6 @@ static inline size_t mc_gram_entries_before(size_t band)
     return band * (band + 1) / 2 * MC_GRAM_BAND * MC_GRAM_BAND;
 }
 
-/* How many of the first bands the cache holds now. */
-static inline size_t mc_gram_held_bands(const mc_gram *gram)
-{
-    return gram->deferred > 0 ? 0 : gram->cached_bands;
-}
-
 /* Where a band is kept; its data is NULL if nowhere. */
 static inline gsl_matrix mc_gram_kept_band(const mc_gram *gram, size_t band)
 {
@@ -36,7 +30,7 @@ static inline gsl_matrix mc_gram_kept_band(const mc_gram *gram, size_t band)
     const gsl_matrix *stored = mc_kernel_stored(gram->kernel);
     if (stored != NULL)
         return mc_part(stored, rows.first, 0, rows.count, width);
-    double *cached = band < mc_gram_held_bands(gram) ? gram->cache + mc_gram_entries_before(band) : NULL;
+    double *cached = band < gram->filled_bands ? gram->cache + mc_gram_entries_before(band) : NULL;
     return mc_view(cached, rows.count, width);
 }
 
@@ -44,8 +38,10 @@ static inline gsl_matrix mc_gram_kept_band(const mc_gram *gram, size_t band)
 mc_status mc_gram_fill_band(const mc_gram *gram, size_t band, size_t column, gsl_matrix *part,
                             mc_context *context);
 
-/* Allocates as many of the first bands as fit beside the spare bytes, and leaves them unfilled. It
- * defers their use if that suits the expected number of passes. */
-mc_status mc_gram_allocate_bands(mc_gram *gram, double spare_bytes, size_t passes, mc_context *context);
+/* Allocates as many of the first bands as fit beside the spare bytes, and leaves them unfilled. */
+mc_status mc_gram_allocate_bands(mc_gram *gram, double spare_bytes, mc_context *context);
+
+/* Raises filled_bands as far as pays. The next pass must fill the bands that this adds. */
+mc_status mc_gram_claim_bands(mc_gram *gram, mc_context *context);
 
 #endif

@@ -10,9 +10,15 @@
 /* In nanoseconds an entry. Fetching a scattered entry of a large matrix takes about half of it. */
 enum { COSTLY = 20 };
 
-/* What it costs to touch the memory for an entry for the first time, in the same units; and the
- * bytes up to which that is not worth avoiding. */
-enum { FRESH_MEMORY = 50, SMALL_CACHE = 64 << 20 };
+/* mc_kernel_cost overstates a cheap entry in a large tile by about this factor. */
+enum { TILE_DISCOUNT = 4 };
+
+/* Nanoseconds to touch the memory for an entry for the first time, for plans that cannot measure.
+ */
+static const double usual_fresh_memory = 12.5;
+
+/* If caching saves so many nanoseconds an entry, the cost of memory is not even measured. */
+enum { WORTH_ANY_MEMORY = 30 };
 
 /* What a process holds besides entries: code, stacks, the buffers of BLAS and a modest input. */
 enum { PROGRAM_BYTES = 40 << 20 };
@@ -159,27 +165,32 @@ static size_t bands_that_fit(size_t bands, double spare_bytes, const mc_context 
 
 size_t mc_uncached_passes(const mc_kernel *kernel)
 {
-    return (size_t)(FRESH_MEMORY / fmax(mc_kernel_cost(kernel), 1));
+    return (size_t)(usual_fresh_memory * TILE_DISCOUNT / fmax(mc_kernel_cost(kernel), 1));
 }
 
-/* Entries are computed again until that has cost as much as the memory for them would. So however
- * many passes there turn out to be, this at most doubles that cost. */
-static size_t passes_to_defer(const mc_gram *gram, size_t passes)
-{
-    const size_t affordable = mc_uncached_passes(gram->kernel);
-    const size_t bytes = mc_gram_entries_before(gram->cached_bands) * sizeof(double);
-    return bytes > SMALL_CACHE && passes <= affordable ? affordable : 0;
-}
-
-mc_status mc_gram_allocate_bands(mc_gram *gram, double spare_bytes, size_t passes,
-                                 mc_context *context)
+mc_status mc_gram_allocate_bands(mc_gram *gram, double spare_bytes, mc_context *context)
 {
     if (mc_kernel_stored(gram->kernel) == NULL)
         gram->cached_bands = bands_that_fit(mc_gram_bands(gram), spare_bytes, context);
-    gram->deferred = passes_to_defer(gram, passes);
     gram->cache =
         mc_allocate_raw(mc_gram_entries_before(gram->cached_bands), sizeof(double), context);
     return gram->cache != NULL ? MC_OK : context->status;
+}
+
+/* Once the expected passes are mostly made, as many again as have been made are taken to remain. */
+mc_status mc_gram_claim_bands(mc_gram *gram, mc_context *context)
+{
+    const size_t entries = mc_gram_entries_before(gram->cached_bands);
+    const double made = (double)gram->passes,
+                 left = fmax((double)gram->expected_passes - made, made);
+    const double worth = left * mc_kernel_cost(gram->kernel) / TILE_DISCOUNT;
+    if (worth >= WORTH_ANY_MEMORY)
+        gram->touched.entries = entries;
+    MC_TRY(mc_touch_while_cheap(gram->cache, entries, worth, &gram->touched, context));
+    while (gram->filled_bands < gram->cached_bands &&
+           mc_gram_entries_before(gram->filled_bands + 1) <= gram->touched.entries)
+        gram->filled_bands++;
+    return MC_OK;
 }
 
 void mc_gram_spare(mc_gram *gram, double spare_bytes, const mc_context *context)
@@ -193,6 +204,7 @@ void mc_gram_spare(mc_gram *gram, double spare_bytes, const mc_context *context)
         free(gram->cache);
     gram->cache = shrunk;
     gram->cached_bands = shrunk != NULL ? bands : 0;
+    gram->filled_bands = mc_min(gram->filled_bands, gram->cached_bands);
 }
 
 double mc_gram_recomputing_cost(const mc_gram *gram)
@@ -201,5 +213,5 @@ double mc_gram_recomputing_cost(const mc_gram *gram)
         return 0;
     const double all = (double)mc_gram_entries_before(mc_gram_bands(gram));
     return mc_kernel_cost(gram->kernel) *
-           (1 - (double)mc_gram_entries_before(mc_gram_held_bands(gram)) / all);
+           (1 - (double)mc_gram_entries_before(gram->cached_bands) / all);
 }

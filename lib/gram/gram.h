@@ -7,6 +7,7 @@
 #define MERCER_GRAM_GRAM_H
 
 #include "gram/centering.h"
+#include "gram/first_touch.h"
 #include "kernel/stored/rounding.h"
 #include "linalg/operator.h"
 #include "linalg/rows.h"
@@ -27,8 +28,8 @@ typedef struct {
 
     double *cache; /* the blocks, or the first cached_bands bands of the lower triangle */
     size_t cached_bands;
-    size_t deferred;    /* if not 0, those bands are empty until that many more passes */
-    gsl_matrix *blocks; /* see mc_gram_cache_blocks; else NULL */
+    size_t filled_bands; /* the rest are computed in each pass; see mc_gram_for_passes */
+    gsl_matrix *blocks;  /* see mc_gram_cache_blocks; else NULL */
 
     /* The rest is set by mc_gram_new alone. The operator is K or, if it is centred, H K H. */
     bool centered;
@@ -37,6 +38,8 @@ typedef struct {
     double largest;         /* K's largest absolute entry */
     double trace;           /* of the operator */
     mc_rounding rounding;   /* of K */
+    size_t passes, expected_passes;
+    mc_touched touched; /* of the cache */
 } mc_gram;
 
 #define MC_AUTO_GRAM MC_CLEANUP(mc_free_gram_variable)
@@ -74,8 +77,9 @@ size_t mc_uncached_passes(const mc_kernel *kernel);
  * cache can be given back, so it is not taken out of the context's budget. */
 mc_gram *mc_gram_new(mc_kernel *kernel, bool centered, double spare_bytes, mc_context *context);
 
-/* The same, for a caller that expects so many passes through mc_gram_operator. If computing the
- * entries for each costs less than fresh memory, the cache is filled only if there are more. */
+/* The same, for a caller that expects so many more passes, through mc_gram_operator. The cache is
+ * filled only as far as fresh memory costs less than computing the entries for each of them, and
+ * further if they turn out to be more. */
 mc_gram *mc_gram_for_passes(mc_kernel *kernel, bool centered, double spare_bytes, size_t passes,
                             mc_context *context);
 
@@ -93,7 +97,8 @@ mc_status mc_gram_multiply(const mc_gram *gram, const gsl_matrix *vectors, gsl_m
 /* How many copies of its vectors a product may make. */
 size_t mc_gram_copies(const mc_context *context);
 
-/* Rough nanoseconds that the next product spends on the kernel, for each entry of the triangle. */
+/* Rough nanoseconds that a product spends on the kernel, for each entry of the triangle, once the
+ * cache is full. */
 double mc_gram_recomputing_cost(const mc_gram *gram);
 
 /* The product as the eigensolvers take it, which borrows the mc_gram. */

@@ -20,7 +20,7 @@ enum { LEAST_SHARES = 16, ENTRIES_WORTH_A_SHARE = 1 << 18 };
 typedef struct {
     const mc_gram *gram;
     const gsl_matrix *vectors; /* in groups; see group_width */
-    bool fills; /* whether the cached bands are yet to be computed */
+    size_t ready_bands;        /* those of the filled bands that this pass need not compute */
     size_t shares;
     gsl_matrix *sums; /* for each worker, as many rows in the same groups */
     gsl_matrix *total;
@@ -103,11 +103,10 @@ static mc_status add_band(const pass *job, size_t band, size_t worker, mc_contex
     const gsl_matrix kept = mc_gram_kept_band(job->gram, band);
     const size_t count = job->vectors->size1;
     const bool is_first = job->diagonal != NULL;
-    const bool ready = mc_kernel_stored(kernel) != NULL || (kept.data != NULL && !job->fills);
-    const size_t width = ready && count == 1 && !is_first ? kept.size2 : TILE_COLUMNS;
+    const bool ready = mc_kernel_stored(kernel) != NULL || band < job->ready_bands;
     gsl_matrix sums = mc_part(job->sums, worker * count, 0, count, job->gram->size);
-    for (size_t j = 0; j < kept.size2; j += width) {
-        const mc_index columns = mc_slice(mc_range(0, kept.size2), j, width);
+    for (size_t j = 0; j < kept.size2; j += TILE_COLUMNS) {
+        const mc_index columns = mc_slice(mc_range(0, kept.size2), j, TILE_COLUMNS);
         gsl_matrix tile = kept.data != NULL
                               ? mc_part(&kept, 0, j, rows.count, columns.count)
                               : mc_view(mc_row(job->scratch, worker), rows.count, columns.count);
@@ -152,7 +151,7 @@ static mc_status run_pass(pass *job, gsl_matrix *vectors, mc_context *context)
     const size_t size = job->gram->size, count = vectors->size1;
     const bool is_first = job->diagonal != NULL;
     const double cost =
-        job->fills ? mc_kernel_cost(job->gram->kernel) : 1 + mc_gram_recomputing_cost(job->gram);
+        is_first ? mc_kernel_cost(job->gram->kernel) : 1 + mc_gram_recomputing_cost(job->gram);
     job->shares = (size_t)fmin((double)mc_max(LEAST_SHARES, 2 * context->threads),
                                1 + cost * (double)(size * size) / ENTRIES_WORTH_A_SHARE);
     const size_t workers = mc_min(context->threads, job->shares);
@@ -184,8 +183,7 @@ static mc_status first_pass(mc_gram *gram, mc_context *context)
         return context->status;
     gsl_matrix means = mc_view(gram->means, 1, size);
     gsl_matrix_set_all(&means, 1 / (double)size);
-    MC_TRY(
-        run_pass(&(pass){gram, .fills = true, .diagonal = diagonal, .largest = largest}, &means, context));
+    MC_TRY(run_pass(&(pass){gram, .diagonal = diagonal, .largest = largest}, &means, context));
     gram->largest = mc_array_largest(largest, bands);
     if (!isfinite(4 * (double)size * gram->largest))
         return mc_fail(context, MC_BAD_DATA,
@@ -199,7 +197,8 @@ static mc_status first_pass(mc_gram *gram, mc_context *context)
     return MC_OK;
 }
 
-mc_gram *mc_gram_for_passes(mc_kernel *kernel, bool centered, double spare_bytes, size_t passes, mc_context *context)
+mc_gram *mc_gram_for_passes(mc_kernel *kernel, bool centered, double spare_bytes, size_t passes,
+                            mc_context *context)
 {
     /* Checking a kernel is the one use of an operator on an unsymmetric matrix, and never centres.
      */
@@ -211,8 +210,9 @@ mc_gram *mc_gram_for_passes(mc_kernel *kernel, bool centered, double spare_bytes
     if (gram == NULL)
         return NULL;
     gram->centered = centered;
-    if (mc_gram_allocate_bands(gram, spare_bytes, passes, context) != MC_OK ||
-        first_pass(gram, context) != MC_OK ||
+    gram->expected_passes = passes;
+    if (mc_gram_allocate_bands(gram, spare_bytes, context) != MC_OK ||
+        mc_gram_claim_bands(gram, context) != MC_OK || first_pass(gram, context) != MC_OK ||
         mc_kernel_rounding(gram->kernel, &gram->rounding, context) != MC_OK)
         return NULL;
     return MC_TAKE(gram);
@@ -267,17 +267,20 @@ static mc_status multiply(pass job, const gsl_matrix *vectors, gsl_matrix *produ
 mc_status mc_gram_multiply(const mc_gram *gram, const gsl_matrix *vectors, gsl_matrix *products,
                            mc_context *context)
 {
-    return multiply((pass){gram}, vectors, products, context);
+    return multiply((pass){gram, .ready_bands = gram->filled_bands}, vectors, products, context);
 }
 
-/* The last of the deferred passes fills the cache, or leaves that to the next if it fails. */
+/* Each product may fill more of the cache. */
 static mc_status multiply_block(void *data, const gsl_matrix *vectors, gsl_matrix *products,
                                 mc_context *context)
 {
     mc_gram *gram = data;
-    const bool fills = gram->deferred > 0 && --gram->deferred == 0;
-    const mc_status status = multiply((pass){gram, .fills = fills}, vectors, products, context);
-    gram->deferred += fills && status != MC_OK;
+    const pass job = {gram, .ready_bands = gram->filled_bands};
+    gram->passes++;
+    MC_TRY(mc_gram_claim_bands(gram, context));
+    const mc_status status = multiply(job, vectors, products, context);
+    if (status != MC_OK)
+        gram->filled_bands = job.ready_bands;
     return status;
 }
 

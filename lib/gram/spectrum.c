@@ -14,8 +14,8 @@ enum { SMALL_SIZE = 100, ITEMS_PER_VALUE = 8 };
 /* The share of the largest eigenvalue that the solvers cannot tell from 0. */
 static const double resolution = 1e-12;
 
-/* Nanoseconds to read an entry from memory, and to compute one of the cheapest kernels. */
-static const double reading_cost = 0.25, cheap_kernel_cost = 1;
+/* Nanoseconds to read an entry from memory. */
+static const double reading_cost = 0.25;
 
 static const char remedy[] = "ask for fewer components, raise --memory, or use --rank";
 
@@ -49,7 +49,7 @@ mc_gram *mc_spectrum_open(mc_kernel *kernel, size_t count, bool vectors, mc_cont
     double bytes = 0;
     if (mc_spectrum_plan(size, count, vectors, &bytes, context) != MC_OK)
         return NULL;
-    const mc_leading_problem problem = problem_of(size, count, cheap_kernel_cost, context);
+    const mc_leading_problem problem = problem_of(size, count, 0, context);
     const size_t passes =
         wants_dense(size, count)
             ? 1
@@ -68,8 +68,7 @@ static mc_status iterate(mc_gram *gram, mc_spectrum *spectrum, mc_context *conte
 {
     mc_leading_problem problem =
         problem_of(gram->size, spectrum->count, mc_gram_recomputing_cost(gram), context);
-    problem.by_gaps =
-        gram->cached_bands < mc_gram_bands(gram) && mc_kernel_stored(gram->kernel) == NULL;
+    problem.by_gaps = mc_gram_recomputing_cost(gram) > 0;
     const size_t held = problem.by_gaps ? 0 : mc_gram_entries_before(gram->cached_bands);
     const mc_leading_plan plan =
         mc_leading_choose(&problem, mc_gram_budget(context) - (double)held * sizeof(double));

@@ -1,5 +1,4 @@
 /* Methods on a kernel that the memory budget cannot hold give what they give in memory. */
-#include "gram/bands.h"
 #include "gram/spectrum.h"
 #include "linalg/leading.h"
 #include "mercer/pca.h"
@@ -138,21 +137,26 @@ START_TEST(cached_bands_give_way_to_a_wider_search)
 }
 END_TEST
 
-/* The search begins without the cache, and fills it in its third pass. */
-START_TEST(a_deferred_cache_changes_no_value)
+/* No passes are expected, so the cache starts with one slice, and grows as they go on. */
+START_TEST(a_cache_that_fills_late_changes_no_bit)
 {
-    MC_AUTO_KERNEL mc_kernel *kernel = lazy_kernel(150);
+    enum { ITEMS = 800 };
+    context->threads = 1;
+    MC_AUTO_KERNEL mc_kernel *kernel = lazy_kernel(ITEMS);
     MC_AUTO_GRAM mc_gram *eager = mc_gram_new(kernel, true, 0, context);
-    MC_AUTO_GRAM mc_gram *gram = mc_gram_new(kernel, true, 0, context);
-    memset(gram->cache, 0, mc_gram_entries_before(gram->cached_bands) * sizeof(double));
-    gram->deferred = 3;
-    MC_AUTO_SPECTRUM mc_spectrum expected = {0};
-    MC_AUTO_SPECTRUM mc_spectrum actual = {0};
-    assert_ok(mc_spectrum_find(eager, 10, true, &expected, context));
-    assert_ok(mc_spectrum_find(gram, 10, true, &actual, context));
-    ck_assert_double_eq(mc_gram_recomputing_cost(gram), 0);
-    for (size_t i = 0; i < 10; i++)
-        ck_assert_double_eq_tol(actual.values[i], expected.values[i], 1e-11);
+    MC_AUTO_GRAM mc_gram *late = mc_gram_for_passes(kernel, true, 0, 0, context);
+    ck_assert(late->filled_bands > 0 && late->filled_bands < eager->filled_bands);
+    MC_AUTO_MATRIX gsl_matrix *vectors = random_matrix(9, ITEMS, -1, 1);
+    MC_AUTO_MATRIX gsl_matrix *expected = mc_matrix_copy(vectors, context);
+    MC_AUTO_MATRIX gsl_matrix *actual = mc_matrix_copy(vectors, context);
+    assert_ok(mc_gram_multiply(eager, vectors, expected, context));
+    for (size_t pass = 0; pass < 200 && late->filled_bands < eager->filled_bands; pass++) {
+        assert_ok(mc_gram_operator(late).multiply(late, vectors, actual, context));
+        ck_assert(gsl_matrix_equal(actual, expected));
+    }
+    ck_assert_uint_eq(late->filled_bands, eager->filled_bands);
+    assert_ok(mc_gram_multiply(late, vectors, actual, context));
+    ck_assert(gsl_matrix_equal(actual, expected));
 }
 END_TEST
 
@@ -171,6 +175,6 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, blocks_find_known_spectra, 0, 2 * SHAPES);
     tcase_add_loop_test(tests, components_do_not_depend_on_the_budget, 0, 2);
     tcase_add_test(tests, cached_bands_give_way_to_a_wider_search);
-    tcase_add_test(tests, a_deferred_cache_changes_no_value);
+    tcase_add_test(tests, a_cache_that_fills_late_changes_no_bit);
     tcase_add_loop_test(tests, a_refusal_gives_the_size_and_names_rank, 0, 2);
 }
