@@ -45,7 +45,8 @@ mc_status mc_touch_while_cheap(double *array, size_t count, double worth, mc_tou
 {
     if (touched->entries >= count || touched->cost > worth)
         return MC_OK;
-    toucher job = {array, count, worth, touched->entries, touched->cost};
+    toucher job = {NULL, count, worth, touched->entries, touched->cost};
+    job.array = array;
     const mc_loop loop = {NULL, mc_parts(count - touched->entries, SLICE), touch_slice,
                           .data = &job};
     MC_TRY(mc_parallel(&loop, context));

@@ -9,7 +9,7 @@
 #include "base/array.h"
 #include "base/threads.h"
 #include "linalg/block.h"
-#include "linalg/rows.h"
+#include "linalg/symmetric.h"
 
 #include <gsl/gsl_blas.h>
 #include <gsl/gsl_machine.h>
@@ -23,13 +23,13 @@ enum { EXTRA_VECTORS = 6, LEAST_SPARE = 10, AMPLE_BASIS = 512, MOST_RESTARTS = 2
  * this many passes more. */
 enum { DEPTH = 8 };
 
-/* With fewer entries in the basis, the work between products is too short to share among threads.
- */
+/* On a basis with fewer entries, the work between products is too short for threads. */
 enum { ENTRIES_WORTH_THREADS = 1 << 19 };
 
 /* Rough nanoseconds for a multiplication and an addition in a product of matrices. */
 static const double arithmetic_cost = 0.025;
 
+/* A search is small if its entries times its eigenvalues are fewer. */
 static const double small_search = 5e7;
 
 static const double value_tolerance = 1e-10, gap_tolerance = 1e-7;
@@ -78,7 +78,8 @@ static size_t first_length(const mc_leading_problem *problem, size_t width)
 /* Each restart lets the basis grow, since it takes a long one to resolve a cluster. */
 static size_t ample_capacity(const mc_leading_problem *problem, size_t width)
 {
-    const size_t ample = mc_max(first_length(problem, width), AMPLE_BASIS / 2);
+    const size_t ample =
+        mc_min(mc_max(first_length(problem, width), AMPLE_BASIS / 2), MC_MAX_EIGENVECTORS);
     return problem->size > width ? mc_min(ample, problem->size - width - 1) : 0;
 }
 
