@@ -90,7 +90,7 @@ mc_status mc_add_kernel_rows(const mc_kernel *kernel, mc_index items, const doub
     MC_AUTO double *listed = mc_allocate_raw(most, sizeof *listed, context);
     if (lists == NULL || listed == NULL)
         return MC_NO_MEMORY;
-    adding job = {kernel, .items = lists, .indices = lists + most, .factors = listed, .sums = sums};
+    adding job = {kernel, .items = lists, .indices = lists + most, .factors = listed};
     list_items(&job, items, factors, wanted);
     const size_t steps = mc_parts(job.count - job.first_column, WIDTH);
     const size_t workers = mc_min(context->threads, steps);
@@ -98,6 +98,7 @@ mc_status mc_add_kernel_rows(const mc_kernel *kernel, mc_index items, const doub
     MC_AUTO_MATRIX gsl_matrix *shares = mc_matrix_new(workers, job.count, context);
     if (tiles == NULL || shares == NULL)
         return MC_NO_MEMORY;
+    job.sums = sums;
     job.tiles = tiles;
     job.shares = shares;
     return mc_parallel(&(mc_loop){NULL, steps, add_columns, add_shares, &job}, context);

@@ -141,7 +141,8 @@ mc_status mc_single_rows_block(const mc_single_rows *rows, mc_index positions,
     for (size_t i = 0; i < positions.count; i++)
         items[i] = rows->items[positions.list[i]];
     const size_t panels = mc_parts(positions.count, context->threads * MC_SINGLE_PANEL);
-    blocking job = {rows, positions, items, mc_min(WIDTH, panels * MC_SINGLE_PANEL), block};
+    const size_t width = mc_min(WIDTH, mc_max(1, panels) * MC_SINGLE_PANEL);
+    blocking job = {rows, positions, items, width, block};
     return mc_parallel(
         &(mc_loop){NULL, mc_parts(positions.count, job.width), fill_block_columns, .data = &job},
         context);
@@ -205,7 +206,8 @@ mc_status mc_single_rows_add(mc_single_rows *rows, const mc_row_term *terms, siz
                              double *sums, mc_context *context)
 {
     for (size_t done = 0, parts = mc_parts(count, HEIGHT); parts > 0; parts--) {
-        adding job = {rows, sums};
+        adding job = {rows};
+        job.sums = sums;
         for (size_t left = (count - done) / parts; left > 0; left--)
             take_term(&job, rows, &terms[done++]);
         MC_TRY(mc_parallel(

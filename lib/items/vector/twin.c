@@ -106,7 +106,7 @@ static double bound_error(const mc_kernel *twin)
     if (kind->single_error == NULL || twin->training != NULL || share * width > 0.01)
         return INFINITY;
     return kind->single_error(twin->parameters,
-                              sqrt(width) * (2 * share * state->largest + sqrt(FLT_MIN)),
+                              sqrt(width) * (2 * share * state->largest + sqrtf(FLT_MIN)),
                               share * (width + 8));
 }
 
@@ -224,7 +224,7 @@ mc_kernel *mc_vector_twin(mc_kernel *leaf, mc_context *context)
     MC_AUTO_KERNEL mc_kernel *twin = columns != NULL && leaf != training
                                          ? new_twin(leaf, columns, context)
                                          : mc_kernel_retain(columns);
-    if (twin == NULL)
+    if (columns == NULL || twin == NULL)
         return NULL;
     const bool in_range = largest_coordinate(columns) >= LEAST_SIZE &&
                           fmax(largest_coordinate(columns), largest_coordinate(twin)) <= MOST_SIZE;

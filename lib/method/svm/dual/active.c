@@ -7,6 +7,9 @@
 /* Violators are ranked only this finely, which takes no sorting. */
 enum { RANKS = 1024 };
 
+/* The most of a working set that stays for the next. */
+enum { KEPT_EIGHTHS = 5 };
+
 void mc_active_clear(mc_active_set *set)
 {
     free(set->variables);
@@ -111,21 +114,17 @@ static void add_violators(mc_active_set *set, const mc_active_group *group, bool
     }
 }
 
-static bool is_violated(const mc_active_group *group)
-{
-    return group->highest > group->lowest;
-}
-
 void mc_active_choose(mc_active_set *set, size_t most)
 {
-    const mc_active_group *end = set->groups + MC_SMO_GROUPS;
-    keep_latest(set, most * 5 / 8);
-    size_t sides = 0;
-    for (const mc_active_group *group = set->groups; group < end; group++)
-        sides += is_violated(group) ? 2 : 0;
-    for (const mc_active_group *group = set->groups; group < end; group++)
-        for (int side = 0; side < 2 && is_violated(group); side++)
-            add_violators(set, group, side == 0, (most - set->chosen_count) / sides--);
+    keep_latest(set, most * KEPT_EIGHTHS / 8);
+    const mc_active_group *violated[MC_SMO_GROUPS];
+    size_t count = 0;
+    for (size_t g = 0; g < MC_SMO_GROUPS; g++)
+        if (set->groups[g].highest > set->groups[g].lowest)
+            violated[count++] = &set->groups[g];
+    for (size_t side = 0; side < 2 * count; side++)
+        add_violators(set, violated[side / 2], side % 2 == 0,
+                      (most - set->chosen_count) / (2 * count - side));
 }
 
 size_t mc_active_survivors(const mc_active_set *set, size_t *kept, size_t *moved)

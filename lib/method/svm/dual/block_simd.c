@@ -74,10 +74,10 @@ MC_INLINE violator update(solver *state, size_t group, size_t i, size_t j, float
         const mc_floats gradient = mc_multiply_add_floats(change, mc_broadcast_float(step),
                                                           mc_load_floats(state->gradient + t));
         mc_store_floats(state->gradient + t, gradient);
-        highest =
-            greater_keys(highest, keys_of(state, gradient - mc_load_floats(state->at_upper + t), t));
-        lowest =
-            greater_keys(lowest, keys_of(state, -gradient - mc_load_floats(state->at_lower + t), t));
+        highest = greater_keys(highest,
+                               keys_of(state, gradient - mc_load_floats(state->at_upper + t), t));
+        lowest = greater_keys(lowest,
+                              keys_of(state, -gradient - mc_load_floats(state->at_lower + t), t));
     }
     const size_t top = greatest_member(highest), bottom = greatest_member(lowest);
     return (violator){group, top,
@@ -108,8 +108,9 @@ MC_INLINE size_t select_second(const solver *state, violator first, float least)
          t += MC_FLOAT_LANES) {
         const mc_floats drop =
             highest - mc_load_floats(state->gradient + t) - mc_load_floats(state->at_lower + t);
-        const mc_floats curvature = mc_multiply_add_floats(
-            mc_load_floats(row + t), mc_broadcast_float(-2), own + mc_load_floats(state->diagonal + t));
+        const mc_floats curvature =
+            mc_multiply_add_floats(mc_load_floats(row + t), mc_broadcast_float(-2),
+                                   own + mc_load_floats(state->diagonal + t));
         const mc_floats divisor =
             (mc_floats)greater_keys((keys)curvature, (keys)mc_broadcast_float(least));
         const mc_floats gain = drop * (mc_floats)((keys)drop & INT32_MAX) / divisor;
@@ -141,8 +142,7 @@ MC_INLINE float move_pair(solver *state, size_t i, size_t j, float least)
 
 size_t MC_SIMD(mc_block_solve)(mc_block *block, float goal, size_t most_steps)
 {
-    solver state;
-    state.block = block;
+    solver state = {block};
     for (size_t t = 0; t < block->starts[MC_SMO_GROUPS]; t++) {
         state.diagonal[t] = mc_single_row(&block->entries, t)[t];
         state.gradient[t] = block->gradient[t];

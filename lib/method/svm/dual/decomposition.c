@@ -121,7 +121,8 @@ static mc_status descend(solver *state, mc_active_set *active, mc_single_rows *r
         MC_TRY(solve_working_set(state, active, rows, goal, context));
         state->least = fmin(state->least, fmin(active->violation, state->first));
         mc_smo_report(problem, state->first, state->least, problem->tolerance, context);
-        *is_stuck = state->part->changed == 0 || is_exhausted(state);
+        *is_stuck =
+            state->part->changed == 0 || active->violation == INFINITY || is_exhausted(state);
         if (*is_stuck)
             break;
     }
@@ -145,6 +146,8 @@ static mc_status undo_round(solver *state, mc_context *context)
     return mc_screening_restart(&state->screening, context);
 }
 
+/* The first round's gradients begin in single precision, so only a later one can find the problem
+ * solved. Any other end leaves all of Kw exact, for the steps on pairs. */
 static mc_status run_round(solver *state, bool is_first, bool *is_last, mc_context *context)
 {
     mc_smo *problem = state->problem;
