@@ -45,14 +45,12 @@ static mc_status fit_candidate(mc_condition *condition, const size_t pair[SIDES]
     return MC_OK;
 }
 
-/* Tries ever narrower kernels until the likelihood clearly falls. */
-static mc_status choose_width(mc_condition *condition, const size_t pair[SIDES], size_t tier,
-                              candidate *best, mc_context *context)
+/* Tries ever narrower kernels than the best so far, until the likelihood clearly falls. */
+static mc_status try_narrower(mc_condition *condition, const size_t pair[SIDES], candidate *best,
+                              mc_context *context)
 {
-    *best = (candidate){tier};
-    MC_TRY(fit_candidate(condition, pair, best, context));
-    for (size_t width = 1; width < condition->widths; width++) {
-        candidate next = {tier, width};
+    for (size_t width = best->width + 1; width < condition->widths; width++) {
+        candidate next = {best->tier, width};
         MC_TRY(fit_candidate(condition, pair, &next, context));
         if (loss_of(&next) > loss_of(best) + EVIDENCE)
             break;
@@ -62,8 +60,17 @@ static mc_status choose_width(mc_condition *condition, const size_t pair[SIDES],
     return MC_OK;
 }
 
-/* With many items, a pass at one rank costs as much as all the widths at half of it. So the width
- * that was best there is kept if it now misses no signal, or if no higher rank is left. */
+static mc_status choose_width(mc_condition *condition, const size_t pair[SIDES], size_t tier,
+                              candidate *best, mc_context *context)
+{
+    *best = (candidate){tier};
+    MC_TRY(fit_candidate(condition, pair, best, context));
+    return try_narrower(condition, pair, best, context);
+}
+
+/* With many items, a pass at one rank costs more than a search at half of it. So the width that was
+ * best there is kept if it now misses no signal, or if no higher rank is left. Otherwise the search
+ * goes on from it, since narrower kernels gain more from rank. */
 static mc_status raise_rank(mc_condition *condition, const size_t pair[SIDES], candidate *best,
                             mc_context *context)
 {
@@ -72,7 +79,7 @@ static mc_status raise_rank(mc_condition *condition, const size_t pair[SIDES], c
     *best = (candidate){best->tier + 1, best->width};
     MC_TRY(fit_candidate(condition, pair, best, context));
     return best->misses_signal && !mc_is_last_tier(condition, best->tier)
-               ? choose_width(condition, pair, best->tier, best, context)
+               ? try_narrower(condition, pair, best, context)
                : MC_OK;
 }
 

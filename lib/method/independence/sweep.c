@@ -6,7 +6,7 @@
 #include <string.h>
 
 /* A band stays in the cache. A step has enough of them to outweigh the adding of its sums. */
-enum { BAND = 256, STEP = 4 * BAND };
+enum { BAND = 512, STEP = 2 * BAND };
 
 /* The workers may take one of so many parts of the budget. */
 enum { BUDGET_PARTS = 4 };
