@@ -6,7 +6,6 @@
 #include "linalg/rows.h"
 #include "lowrank/internal.h"
 
-#include <gsl/gsl_blas.h>
 #include <gsl/gsl_machine.h>
 #include <stdlib.h>
 
@@ -52,20 +51,13 @@ static mc_status keep_landmarks(mc_embedding *nystrom, mc_index sample, mc_pivot
     free(nystrom->support);
     gsl_matrix_free(nystrom->inverse);
     nystrom->support = mc_allocate(nystrom->rank + anchors.count, sizeof(size_t), context);
-    nystrom->inverse = mc_matrix_new(count, count, context);
-    MC_AUTO_MATRIX gsl_matrix *upper = mc_matrix_new(count, count, context);
-    if (nystrom->support == NULL || nystrom->inverse == NULL || upper == NULL)
+    nystrom->inverse = mc_pivot_inverse(pivoted, context);
+    if (nystrom->support == NULL || nystrom->inverse == NULL)
         return MC_NO_MEMORY;
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count; i++)
         nystrom->support[i] = mc_at(sample, pivoted->pivots[i]);
-        for (size_t j = i; j < count; j++)
-            mc_row(upper, i)[j] = mc_row(pivoted->factor, i)[pivoted->pivots[j]];
-    }
     for (size_t i = 0; i < anchors.count; i++)
         nystrom->support[count + i] = mc_at(anchors, i);
-    gsl_matrix_set_identity(nystrom->inverse);
-    if (count > 0)
-        gsl_blas_dtrsm(CblasLeft, CblasUpper, CblasTrans, CblasNonUnit, 1, upper, nystrom->inverse);
     pivoted->factor->size1 = count_reliable(nystrom->inverse, &nystrom->rounding);
     if (pivoted->factor->size1 < count)
         MC_TRY(mc_nystrom_resize(nystrom, pivoted->factor->size1, context));

@@ -43,9 +43,7 @@ static mc_status audit_diagonal(audit *job, mc_context *context)
     MC_TRY(mc_kernel_diagonal(job->kernel, job->items, job->diagonal, context));
     for (size_t j = 0; j < factor->size2; j++)
         job->diagonal[j] = mc_center_entry(job->centering, job->diagonal[j], j, j);
-    for (size_t k = 0; k < factor->size1; k++)
-        for (size_t j = 0; j < factor->size2; j++)
-            job->diagonal[j] -= mc_row(factor, k)[j] * mc_row(factor, k)[j];
+    mc_add_column_squares(factor, -1, job->diagonal);
     for (size_t j = 0; j < factor->size2; j++) {
         job->excess = fmax(job->excess, -job->diagonal[j]);
         job->diagonal[j] = fmax(job->diagonal[j], 0);

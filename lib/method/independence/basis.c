@@ -73,12 +73,28 @@ static mc_status hold_factor(mc_kernel *kernel, const mc_landmark_options *optio
     return MC_OK;
 }
 
+/* Each regressand has a product of its own, so that the others do not change its rounding. */
+static mc_status find_components(const gsl_matrix *products, mc_regressands tested,
+                                 mc_eigenbasis *basis, mc_context *context)
+{
+    const size_t rows = products->size2;
+    basis->components = mc_matrix_new(mc_rows_before(tested, tested.count), basis->rank, context);
+    if (basis->components == NULL)
+        return MC_NO_MEMORY;
+    for (size_t k = 0, first = 0; k < tested.count; first += tested.factors[k++].size1) {
+        const gsl_matrix cross = mc_part(products, rows + first, 0, tested.factors[k].size1, rows);
+        gsl_matrix own = mc_part(basis->components, first, 0, cross.size1, basis->rank);
+        if (own.size1 > 0 && own.size2 > 0)
+            gsl_blas_dgemm(CblasNoTrans, CblasTrans, 1, &cross, basis->combinations, 0, &own);
+    }
+    return MC_OK;
+}
+
 /* If FF' has the unit eigenvector u with the eigenvalue v, then F'F has F'u / sqrt(v). */
 static mc_status diagonalize(mc_factor_sums *sums, mc_eigenbasis *basis, mc_context *context)
 {
-    const size_t rows = sums->products->size2, tested = sums->products->size1 - rows - 1;
+    const size_t rows = sums->products->size2;
     gsl_matrix axes = mc_part(sums->products, 0, 0, rows, rows);
-    const gsl_matrix cross = mc_part(sums->products, rows, 0, tested, rows);
     basis->values = mc_allocate(rows, sizeof *basis->values, context);
     if (basis->values == NULL)
         return MC_NO_MEMORY;
@@ -94,12 +110,7 @@ static mc_status diagonalize(mc_factor_sums *sums, mc_eigenbasis *basis, mc_cont
         basis->values[k] /= basis->spread;
     }
     basis->combinations = mc_matrix_copy(&axes, context);
-    basis->components = mc_matrix_new(tested, basis->rank, context);
-    if (basis->combinations == NULL || basis->components == NULL)
-        return MC_NO_MEMORY;
-    if (basis->rank > 0 && tested > 0)
-        gsl_blas_dgemm(CblasNoTrans, CblasTrans, 1, &cross, &axes, 0, basis->components);
-    return MC_OK;
+    return basis->combinations != NULL ? MC_OK : MC_NO_MEMORY;
 }
 
 mc_status mc_find_basis(mc_kernel *kernel, size_t rank, bool is_semidefinite, mc_regressands tested,
@@ -111,7 +122,8 @@ mc_status mc_find_basis(mc_kernel *kernel, size_t rank, bool is_semidefinite, mc
     MC_TRY(mc_basis_is_held(kernel, rank)
                ? hold_factor(kernel, &options, basis, &sums, context)
                : mc_choose_landmarks(kernel, &options, &basis->landmarks, &sums, context));
-    return diagonalize(&sums, basis, context);
+    MC_TRY(diagonalize(&sums, basis, context));
+    return find_components(sums.products, tested, basis, context);
 }
 
 /* Turns weights on the rows of the landmarks' factor into weights on their rows of the kernel. */
@@ -178,7 +190,7 @@ mc_status mc_subtract_eigenvectors(const mc_eigenbasis *basis, const gsl_matrix 
     return subtract_factor(basis, of_factor, mc_range(0, basis->size), rows, context);
 }
 
-/* An eigenvector's sign is free. */
+/* Subtracting from zeros negates the eigenvectors, whose signs are arbitrary. */
 const gsl_matrix *mc_sampled_eigenvectors(mc_eigenbasis *basis, mc_context *context)
 {
     if (basis->sampled != NULL)

@@ -33,8 +33,8 @@ bool mc_visits_all_pairs(const mc_kernel *kernel);
  * few seeded items. That makes it semi-definite if centring does. The caller frees them. */
 double *mc_anchored_means(const mc_kernel *kernel, mc_context *context);
 
-/* Shifts such numbers so that centring by them is k(x,z) - m(x) - m(z) + constant, for the m that
- * they are now. */
+/* Centring by means m gives k(x,z) - m(x) - m(z) + the mean of m. This shifts them all alike, so
+ * that the constant takes the place of that mean. */
 void mc_shift_means(double *means, size_t count, double constant);
 
 /* Fails if the audit of a factor finds its kernel indefinite. */
