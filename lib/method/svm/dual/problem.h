@@ -51,7 +51,7 @@ static inline double mc_smo_move(mc_smo_variable *rising, mc_smo_variable *falli
 
 static inline bool mc_smo_is_free(const mc_smo_variable *variable)
 {
-    return variable->lower < variable->value && variable->value < variable->upper;
+    return (variable->lower < variable->value) & (variable->value < variable->upper);
 }
 
 /* Sets each index's weight from the values. */

@@ -86,8 +86,9 @@ static mc_status take_turns(mc_smo *dual, mc_linear_rows *rows, costs each, doub
     MC_TRY(mc_linear_problem_init(&problem, dual, rows, context));
     if (!mc_linear_is_solved(&problem) && !smo_is_cheapest(each) && 2 * each.descent < each.newton)
         MC_TRY(mc_linear_descend(&problem, fmin(limit, descent_limit(rows, each)), context));
-    if (!mc_linear_is_solved(&problem) &&
-        (smo_is_cheapest(each) || each.newton < HARDNESS * each.smo))
+    const bool in_reach =
+        smo_is_cheapest(each) || each.newton < HARDNESS * fmax(each.smo, problem.work);
+    if (!mc_linear_is_solved(&problem) && in_reach)
         MC_TRY(try_newton(&problem, fmin(limit, NEWTON_PATIENCE * each.newton), context));
     dual->work = problem.work / SMO_VISIT;
     return MC_OK;
