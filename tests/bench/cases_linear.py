@@ -56,8 +56,9 @@ class Fit:
     name: str = "mercer"
 
     def stages(self, answering: bool) -> list[Stage]:
-        side = Script(f"{self.train} >/dev/null\n{self.predict}") if answering else Pipeline(self.train)
-        return side.stages(answering)
+        if answering:
+            return Script(f"{self.train} >/dev/null\n{self.predict}").stages(answering)
+        return Pipeline(self.train).stages(answering)
 
 
 def race(shape: str, rows: Input, target: Target) -> list[Case | Score]:

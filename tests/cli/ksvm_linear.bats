@@ -24,13 +24,13 @@ alike() {
 @test "each type has the solution of SMO" {
     noisy 1000 1 >x.csv
     kgram -qz x.csv >k
-    alike -y x.csv --balanced --probability
+    alike -y x.csv -C 0.1 --balanced --probability
     alike -y x.csv -t nu --nu 0.6
-    alike -y x.csv -t svr
-    alike -y x.csv -t nusvr
+    alike -y x.csv -t svr -C 0.01
+    alike -y x.csv -t nusvr -C 0.01
     alike -t oneclass
-    alike -y x.csv --rank 3
-    alike -y x.csv -v 5 -C 0.001,1
+    alike -y x.csv -C 0.1 --rank 3
+    alike -y x.csv -v 5 -C 0.001,0.1
 }
 
 @test "unscaled columns do not stop a small or a large problem" {

@@ -253,6 +253,16 @@ static double first_sigma(const mc_linear_problem *problem)
     return fmin(10 / problem->mean_square, 2 * range / dual->violation);
 }
 
+/* Whether the trial is so near X'w that no gradient would change by much of the tolerance. Rounding
+ * can keep a step from ever being exact, by moving a value on and off its bound. */
+static bool is_settled(const newton *state, outcome step)
+{
+    const mc_linear_problem *problem = state->problem;
+    const double curvature = 1 + state->sigma * problem->mean_square * (double)problem->dual->count;
+    const double error = sqrt(step.decrease * curvature * problem->mean_square);
+    return step.exact || 100 * error < problem->dual->tolerance;
+}
+
 /* A check replaces the gradients with those of X'w, so then the trial is that. */
 static mc_status check(newton *state, mc_context *context)
 {
@@ -277,12 +287,13 @@ mc_status mc_linear_newton(mc_linear_problem *problem, double limit, mc_context 
         MC_TRY(mc_check_cancelled(context));
         if (step.failed)
             break;
-        if (!step.exact && step.decrease > ROUND_TOLERANCE * step.distance)
+        const bool settled = is_settled(&state, step);
+        if (!settled && step.decrease > ROUND_TOLERANCE * step.distance)
             continue;
         const double violation = mc_linear_violation(problem);
         MC_TRY(mc_linear_report(problem, violation, context));
         if (violation < problem->dual->tolerance) {
-            if (!step.exact)
+            if (!settled)
                 continue;
             MC_TRY(check(&state, context));
             if (mc_linear_is_solved(problem))

@@ -100,8 +100,9 @@ mc_status mc_linear_multiply(mc_linear_problem *problem, const double *vector, d
 {
     const mc_linear_rows *rows = problem->rows;
     const double cost = (double)rows->count * mc_linear_visit_cost(rows);
-    multiplying job = {rows, vector, products,
-                       mc_parts(rows->count, mc_max(1, (size_t)(cost / WORTH_A_STEP)))};
+    const size_t steps = mc_max(1, (size_t)(cost / WORTH_A_STEP));
+    multiplying job = {rows, vector, .chunk = mc_parts(rows->count, steps)};
+    job.products = products;
     problem->work += cost;
     if (job.chunk == rows->count)
         return multiply_chunk(&job, 0, 0, context);
