@@ -43,20 +43,20 @@ SONAME = libmercer.so.0
 SHARED = libmercer.so.$(VERSION)
 
 # The OpenMP build of OpenBLAS shares its threads with ours, but Debian prefers the pthread build.
-# An old-style rpath also holds for the BLAS that LAPACKE and ARPACK load.
+# An old-style rpath also holds for the BLAS that LAPACKE loads.
 OPENMP_BLAS := $(wildcard /usr/lib/$(shell $(CC) -print-multiarch 2>/dev/null)/openblas-openmp)
 BLAS_PATH = $(foreach path,$(OPENMP_BLAS),-L$(path) -Wl,--disable-new-dtags,-rpath,$(path))
 # OpenBLAS is always linked, so that it comes before GSL's own slow BLAS. Never add -lgslcblas.
 OPENBLAS = -Wl,--push-state,--no-as-needed,-lopenblas,--pop-state
 libraries_with = $(BLAS_PATH) -Wl,--as-needed -lgsl $1 $(OPENBLAS) -lnlopt -lsleef -lcsv -lutf8proc -lm -fopenmp
-LIBS = $(call libraries_with,-llapacke -larpack -lstdc++)
+LIBS = $(call libraries_with,-llapacke -lstdc++)
 # These flags serve the archive too. A program finds the shared library under any prefix.
 RUN_PATH = -Wl,-rpath,$${prefix}/lib
 PUBLIC_LIBS = $(if $(filter /usr,$(PREFIX)),,$(RUN_PATH)) $(LIBS)
-# A tool starts a third sooner with its own copy of the little that it needs of these three.
-ARCHIVES := $(wildcard $(foreach name,lapacke arpack stdc++,\
+# A tool starts a third sooner with its own copy of the little that it needs of these two.
+ARCHIVES := $(wildcard $(foreach name,lapacke stdc++,\
 	$(shell $(CC) -print-file-name=lib$(name).a 2>/dev/null)))
-TOOL_LIBS = $(if $(word 3,$(ARCHIVES)),$(call libraries_with,$(ARCHIVES) -l:libgfortran.so.5),$(LIBS))
+TOOL_LIBS = $(if $(word 2,$(ARCHIVES)),$(call libraries_with,$(ARCHIVES)),$(LIBS))
 
 SOURCES := $(wildcard lib/*.c lib/*/*.c lib/*/*/*.c lib/*/*/*/*.c)
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/lib/io/text/charconv.o
