@@ -141,7 +141,8 @@ static double move_pair(mc_smo *problem, mc_smo_set *set, size_t i, size_t j, do
     mc_smo_variable *rising = &problem->variables[set->variable[i]];
     mc_smo_variable *falling = &problem->variables[set->variable[j]];
     const double curvature = set->diagonal[i] + set->diagonal[j] - 2 * between;
-    mc_smo_meet_curvature(problem, set->index[i], set->index[j], between);
+    if (curvature < 0)
+        mc_smo_meet_curvature(problem, set->index[i], set->index[j], between);
     const double step =
         mc_smo_move(rising, falling,
                     curvature > 0 ? (set->gradient[i] - set->gradient[j]) / curvature : INFINITY);

@@ -29,19 +29,25 @@ MC_INLINE void consider(search *seen, mc_lanes values)
     seen->now += MC_LANES;
 }
 
+/* It halves the lanes again and again, so that few comparisons wait for another. */
+MC_INLINE double least_lane(mc_lanes lanes)
+{
+    double values[MC_LANES];
+    mc_store(values, lanes);
+    for (int half = MC_LANES / 2; half > 0; half /= 2)
+        for (int lane = 0; lane < half; lane++)
+            values[lane] = values[lane + half] < values[lane] ? values[lane + half] : values[lane];
+    return values[0];
+}
+
 /* The first position of the least value, whatever the number of lanes. */
 MC_INLINE size_t finish_search(const search *seen, double *least)
 {
-    size_t first = 0;
-    *least = INFINITY;
-    for (int lane = 0; lane < MC_LANES; lane++) {
-        const size_t position = (size_t)((int64_t)seen->when[lane] + lane);
-        if (seen->least[lane] < *least || (seen->least[lane] == *least && position < first)) {
-            *least = seen->least[lane];
-            first = position;
-        }
-    }
-    return first;
+    static const double lanes[MC_MOST_LANES] = {0, 1, 2, 3, 4, 5, 6, 7};
+    *least = least_lane(seen->least);
+    const mc_lanes positions =
+        mc_choose(seen->least == *least, seen->when + mc_load(lanes), mc_broadcast(INFINITY));
+    return (size_t)(int64_t)least_lane(positions);
 }
 
 void MC_SIMD(mc_smo_update)(mc_smo_set *set, const double *rising, const double *falling,
@@ -61,9 +67,7 @@ void MC_SIMD(mc_smo_update)(mc_smo_set *set, const double *rising, const double 
     double least;
     set->max_violator = finish_search(&risers, &least);
     set->highest = -least;
-    set->lowest = INFINITY;
-    for (int lane = 0; lane < MC_LANES; lane++)
-        set->lowest = lowest[lane] < set->lowest ? lowest[lane] : set->lowest;
+    set->lowest = least_lane(lowest);
 }
 
 size_t MC_SIMD(mc_smo_select_second)(const mc_smo_set *set, const double *row, double tau)
