@@ -1,5 +1,6 @@
 /* The kernel interface over rows of numbers. */
 #include "base/array.h"
+#include "items/vector/rows/shares.h"
 #include "items/vector/scaled/scales.h"
 #include "items/vector/store.h"
 #include "items/vector/twin.h"
@@ -80,7 +81,14 @@ static mc_status fill_measures(const mc_kernel *leaf, mc_index rows, mc_index co
 
 static mc_status diagonal(const mc_kernel *leaf, mc_index rows, double *values, mc_context *context)
 {
+    /* Every row is at a distance of 0 from itself. */
+    const mc_vector_kind *kind = mc_vector_kind_of(leaf);
+    const bool is_constant = kind->fill == NULL && mc_is_distance(kind->measure);
     for (size_t i = 0; i < rows.count; i++) {
+        if (is_constant && i > 0) {
+            values[i] = values[0];
+            continue;
+        }
         const mc_vector_tile pair = {leaf, leaf, mc_slice(rows, i, 1), mc_slice(rows, i, 1)};
         gsl_matrix entry = mc_view(values + i, 1, 1);
         MC_TRY(fill_block(&pair, &entry, context));
