@@ -1,4 +1,4 @@
-"""What a case is. A family of cases is a module cases_NAME.py with a list CASES."""
+"""What a case is. The cases themselves are in the folder cases."""
 
 from dataclasses import dataclass
 

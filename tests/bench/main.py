@@ -7,11 +7,13 @@ reported, since it depends on the machine.
 import argparse
 import importlib
 import os
+import pkgutil
 import sys
 import tempfile
 import time
 from pathlib import Path
 
+import cases
 from case import Case, Contest, Score
 from contest import judge_contest
 from judge import judge_case, judge_score
@@ -20,8 +22,8 @@ from sides import Failure, Python
 
 
 def all_cases() -> list[Case | Contest | Score]:
-    families = sorted(Path(__file__).parent.glob("cases_*.py"))
-    return [case for family in families for case in importlib.import_module(family.stem).CASES]
+    names = sorted(module.name for module in pkgutil.iter_modules(cases.__path__))
+    return [case for name in names for case in importlib.import_module(f"cases.{name}").CASES]
 
 
 def require_peers(case: Case | Contest | Score) -> None:
@@ -68,12 +70,12 @@ def main() -> int:
         parser.error("--turns must be 1 or more")
     os.environ["PATH"] = f"{options.bin.resolve()}{os.pathsep}{os.environ['PATH']}"
 
-    cases = [case for case in all_cases() if all(word in case.name for word in options.words)]
-    if not cases:
+    chosen = [case for case in all_cases() if all(word in case.name for word in options.words)]
+    if not chosen:
         parser.error(f"no case has {' and '.join(options.words)} in its name")
     results: dict[str, Result] = {}
     seconds: dict[str, float] = {}
-    for case in cases:
+    for case in chosen:
         start = time.perf_counter()
         results[case.name] = try_case(case, options.data, options.turns)
         seconds[case.name] = time.perf_counter() - start

@@ -1,7 +1,7 @@
 """A joint search over the kernel's width and the cost, beside scikit-learn's GridSearchCV."""
 
 from case import Case, Score, Target
-from cases_svm import Split
+from cases.svm import Split
 from sides import Python, Script
 
 # Powers of ten, as in most tutorials. They run from models that underfit to ones that overfit.

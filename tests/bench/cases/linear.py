@@ -1,7 +1,7 @@
 """The SVM on a linear kernel, beside LIBLINEAR.
 
 Both sides read the same LIBSVM text, train, and write a model. LIBLINEAR keeps its default
-tolerance, which is a hundred times ours, and penalises its intercept, which we do not.
+tolerance, which is a hundred times as loose as ours, and penalises its intercept, which we do not.
 """
 
 from dataclasses import dataclass

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from case import Case, Target
-from cases_growth import LINEAR, growth
+from cases.growth import LINEAR, growth
 from inputs import Prepared
 from sides import CONDA_PYTHON, Python, Script
 

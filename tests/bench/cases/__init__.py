@@ -1,0 +1,1 @@
+"""The families of cases. Each module here has a list CASES."""
