@@ -28,7 +28,8 @@ static bool wants_dense(size_t size, size_t count)
 static mc_leading_problem problem_of(size_t size, size_t count, double kernel_cost,
                                      const mc_context *context)
 {
-    return (mc_leading_problem){size, count, mc_gram_copies(context), reading_cost + kernel_cost};
+    return (mc_leading_problem){size, count, mc_gram_copies(context), reading_cost + kernel_cost,
+                                (double)context->memory};
 }
 
 mc_status mc_spectrum_plan(size_t size, size_t count, bool vectors, double *bytes,

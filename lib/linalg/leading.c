@@ -17,7 +17,9 @@
 /* Products are quickest on a multiple of so many vectors. */
 enum { WIDTH_STEP = 8 };
 
-enum { EXTRA_VECTORS = 6, LEAST_SPARE = 10, AMPLE_BASIS = 512, MOST_RESTARTS = 2000 };
+enum { EXTRA_VECTORS = 6, LEAST_SPARE = 6, SOUND_BASIS = 20, AMPLE_BASIS = 512 };
+
+enum { MOST_RESTARTS = 2000 };
 
 /* If the spectrum decays quickly, a search multiplies two vectors for each eigenvalue, and makes
  * this many passes more. */
@@ -33,6 +35,9 @@ static const double arithmetic_cost = 0.025;
 static const double small_search = 5e7;
 
 static const double value_tolerance = 1e-10, gap_tolerance = 1e-7;
+
+/* The chance, over random blocks, that a search for a further copy ends although there is one. */
+static const double risk = 1e-6;
 
 /* Relative differences: values within the first are equal, and those within the second may be too
  * close for a search to have told them apart. */
@@ -62,9 +67,10 @@ static size_t best_width(const mc_leading_problem *problem)
     return mc_min(steps, mc_parts(problem->count + EXTRA_VECTORS, WIDTH_STEP)) * WIDTH_STEP;
 }
 
-static size_t least_capacity(size_t count, size_t width)
+/* A shorter basis stalls on clusters, and on spectra with large negative eigenvalues. */
+static size_t sound_capacity(size_t count, size_t width)
 {
-    return count + mc_max(count / 3, LEAST_SPARE) + 3 * (width - 1);
+    return mc_max(2 * count + 2, SOUND_BASIS) + 3 * (width - 1);
 }
 
 /* The length at which the basis is first restarted. A longer one saves passes, until
@@ -72,7 +78,8 @@ static size_t least_capacity(size_t count, size_t width)
 static size_t first_length(const mc_leading_problem *problem, size_t width)
 {
     const double affordable = (double)problem->size * problem->entry_cost / 8;
-    return mc_max(3 * problem->count + DEPTH * width, (size_t)fmin(AMPLE_BASIS, affordable));
+    const size_t least = mc_max(3 * problem->count + DEPTH * width, SOUND_BASIS);
+    return mc_max(least, (size_t)fmin(AMPLE_BASIS, affordable));
 }
 
 /* Each restart lets the basis grow, since it takes a long one to resolve a cluster. */
@@ -83,17 +90,28 @@ static size_t ample_capacity(const mc_leading_problem *problem, size_t width)
     return problem->size > width ? mc_min(ample, problem->size - width - 1) : 0;
 }
 
+/* Shortens the basis until the plan fits, but not below the least capacity. */
+static mc_leading_plan shorten(const mc_leading_problem *problem, mc_leading_plan plan,
+                               size_t least, double bytes)
+{
+    while (plan.capacity > least && mc_leading_bytes(problem, plan) > bytes)
+        plan.capacity--;
+    return plan;
+}
+
 mc_leading_plan mc_leading_choose(const mc_leading_problem *problem, double bytes)
 {
+    const size_t count = problem->count;
     for (size_t width = best_width(problem); width > 0;
          width = width > WIDTH_STEP ? width - WIDTH_STEP : width / 2) {
-        const size_t least = least_capacity(problem->count, width);
-        for (mc_leading_plan plan = {width, ample_capacity(problem, width)}; plan.capacity >= least;
-             plan.capacity--)
-            if (mc_leading_bytes(problem, plan) <= bytes)
-                return plan;
+        const size_t sound = sound_capacity(count, width);
+        const mc_leading_plan ample = {width, ample_capacity(problem, width)};
+        const mc_leading_plan plan = shorten(problem, ample, sound, bytes);
+        if (plan.capacity >= sound && mc_leading_bytes(problem, plan) <= bytes)
+            return plan;
     }
-    return (mc_leading_plan){1, least_capacity(problem->count, 1)};
+    return shorten(problem, (mc_leading_plan){1, sound_capacity(count, 1)},
+                   count + mc_max(count / 3, LEAST_SPARE), problem->most_bytes);
 }
 
 /* Its Ritz values and residuals are of the matrix over its norm. */
@@ -101,6 +119,7 @@ typedef struct {
     const mc_leading_problem *problem;
     mc_block_lanczos lanczos;
     size_t most_length, restarts;
+    bool has_stalled;
     mc_solver_progress progress;
 } search;
 
@@ -124,7 +143,14 @@ static double tolerance_of(const search *self, size_t pair)
     const double rounding = GSL_DBL_EPSILON * fmax(largest, 1 / sqrt((double)self->problem->size));
     const double gap = fmin(value[0] - value[1], pair > 0 ? value[-1] - value[0] : INFINITY);
     const bool by_gaps = self->problem->by_gaps && lanczos->block->size1 > self->problem->count;
-    return fmax(fmax(value_tolerance * fabs(*value), rounding), by_gaps ? gap_tolerance * gap : 0);
+    const double tolerance =
+        fmax(fmax(value_tolerance * fabs(*value), rounding), by_gaps ? gap_tolerance * gap : 0);
+    if (pair < self->problem->count)
+        return tolerance;
+    /* The pair after the wanted ones need only show that no copy of those is left. A copy's vector
+     * has a part of about 1 / sqrt(n) in a random one, and the search enlarges that part, but in
+     * this pair's vector it is at most the residual over the gap. */
+    return fmax(tolerance, risk / sqrt((double)self->problem->size) * (value[-1] - value[0]));
 }
 
 /* The ratio of a residual to its tolerance, for the last of the leading pairs that has not
@@ -149,12 +175,22 @@ static bool is_due(const search *self, size_t passes)
     return (double)passes * pass >= renewal || 4 * passes >= self->lanczos.passes;
 }
 
+/* How many Ritz vectors the next restart keeps. With always the same number, the restarts can fall
+ * into a cycle that gains nothing, as when a cluster has a few more values than that. */
+static size_t kept_vectors(const search *self, size_t pairs)
+{
+    static const size_t tenths[] = {4, 4, 8, 1, 6, 9, 2, 7};
+    const size_t spare = self->lanczos.capacity - pairs;
+    return pairs + mc_min(spare * tenths[self->restarts % MC_COUNT(tenths)] / 10,
+                          spare - self->lanczos.block->size1);
+}
+
 /* Makes at least so many passes, and goes on until the basis is longer than the number of pairs,
  * and is full or is due to have them renewed. */
 static mc_status extend(search *self, size_t least_passes, size_t pairs, mc_context *context)
 {
     mc_block_lanczos *lanczos = &self->lanczos;
-    const size_t kept = pairs + (lanczos->capacity - pairs) * 2 / 5;
+    const size_t kept = kept_vectors(self, pairs);
     const bool restarts = mc_block_is_full(lanczos);
     self->restarts += restarts;
     for (size_t passes = 1;; passes++) {
@@ -170,8 +206,8 @@ static mc_status extend(search *self, size_t least_passes, size_t pairs, mc_cont
     }
 }
 
-/* Searches from a random block until the leading pairs have converged. A single pass may miss a
- * large eigenvalue whose vector has a small part in that block. */
+/* Searches from a random block until the leading pairs have converged, or the search has stalled. A
+ * single pass may miss a large eigenvalue whose vector has a small part in that block. */
 static mc_status converge(search *self, size_t pairs, mc_context *context)
 {
     for (size_t least_passes = 2; self->restarts <= MOST_RESTARTS; least_passes = 1) {
@@ -181,10 +217,8 @@ static mc_status converge(search *self, size_t pairs, mc_context *context)
             return MC_OK;
         mc_report_residual(&self->progress, ratio, (double)self->restarts / MOST_RESTARTS);
     }
-    return mc_fail(context, MC_BAD_DATA,
-                   "the eigensolver did not converge in %d restarts; "
-                   "ask for another number of components, raise --memory, or use --rank",
-                   MOST_RESTARTS);
+    self->has_stalled = true;
+    return MC_OK;
 }
 
 static bool exceeds(double value, double other, double margin)
@@ -212,9 +246,9 @@ static bool take_values(const mc_block_lanczos *lanczos, size_t count, double *v
     return rose;
 }
 
-mc_status mc_leading_eigen(const mc_operator *matrix, const mc_leading_problem *problem,
-                           mc_leading_plan plan, double *values, gsl_matrix *vectors,
-                           mc_context *context)
+static mc_status try_plan(const mc_operator *matrix, const mc_leading_problem *problem,
+                          mc_leading_plan plan, double *values, gsl_matrix *vectors, bool *found,
+                          mc_context *context)
 {
     const size_t count = problem->count;
     const size_t length = mc_min(first_length(problem, plan.width), plan.capacity);
@@ -228,14 +262,34 @@ mc_status mc_leading_eigen(const mc_operator *matrix, const mc_leading_problem *
     MC_TRY(converge(&self, count, context));
     for (size_t i = 0; i < count; i++)
         values[i] = -2; /* below the whole spectrum */
-    while (take_values(lanczos, count, values) && may_lack_copies(values, count, plan.width)) {
+    while (!self.has_stalled && take_values(lanczos, count, values) &&
+           may_lack_copies(values, count, plan.width)) {
         mc_block_lock(lanczos, count);
         self.restarts = 0;
         /* With one pair more, the largest of the rest of the spectrum must converge. */
         MC_TRY(converge(&self, count + 1, context));
     }
+    *found = !self.has_stalled;
     const gsl_matrix leading = mc_part(lanczos->ritz, 0, 0, count, lanczos->ritz->size2);
     gsl_blas_dgemm(CblasNoTrans, CblasNoTrans, 1, &leading, lanczos->basis, 0, vectors);
     mc_array_affine(values, count, matrix->norm, 0);
     return MC_OK;
+}
+
+mc_status mc_leading_eigen(const mc_operator *matrix, const mc_leading_problem *problem,
+                           mc_leading_plan plan, double *values, gsl_matrix *vectors,
+                           mc_context *context)
+{
+    bool found = false;
+    MC_TRY(try_plan(matrix, problem, plan, values, vectors, &found, context));
+    /* A single vector makes the most passes between restarts, and so resolves the most. */
+    if (!found && plan.width > 1)
+        MC_TRY(try_plan(matrix, problem, (mc_leading_plan){1, plan.capacity}, values, vectors,
+                        &found, context));
+    if (found)
+        return MC_OK;
+    return mc_fail(context, MC_BAD_DATA,
+                   "the eigensolver did not converge in %d restarts; "
+                   "ask for another number of components, raise --memory, or use --rank",
+                   MOST_RESTARTS);
 }

@@ -9,6 +9,7 @@ typedef struct {
     size_t size, count; /* the matrix's rows, and the eigenvalues: at most a quarter as many */
     size_t copies;      /* how many copies of its vectors a product makes */
     double entry_cost;  /* rough nanoseconds that a pass takes to get an entry of one triangle */
+    double most_bytes;  /* that a search may ever take */
     /* A pair is accepted when its residual is 1e-10 of its eigenvalue. If this is set, and the
      * block is wider than count, then also when it is 1e-7 of the gap to the nearest other
      * eigenvalue, which bounds the error of its vector. */
@@ -20,7 +21,8 @@ typedef struct {
     size_t width, capacity;
 } mc_leading_plan;
 
-/* The quickest plan within so many bytes, or else the smallest of all. */
+/* The quickest plan within so many bytes. If they are too few for a sound basis, it takes up to
+ * most_bytes; and if those are too few for any, it is the smallest of all. */
 mc_leading_plan mc_leading_choose(const mc_leading_problem *problem, double bytes);
 
 /* The bytes that a plan takes, with the result and the products' copies. */

@@ -10,9 +10,12 @@
 
 enum { SIZE = 200, COUNT = 6 };
 
-typedef enum { DECAYING, CROWDED, REPEATED, LOW_RANK, IDENTITY, NEGATIVE, TINY, SHAPES } shape;
+enum { DECAYING, CROWDED, REPEATED, LOW_RANK, IDENTITY, NEGATIVE, TINY, SHAPES };
 
-static double eigenvalue(shape kind, size_t place)
+/* Spectra on which a short basis may stall. */
+enum { CLUSTER = SHAPES, HARD_TAIL, FLAT_TOP };
+
+static double eigenvalue(int kind, size_t place)
 {
     const double i = (double)place;
     const double values[] = {[DECAYING] = exp(-i),
@@ -21,12 +24,17 @@ static double eigenvalue(shape kind, size_t place)
                              [LOW_RANK] = fmax(3 - i, 0) / 3,
                              [IDENTITY] = 1,
                              [NEGATIVE] = -(1 + i) / SIZE,
-                             [TINY] = 1e-200 / (1 + i)};
+                             [TINY] = 1e-200 / (1 + i),
+                             [CLUSTER] = 1 - (i < 13 ? 1e-9 * i : i / SIZE),
+                             [HARD_TAIL] = i < 2    ? 1 / (1 + i)
+                                           : i < 40 ? 1e-9 / i
+                                                    : -i / SIZE,
+                             [FLAT_TOP] = 1 - i * i / (SIZE * SIZE)};
     return values[kind];
 }
 
 typedef struct {
-    shape kind;
+    int kind;
     size_t passes;
 } diagonal;
 
@@ -47,7 +55,7 @@ static mc_status multiply(void *data, const gsl_matrix *vectors, gsl_matrix *pro
 /* Each shape is tried with the least basis, which restarts all the time, and with the longest. */
 START_TEST(blocks_find_known_spectra)
 {
-    diagonal matrix = {(shape)(_i / 2), 0};
+    diagonal matrix = {_i / 2, 0};
     const double norm = matrix.kind == TINY ? 1e-200 : 1;
     const mc_leading_problem problem = {SIZE, COUNT, .by_gaps = true};
     const mc_leading_plan plan = {16, _i % 2 ? 176 : 48};
@@ -65,6 +73,36 @@ START_TEST(blocks_find_known_spectra)
                                     i == j, 1e-12);
     }
     ck_assert(matrix.kind != DECAYING || matrix.passes <= 4);
+}
+END_TEST
+
+/* The cluster has more values than a restart usually keeps. The tail is not wanted, and cannot be
+ * resolved. The wide block makes only one pass between restarts. */
+START_TEST(a_short_basis_does_not_stall)
+{
+    static const struct {
+        int kind;
+        size_t count;
+        mc_leading_plan plan;
+    } cases[] = {{CLUSTER, 1, {1, 20}}, {HARD_TAIL, 2, {1, 20}}, {FLAT_TOP, 1, {8, 12}}};
+    const mc_leading_problem problem = {SIZE, cases[_i].count};
+    diagonal matrix = {cases[_i].kind, 0};
+    double values[COUNT];
+    MC_AUTO_MATRIX gsl_matrix *vectors = mc_matrix_new(problem.count, SIZE, context);
+    assert_ok(mc_leading_eigen(&(mc_operator){SIZE, 1, multiply, &matrix}, &problem, cases[_i].plan,
+                               values, vectors, context));
+    for (size_t i = 0; i < problem.count; i++)
+        ck_assert_double_eq_tol(values[i], eigenvalue(matrix.kind, i), 1e-10);
+}
+END_TEST
+
+START_TEST(a_sound_basis_comes_before_a_wide_block)
+{
+    mc_leading_problem problem = {10000, 60, .entry_cost = 10, .most_bytes = 2e7};
+    for (int megabytes = 0; megabytes < 30; megabytes++)
+        ck_assert_uint_gt(mc_leading_choose(&problem, 1e6 * megabytes).capacity, 2 * problem.count);
+    problem.most_bytes = 1.3e7;
+    ck_assert_double_le(mc_leading_bytes(&problem, mc_leading_choose(&problem, 0)), 1.3e7);
 }
 END_TEST
 
@@ -173,6 +211,8 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, blocks_find_known_spectra, 0, 2 * SHAPES);
+    tcase_add_loop_test(tests, a_short_basis_does_not_stall, 0, 3);
+    tcase_add_test(tests, a_sound_basis_comes_before_a_wide_block);
     tcase_add_loop_test(tests, components_do_not_depend_on_the_budget, 0, 2);
     tcase_add_test(tests, cached_bands_give_way_to_a_wider_search);
     tcase_add_test(tests, a_cache_that_fills_late_changes_no_bit);
