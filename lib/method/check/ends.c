@@ -106,7 +106,8 @@ static mc_status step(search *self, mc_context *context)
     return MC_OK;
 }
 
-/* The work between products is too short to share among threads, so only they get BLAS's. */
+/* The work between products is too short to share among threads. So BLAS gets them only for a
+ * product, which for a stored matrix it computes itself. */
 static mc_status multiply(void *gram, const gsl_matrix *vectors, gsl_matrix *products,
                           mc_context *context)
 {
