@@ -161,6 +161,55 @@ START_TEST(descent_that_gives_up_is_feasible)
 }
 END_TEST
 
+/* Wide sparse rows, a few of which have a column of a far larger scale. */
+static mc_kernel *kernel_with_rare_column(size_t items)
+{
+    MC_AUTO char *text = mc_allocate(items, LINE, context);
+    char *end = text;
+    for (size_t i = 0; i < items; i++) {
+        end += sprintf(end, "0%s", i % 49 == 0 ? " 1:1000" : "");
+        for (size_t k = 0; k < 3; k++)
+            end += sprintf(end, " %zu:0.5", 2 + k * items + gsl_rng_uniform_int(generator, items));
+        end += sprintf(end, "\n");
+    }
+    mc_source *source = source_of(text);
+    mc_kernel *kernel =
+        mc_vector_read(source, &(mc_vector_options){.kernel = {"linear"}, .libsvm = true}, context);
+    mc_source_close(source);
+    assert_made(kernel);
+    return kernel;
+}
+
+static double work_to_solve(mc_kernel *kernel, mc_status (*solve)(mc_smo *, double, mc_context *))
+{
+    const size_t items = mc_kernel_rows(kernel);
+    MC_AUTO_GRAM mc_gram *gram = mc_gram_open(kernel, MC_READ_FEW, context);
+    MC_CLEANUP(mc_cache_clear) mc_cache rows = {gram, context->memory};
+    assert_ok(mc_cache_open(&rows, mc_range(0, items), NULL, context));
+    MC_AUTO mc_smo_variable *variables = mc_allocate(items, sizeof *variables, context);
+    MC_AUTO double *results = mc_allocate(2 * items, sizeof *results, context);
+    for (size_t i = 0; i < items; i++) {
+        const double sign = i % 2 == 0 ? 1 : -1;
+        variables[i] = (mc_smo_variable){i, 0, sign, fmin(sign, 0), fmax(sign, 0)};
+    }
+    mc_smo dual = {&rows, variables, items, 1e-3, .weights = results, .product = results + items};
+    assert_ok(solve(&dual, INFINITY, context));
+    ck_assert_double_lt(dual.violation, dual.tolerance);
+    return dual.work;
+}
+
+START_TEST(smo_helps_descent_that_is_held_up)
+{
+    enum { MANY = 3000 };
+    MC_AUTO_KERNEL mc_kernel *kernel = kernel_with_rare_column(MANY);
+    bool prefers;
+    assert_ok(mc_prefers_weight_vector(kernel, MANY, 1, &prefers, context));
+    ck_assert(prefers);
+    ck_assert_double_lt(work_to_solve(kernel, mc_dual_solve),
+                        8 * work_to_solve(kernel, mc_smo_attempt));
+}
+END_TEST
+
 /* Classes in turn, which no plane parts, so that most items are support vectors. */
 static mc_labels *labels_of(size_t items, size_t classes)
 {
@@ -218,5 +267,6 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, descent_meets_the_kkt_conditions, 0, UNSCALED);
     tcase_add_test(tests, descent_that_gives_up_is_feasible);
     tcase_add_loop_test(tests, weight_vectors_score_new_items_as_the_support_does, 0, 2 * REPEATED);
+    tcase_add_test(tests, smo_helps_descent_that_is_held_up);
     tcase_add_test(tests, a_normalised_offset_is_not_linear);
 }

@@ -56,12 +56,41 @@ mc_status mc_prefers_weight_vector(mc_kernel *kernel, size_t items, size_t fits,
     return MC_OK;
 }
 
+static mc_status solve_by_smo(mc_smo *dual, double allowance, mc_context *context)
+{
+    mc_cache *cache = dual->rows;
+    if (cache->on_demand) {
+        cache->on_demand = false;
+        MC_TRY(mc_cache_open(cache, cache->items, NULL, context));
+    }
+    return mc_smo_attempt(dual, allowance, context);
+}
+
 /* A step of SMO visits every item, and one of coordinate descent only the entries of one. Where
- * those are far fewer, descent is the faster on a hard problem too, and may go on for longer. */
+ * those are far fewer, descent is often the faster on a hard problem too, and may go on for longer.
+ */
 static double descent_limit(const mc_linear_rows *rows, costs each)
 {
     const double advantage = (double)rows->count / (10 * mc_linear_visit_cost(rows));
     return fmin(each.newton / 2, each.smo * fmax(0.5, advantage));
+}
+
+/* A column of a large scale can hold descent up and yet hardly slow SMO, which moves like items
+ * against each other. So they take turns of doubling length, each from the other's values. */
+static mc_status descend_with_smo(mc_linear_problem *problem, double turn, double limit,
+                                  mc_context *context)
+{
+    for (;;) {
+        MC_TRY(mc_linear_descend(problem, fmin(limit, problem->work + turn), context));
+        if (mc_linear_is_solved(problem) || problem->work + turn >= limit)
+            return MC_OK;
+        turn *= 2;
+        MC_TRY(solve_by_smo(problem->dual, fmin(turn, limit - problem->work) / SMO_VISIT, context));
+        problem->work += problem->dual->work * SMO_VISIT;
+        MC_TRY(mc_linear_check(problem, context));
+        if (mc_linear_is_solved(problem))
+            return MC_OK;
+    }
 }
 
 /* If it does not solve the problem, it leaves the values as they were. */
@@ -85,7 +114,8 @@ static mc_status take_turns(mc_smo *dual, mc_linear_rows *rows, costs each, doub
     mc_linear_center(rows);
     MC_TRY(mc_linear_problem_init(&problem, dual, rows, context));
     if (!mc_linear_is_solved(&problem) && !smo_is_cheapest(each) && 2 * each.descent < each.newton)
-        MC_TRY(mc_linear_descend(&problem, fmin(limit, descent_limit(rows, each)), context));
+        MC_TRY(descend_with_smo(&problem, each.smo / 2, fmin(limit, descent_limit(rows, each)),
+                                context));
     const bool in_reach =
         smo_is_cheapest(each) || each.newton < HARDNESS * fmax(each.smo, problem.work);
     if (!mc_linear_is_solved(&problem) && in_reach)
@@ -104,14 +134,12 @@ static bool is_in_range(const mc_smo *dual)
     return dual->rows->scale <= large && dual->tolerance <= large;
 }
 
-static mc_status solve_by_smo(mc_smo *dual, double allowance, mc_context *context)
+static mc_status finish_by_smo(mc_smo *dual, mc_context *context)
 {
-    mc_cache *cache = dual->rows;
-    if (cache->on_demand) {
-        cache->on_demand = false;
-        MC_TRY(mc_cache_open(cache, cache->items, NULL, context));
-    }
-    return mc_smo_attempt(dual, allowance, context);
+    const double spent = dual->work;
+    MC_TRY(solve_by_smo(dual, INFINITY, context));
+    dual->work += spent;
+    return MC_OK;
 }
 
 mc_status mc_dual_solve(mc_smo *dual, double allowance, mc_context *context)
@@ -130,7 +158,7 @@ mc_status mc_dual_solve(mc_smo *dual, double allowance, mc_context *context)
     }
     MC_TRY(take_turns(dual, &rows, each, allowance * SMO_VISIT, context));
     if (dual->violation >= dual->tolerance)
-        return isfinite(allowance) ? MC_OK : solve_by_smo(dual, allowance, context);
+        return isfinite(allowance) ? MC_OK : finish_by_smo(dual, context);
     mc_progress(context, dual->task, 1, 1);
     return mc_smo_check_rounding(dual, context);
 }
