@@ -42,6 +42,17 @@ alike() {
     done
 }
 
+@test "a small or a large problem keeps its scores far from the origin" {
+    for n in 200 1000; do
+        noisy $n 1 >x.csv
+        awk -F, 'NR > 1 { printf "%.8f,%.8f,%.8f\n", $1 + 3e6, $2 + 3e6, $3 + 3e6 }' x.csv >far.csv
+        kgram -qz x.csv | ksvm -y x.csv -m plain >/dev/null
+        kgram -qz far.csv | ksvm -y x.csv -m far >/dev/null
+        kpredict --scores plain x.csv >expected
+        kpredict --scores far far.csv | near expected 0.01
+    done
+}
+
 @test "sums that are lost in rounding are still an error" {
     noisy 1000 1e9 >x.csv
     kgram -qz x.csv >k

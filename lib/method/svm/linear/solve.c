@@ -134,6 +134,12 @@ static bool is_in_range(const mc_smo *dual)
     return dual->rows->scale <= large && dual->tolerance <= large;
 }
 
+/* Far from the origin, SMO's own gradients have too few digits to tell. */
+static bool is_surely_solved(const mc_smo *dual)
+{
+    return dual->violation < dual->tolerance && mc_smo_resolution(dual) <= dual->tolerance;
+}
+
 static mc_status finish_by_smo(mc_smo *dual, mc_context *context)
 {
     const double spent = dual->work;
@@ -153,7 +159,7 @@ mc_status mc_dual_solve(mc_smo *dual, double allowance, mc_context *context)
     if (smo_is_cheapest(each)) {
         const double share = HARDNESS * each.newton / SMO_VISIT;
         MC_TRY(solve_by_smo(dual, fmin(allowance, share), context));
-        if (dual->violation < dual->tolerance || allowance <= share)
+        if (is_surely_solved(dual) || allowance <= share)
             return MC_OK;
     }
     MC_TRY(take_turns(dual, &rows, each, allowance * SMO_VISIT, context));
