@@ -58,3 +58,12 @@ alike() {
     kgram -qz x.csv >k
     fails 1 'lost in rounding' ksvm -y x.csv -C 1000 k
 }
+
+@test "the sums of equal items are not lost in rounding, however large" {
+    for n in 50 1000; do
+        noisy $n 1 >x.csv
+        seq $n | sed 's/.*/1073741824/' | kgram -qz >k
+        silent ksvm -y x.csv k >answers
+        [ "$(sort -u answers | wc -l)" -eq 1 ]
+    done
+}

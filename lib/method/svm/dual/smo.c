@@ -236,7 +236,9 @@ mc_status mc_smo_check_rounding(const mc_smo *problem, mc_context *context)
         term = fmax(term, fabs(at->value * problem->rows->diagonal[at->index]));
         signal = fmax(signal, fabs(at->target));
     }
-    if (DBL_EPSILON * term <= signal)
+    /* Terms that cancel exactly, as those of equal items do, have lost nothing. */
+    if (DBL_EPSILON * term <= signal ||
+        mc_array_largest(problem->product, problem->rows->items.count) == 0)
         return MC_OK;
     return mc_fail(context, MC_BAD_DATA,
                    "the solver's sums are lost in rounding, as the kernel's values times the cost "
@@ -260,9 +262,7 @@ static mc_status solve(solver *state, mc_context *context)
         MC_TRY(descend(state, mc_smo_goal(problem), context));
         MC_TRY(unshrink(state, context));
     }
-    /* Terms that cancel exactly, as those of equal items do, have lost nothing. */
-    if (mc_array_largest(problem->product, problem->rows->items.count) > 0)
-        MC_TRY(mc_smo_check_rounding(problem, context));
+    MC_TRY(mc_smo_check_rounding(problem, context));
     for (size_t g = 0; g < MC_SMO_GROUPS; g++)
         problem->offsets[g] = group_offset(&state->sets[g]);
     problem->violation = violation(state);
