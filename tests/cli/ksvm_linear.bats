@@ -67,3 +67,13 @@ alike() {
         [ "$(sort -u answers | wc -l)" -eq 1 ]
     done
 }
+
+@test "a column of prices beside a large C is solved, or refused for its rounding" {
+    awk 'BEGIN { srand(2); for (i = 0; i < 4000; i++) { a = rand(); b = rand()
+                 printf "%.2f,%.2f,%d,%d\n", a, b, -4000 * log(1 - rand()), (a + 2 * rand() > 1.9) } }' >x.csv
+    kgram -q -z -t 4 x.csv >x.lazy
+    ksvm -q -C 100 --tolerance 0.01 -m loose x.lazy >/dev/null
+    ksvm -q -C 100 -m tight x.lazy >/dev/null
+    kpredict -q --scores tight x.csv | near <(kpredict -q --scores loose x.csv) 0.1
+    fails 1 'rounding keeps the solver from its tolerance' ksvm -C 1e6 x.lazy
+}

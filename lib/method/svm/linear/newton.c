@@ -281,7 +281,7 @@ mc_status mc_linear_newton(mc_linear_problem *problem, double limit, mc_context 
     MC_CLEANUP(newton_clear) newton state = {0};
     MC_TRY(newton_init(&state, problem, context));
     MC_TRY(start_round(&state, first_sigma(problem), context));
-    for (size_t checks = 0; problem->work < limit && checks < MC_LINEAR_CHECKS;) {
+    for (size_t checks = 0; problem->work < limit && !problem->is_blurred;) {
         outcome step;
         MC_TRY(take_step(&state, &step, context));
         MC_TRY(mc_check_cancelled(context));
@@ -292,15 +292,19 @@ mc_status mc_linear_newton(mc_linear_problem *problem, double limit, mc_context 
             continue;
         const double violation = mc_linear_violation(problem);
         MC_TRY(mc_linear_report(problem, violation, context));
+        double sigma = state.sigma * GROWTH;
         if (violation < problem->dual->tolerance) {
             if (!settled)
                 continue;
             MC_TRY(check(&state, context));
             if (mc_linear_is_solved(problem))
                 break;
-            checks++;
+            problem->is_blurred = ++checks == MC_LINEAR_CHECKS;
+            /* What is left is rounding along the columns of the largest scale. A small sigma
+             * removes that, and a large one would add more. */
+            sigma = first_sigma(problem);
         }
-        MC_TRY(start_round(&state, state.sigma * GROWTH, context));
+        MC_TRY(start_round(&state, sigma, context));
     }
     return MC_OK;
 }

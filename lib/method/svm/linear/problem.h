@@ -24,6 +24,8 @@ typedef struct {
     double intercepts[MC_SMO_GROUPS];
     double *gradients; /* of each variable when it was last seen, less its intercept */
 
+    bool is_blurred; /* Newton's method has converged, but rounding has spoilt every check */
+
     double work;            /* so far, in estimated nanoseconds */
     double first_violation; /* for reports of progress, as is the next */
     double least_violation;

@@ -16,6 +16,12 @@ enum { DESCENT_PASSES = 100, NEWTON_STEPS = 50, NEWTON_PATIENCE = 40 };
  * on how hard the problem is. */
 static const double HARDNESS = 10;
 
+/* A violation below so many tolerances is near a solution. */
+static const double NEAR = 100;
+
+/* The least that SMO is allowed once rounding has stopped Newton's method. */
+static const double LAST_VISITS = 1e9;
+
 /* In nanoseconds: a visit of SMO, and the time below which SMO is not worth replacing. */
 static const double SMO_VISIT = 2, NEGLIGIBLE = 1e6;
 
@@ -93,7 +99,8 @@ static mc_status descend_with_smo(mc_linear_problem *problem, double turn, doubl
     }
 }
 
-/* If it does not solve the problem, it leaves the values as they were. */
+/* Rounding can keep it just short of the tolerance, from where SMO soon finishes. If it comes
+ * nowhere near, it leaves the values as they were. */
 static mc_status try_newton(mc_linear_problem *problem, double limit, mc_context *context)
 {
     mc_smo *dual = problem->dual;
@@ -102,13 +109,18 @@ static mc_status try_newton(mc_linear_problem *problem, double limit, mc_context
     if (start == NULL)
         return MC_NO_MEMORY;
     MC_TRY(mc_linear_newton(problem, limit, context));
-    if (!mc_linear_is_solved(problem))
-        memcpy(dual->variables, start, dual->count * sizeof *start);
-    return MC_OK;
+    if (mc_linear_is_solved(problem))
+        return MC_OK;
+    mc_linear_make_feasible(problem);
+    MC_TRY(mc_linear_check(problem, context));
+    if (dual->violation < NEAR * dual->tolerance)
+        return MC_OK;
+    memcpy(dual->variables, start, dual->count * sizeof *start);
+    return mc_linear_check(problem, context);
 }
 
 static mc_status take_turns(mc_smo *dual, mc_linear_rows *rows, costs each, double limit,
-                            mc_context *context)
+                            bool *is_blurred, mc_context *context)
 {
     MC_AUTO_LINEAR_PROBLEM mc_linear_problem problem = {0};
     mc_linear_center(rows);
@@ -121,6 +133,7 @@ static mc_status take_turns(mc_smo *dual, mc_linear_rows *rows, costs each, doub
     if (!mc_linear_is_solved(&problem) && in_reach)
         MC_TRY(try_newton(&problem, fmin(limit, NEWTON_PATIENCE * each.newton), context));
     dual->work = problem.work / SMO_VISIT;
+    *is_blurred = problem.is_blurred;
     return MC_OK;
 }
 
@@ -140,12 +153,18 @@ static bool is_surely_solved(const mc_smo *dual)
     return dual->violation < dual->tolerance && mc_smo_resolution(dual) <= dual->tolerance;
 }
 
-static mc_status finish_by_smo(mc_smo *dual, mc_context *context)
+/* Where rounding has stopped Newton's method, SMO either finishes soon or never. */
+static mc_status finish_by_smo(mc_smo *dual, bool is_blurred, mc_context *context)
 {
-    const double spent = dual->work;
-    MC_TRY(solve_by_smo(dual, INFINITY, context));
+    const double spent = dual->work, count = (double)dual->count;
+    MC_TRY(solve_by_smo(dual, is_blurred ? fmax(LAST_VISITS, count * count) : INFINITY, context));
     dual->work += spent;
-    return MC_OK;
+    if (!is_blurred || dual->violation < dual->tolerance)
+        return MC_OK;
+    return mc_fail(context, MC_BAD_DATA,
+                   "rounding keeps the solver from its tolerance, as the kernel's values times the "
+                   "cost are too large; scale the data (kgram -S or -N), lower -C or raise "
+                   "--tolerance");
 }
 
 mc_status mc_dual_solve(mc_smo *dual, double allowance, mc_context *context)
@@ -162,9 +181,10 @@ mc_status mc_dual_solve(mc_smo *dual, double allowance, mc_context *context)
         if (is_surely_solved(dual) || allowance <= share)
             return MC_OK;
     }
-    MC_TRY(take_turns(dual, &rows, each, allowance * SMO_VISIT, context));
+    bool is_blurred = false;
+    MC_TRY(take_turns(dual, &rows, each, allowance * SMO_VISIT, &is_blurred, context));
     if (dual->violation >= dual->tolerance)
-        return isfinite(allowance) ? MC_OK : finish_by_smo(dual, context);
+        return isfinite(allowance) ? MC_OK : finish_by_smo(dual, is_blurred, context);
     mc_progress(context, dual->task, 1, 1);
     return mc_smo_check_rounding(dual, context);
 }
