@@ -129,10 +129,12 @@ START_TEST(rows_beyond_the_range_of_floats_have_no_twin)
 }
 END_TEST
 
+/* A code for missing values puts a few rows far out, yet hardly moves the mean. */
 START_TEST(the_audit_refuses_a_twin_of_distant_clusters)
 {
-    MC_AUTO_MATRIX gsl_matrix *rows = random_matrix(50, 3, 0, 1);
-    mc_row(rows, 49)[0] += 1e9;
+    MC_AUTO_MATRIX gsl_matrix *rows = random_matrix(300, 3, 0, 1);
+    for (size_t i = 0; i < 3; i++)
+        mc_row(rows, 7 * i + (size_t)_i)[0] += 9999;
     MC_AUTO_KERNEL mc_kernel *kernel = kernel_on(rows, "gaussian");
     assert_twin(kernel, false);
     assert_contains(notes, "computed in double");
@@ -147,5 +149,5 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_twins_errors_are_within_its_bound, 0, 4);
     tcase_add_test(tests, a_twin_keeps_its_digits_far_from_the_origin);
     tcase_add_loop_test(tests, rows_beyond_the_range_of_floats_have_no_twin, 0, 2);
-    tcase_add_test(tests, the_audit_refuses_a_twin_of_distant_clusters);
+    tcase_add_loop_test(tests, the_audit_refuses_a_twin_of_distant_clusters, 0, 4);
 }

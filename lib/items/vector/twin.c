@@ -140,7 +140,7 @@ typedef struct {
     const twin_state *state;
     const gsl_matrix *rows;
     const double *origin;
-    double *largest; /* for each step */
+    double *reaches; /* for each row */
 } rounding;
 
 static mc_status round_some_rows(void *data, size_t step, size_t worker, mc_context *context)
@@ -156,7 +156,7 @@ static mc_status round_some_rows(void *data, size_t step, size_t worker, mc_cont
     for (size_t i = 0; i < part.size1; i++) {
         for (size_t j = 0; j < width; j++)
             moved[j] = mc_row(job->rows, first + i)[j] - job->origin[j];
-        job->largest[step] = fmax(job->largest[step], mc_array_largest(moved, width));
+        job->reaches[first + i] = mc_array_largest(moved, width);
         mc_narrow(moved, mc_single_row(&part, i), width);
     }
     if (job->state->panels != NULL)
@@ -165,18 +165,19 @@ static mc_status round_some_rows(void *data, size_t step, size_t worker, mc_cont
 }
 
 /* It also packs them, if the state has memory for panels. */
-static mc_status round_rows(twin_state *state, const gsl_matrix *rows, const double *origin,
+static mc_status round_rows(mc_kernel *twin, const gsl_matrix *rows, const double *origin,
                             mc_context *context)
 {
     const size_t steps = mc_parts(rows->size1, STEP_ROWS);
-    MC_AUTO double *largest = mc_allocate(steps, sizeof *largest, context);
+    twin_state *state = twin->state;
+    twin->per_item = mc_matrix_new(rows->size1, 1, context);
     float *values = mc_allocate_raw(rows->size1 * rows->size2, sizeof *values, context);
     state->rows = mc_single_view(values, rows->size1, rows->size2);
-    if (largest == NULL || values == NULL)
+    if (twin->per_item == NULL || values == NULL)
         return MC_NO_MEMORY;
-    rounding job = {state, rows, origin, largest};
+    rounding job = {state, rows, origin, twin->per_item->data};
     MC_TRY(mc_parallel(&(mc_loop){NULL, steps, round_some_rows, .data = &job}, context));
-    state->largest = mc_array_largest(largest, steps);
+    state->largest = mc_array_largest(job.reaches, rows->size1);
     return MC_OK;
 }
 
@@ -196,7 +197,7 @@ static mc_kernel *new_twin(const mc_kernel *leaf, mc_kernel *training, mc_contex
             return NULL;
     }
     const twin_state *of_training = mc_column_state(twin);
-    if (round_rows(state, rows, of_training->origin, context) != MC_OK)
+    if (round_rows(twin, rows, of_training->origin, context) != MC_OK)
         return NULL;
     return MC_TAKE(twin);
 }

@@ -3,7 +3,9 @@
 #include "base/array.h"
 #include "kernel/core/type.h"
 
-enum { AUDITED_ROWS = 24, AUDITED_COLUMNS = 2048 };
+#include <gsl/gsl_sort_double.h>
+
+enum { MOST_AUDITED = 64, AUDITED_COLUMNS = 1024 };
 
 /* The error that a twin may have, as a share of the largest entry. */
 static const double SINGLE_TOLERANCE = 1e-5;
@@ -18,15 +20,36 @@ mc_kernel *mc_kernel_single(mc_kernel *kernel, mc_context *context)
     return twin != NULL && mc_kernel_prepare(twin, context) == MC_OK ? MC_TAKE(twin) : NULL;
 }
 
-/* Sets the largest error in some evenly spaced rows, as a share of their largest entry. Whole rows
- * hold each item's nearest neighbours, with which a narrow kernel loses the most digits. */
+/* Rounding grows with a row's reach, so the sample takes the rows of rank 1, 2, 3, 4, 6, 9, 13 and
+ * so on in it. A far cluster is then missed only if it is small beside the number of farther rows.
+ */
+static mc_status choose_rows(const mc_kernel *twin, size_t *chosen, size_t *count,
+                             mc_context *context)
+{
+    while (twin->type->arity > 0)
+        twin = twin->operands[0];
+    const size_t rows = twin->rows;
+    MC_AUTO size_t *order = mc_index_list(mc_range(0, rows), context);
+    MC_AUTO double *reaches = mc_allocate_raw(rows, sizeof *reaches, context);
+    if (order == NULL || reaches == NULL)
+        return MC_NO_MEMORY;
+    const gsl_matrix *of_items = mc_kernel_viewed(twin, order, rows)->per_item;
+    for (size_t i = 0; i < rows; i++)
+        reaches[i] = of_items->data[order[i]];
+    gsl_sort_index(order, reaches, 1, rows);
+    for (size_t rank = 1; rank <= rows; rank += mc_max(1, rank / 2))
+        chosen[(*count)++] = order[rows - rank];
+    return MC_OK;
+}
+
+/* Sets the largest error in a sample of rows, as a share of their largest entry. Whole rows hold
+ * each item's nearest neighbours, with which a narrow kernel loses the most digits. */
 static mc_status audit(const mc_kernel *kernel, const mc_kernel *twin, double *error,
                        mc_context *context)
 {
-    size_t chosen[AUDITED_ROWS];
-    const mc_index rows = mc_list(chosen, mc_min(AUDITED_ROWS, kernel->rows));
-    for (size_t i = 0; i < rows.count; i++)
-        chosen[i] = i * kernel->rows / rows.count;
+    size_t chosen[MOST_AUDITED], count = 0;
+    MC_TRY(choose_rows(twin, chosen, &count, context));
+    const mc_index rows = mc_list(chosen, count);
     MC_AUTO_MATRIX gsl_matrix *both = mc_matrix_new(2, rows.count * AUDITED_COLUMNS, context);
     if (both == NULL)
         return MC_NO_MEMORY;

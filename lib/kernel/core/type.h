@@ -76,7 +76,8 @@ typedef struct mc_kernel_type {
     mc_diagonal_function diagonal_scaled;
     const char *overflow_remedy;
 
-    /* These two are mc_kernel_single, but need not prepare the twin, and mc_kernel_fill_single. */
+    /* These two are mc_kernel_single, but need not prepare the twin, and mc_kernel_fill_single. The
+     * per_item of a twin's leaf is each row's reach: the size of its largest rounded coordinate. */
     mc_kernel *(*single)(mc_kernel *kernel, mc_context *context);
     mc_status (*fill_single)(const mc_kernel *kernel, mc_index rows, mc_index columns,
                              gsl_matrix_float *tile, mc_context *context);
