@@ -85,6 +85,7 @@ def race(table: Confounded, target: Target) -> Case:
             interpreter=CONDA_PYTHON,
         ),
         tolerance=0,
+        referee=Script(f"echo {2 if table.correlation else 1}", "the truth"),
         target=target,
     )
 
