@@ -157,7 +157,7 @@ same <- c(identical(written$item, new$id), identical(written$id, new$id),
 CASES: list[Case | Score] = [
     *classifiers("ksvm"),
     *classifiers("ksvm --one-vs-rest --probability", LOSS),
-    *classifiers("kridge"),
+    *classifiers("kridge", LOSS),
     *classifiers("kfda", LOSS),
     VOTES,
     regression("a"),
