@@ -47,5 +47,5 @@ CASES += [conditional("squares", given, 1000, n) for given, n in ((1, 200), (3, 
 CASES += [conditional(model, given, 1000, 200) for model in MODELS[-2:] for given in (3, 5)]
 CASES += [conditional(model, given, 200, 500) for model in MODELS for given in (1, 3, 5)]
 CASES += [conditional(model, 1, 20_000, 500) for model in ("squares", "spread", "ripple")]
-CASES += [conditional("ripple", 1, 200_000, 200), conditional("sigmoids", 3, 20_000, 200)]
+CASES += [conditional("ripple", 1, 200_000, 200), conditional("sigmoids", 3, 20_000, 800)]
 CASES += [conditional_power(model, given) for model in ("squares", "linear") for given in (1, 3)]
