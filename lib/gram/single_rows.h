@@ -21,7 +21,7 @@ typedef struct {
     size_t *items;             /* for each position, the kernel's number for its item */
     mc_single_row_state *rows; /* for each position */
 
-    float *memory; /* the stored rows, one after another */
+    float *memory;                    /* the stored rows, one after another */
     size_t capacity, stored, *owners; /* its floats, its rows, and their positions */
     float *tiles;                     /* one for each thread */
 } mc_single_rows;

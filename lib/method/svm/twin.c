@@ -1,5 +1,5 @@
-/* Decomposition computes entries faster, and takes cheaper steps. But it computes them anew for each
- * solution, while a row cache or a whole matrix serves all. */
+/* Decomposition computes entries faster, and takes cheaper steps. But it computes them anew for
+ * each solution, while a row cache or a whole matrix serves all. */
 #include "method/svm/twin.h"
 
 #include "kernel/core/single.h"
@@ -41,7 +41,8 @@ mc_status mc_svm_choose_twin(const mc_svm_plan *plan, size_t values, mc_kernel *
     const double items = typical_items(plan), cost = mc_kernel_cost(kernel);
     const double uses = count_uses(plan, values, kernel);
     const bool is_huge = items > HUGE_ITEMS;
-    if (!mc_kernel_is_dense(kernel) || items < (uses > 1 || mc_is_costly(kernel) ? 2 : 1) * LEAST_ITEMS ||
+    if (!mc_kernel_is_dense(kernel) ||
+        items < (uses > 1 || mc_is_costly(kernel) ? 2 : 1) * LEAST_ITEMS ||
         (!is_huge && uses * (cost - SAVED_BY_STEPS) > cost + STORING))
         return MC_OK;
     MC_AUTO_KERNEL mc_kernel *single = mc_kernel_single(kernel, context);

@@ -5,8 +5,8 @@
 #include "method/svm/plan.h"
 
 /* Sets a twin for the plan's machines, which the caller releases; or NULL, if they do better on
- * single rows or on the whole matrix. Each is trained for so many values. The choice depends neither
- * on the threads nor on the memory budget, so neither do the solutions. */
+ * single rows or on the whole matrix. Each is trained for so many values. The choice depends
+ * neither on the threads nor on the memory budget, so neither do the solutions. */
 mc_status mc_svm_choose_twin(const mc_svm_plan *plan, size_t values, mc_kernel *kernel,
                              mc_kernel **twin, mc_context *context);
 
