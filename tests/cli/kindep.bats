@@ -59,7 +59,7 @@ gaussian() {
     kindep x y | has $'^p_value\t0.001$'
     kindep x y --given digits | has $'^p_value\t0\\.[1-9]'
     cut -d, -f 3 table | sed 's/./&,/g; s/,$//' | kgram -qz -k gaussian >z
-    kindep x y --given z --memory 1000K 2>&1 | has 'given kernel is cut to rank .* by --memory'
+    kindep x y --given z --memory 1000K 2>&1 | has 'given kernel is cut to rank .* by --memory, so the p-value may be too small'
     kindep z z --given z 2>&1 | has 'degrees of freedom of 200'
 }
 

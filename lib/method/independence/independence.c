@@ -161,10 +161,11 @@ mc_test_result *mc_test_groups(mc_kernel *kernel, const mc_labels *groups,
     return mc_duplicate(&result, 1, sizeof result, context);
 }
 
-static void note_cut(const char *role, size_t rank, size_t most, const mc_context *context)
+static void note_cut(const char *role, size_t rank, size_t most, const char *consequence,
+                     const mc_context *context)
 {
-    mc_note(context, "the %s kernel is cut to rank %zu%s", role, rank,
-            rank < most ? " by --memory" : "");
+    mc_note(context, "the %s kernel is cut to rank %zu%s%s", role, rank,
+            rank < most ? " by --memory" : "", consequence);
 }
 
 static gsl_matrix *factor_of(mc_kernel *kernel, const char *role, mc_context *context)
@@ -173,7 +174,7 @@ static gsl_matrix *factor_of(mc_kernel *kernel, const char *role, mc_context *co
     const size_t rank = mc_min(TESTED_RANK, mc_affordable_rank(size, context));
     gsl_matrix *factor = mc_centered_factor(kernel, TESTED_TOLERANCE, rank, context);
     if (factor != NULL && factor->size1 == rank && rank + 1 < size)
-        note_cut(role, rank, TESTED_RANK, context);
+        note_cut(role, rank, TESTED_RANK, "", context);
     return factor;
 }
 
@@ -200,7 +201,7 @@ static mc_status test_conditional(mc_kernel *const kernels[3], mc_test_result *r
     mc_condition_clear(is_better ? &condition : &other);
     MC_TRY(mc_test_given(is_better ? &other : &condition, pair, &found, context));
     if (found.cut)
-        note_cut("given", rank, GIVEN_RANK, context);
+        note_cut("given", rank, GIVEN_RANK, ", so the p-value may be too small", context);
     if (found.is_weak)
         mc_note(context,
                 "the regressions leave about %.0f degrees of freedom of %zu, so the test is weak "
