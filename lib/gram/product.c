@@ -246,21 +246,15 @@ mc_status mc_gram_triangle(const mc_gram *gram, gsl_matrix *matrix, mc_context *
     return MC_OK;
 }
 
-static void center_rows(gsl_matrix *matrix)
-{
-    for (size_t i = 0; i < matrix->size1; i++)
-        mc_subtract_mean(mc_row(matrix, i), matrix->size2);
-}
-
 static mc_status multiply(pass job, const gsl_matrix *vectors, gsl_matrix *products,
                           mc_context *context)
 {
     gsl_matrix_memcpy(products, vectors);
     if (job.gram->centered)
-        center_rows(products);
+        mc_center_rows(products);
     MC_TRY(run_pass(&job, products, context));
     if (job.gram->centered)
-        center_rows(products);
+        mc_center_rows(products);
     return MC_OK;
 }
 

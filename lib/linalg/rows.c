@@ -75,6 +75,12 @@ void mc_subtract_mean(double *values, size_t count)
     mc_array_affine(values, count, 1, -mc_array_sum(values, count) / (double)count);
 }
 
+void mc_center_rows(gsl_matrix *rows)
+{
+    for (size_t i = 0; i < rows->size1; i++)
+        mc_subtract_mean(mc_row(rows, i), rows->size2);
+}
+
 void mc_project_out(gsl_matrix *rows, const gsl_matrix *basis, const gsl_matrix *overlaps)
 {
     if (rows->size1 == 0 || basis->size1 == 0)

@@ -30,6 +30,9 @@ bool mc_all_equal(const double *values, size_t stride, size_t count);
 /* Subtracts from each value the mean of all. */
 void mc_subtract_mean(double *values, size_t count);
 
+/* Does that to each row. */
+void mc_center_rows(gsl_matrix *rows);
+
 /* Subtracts X B'B from the rows X, which removes their components along B if that is orthonormal.
  * It leaves X B' in the top left corner of overlaps. Either may have no rows. */
 void mc_project_out(gsl_matrix *rows, const gsl_matrix *basis, const gsl_matrix *overlaps);

@@ -133,12 +133,6 @@ static void weigh_landmarks(const mc_eigenbasis *basis, gsl_matrix *weights)
                    weights);
 }
 
-static void center_rows(gsl_matrix *rows)
-{
-    for (size_t k = 0; k < rows->size1; k++)
-        mc_subtract_mean(mc_row(rows, k), rows->size2);
-}
-
 typedef struct {
     const mc_landmarks *landmarks;
     mc_index items;
@@ -173,7 +167,7 @@ static mc_status subtract_factor(const mc_eigenbasis *basis, gsl_matrix *weights
     const subtraction job = {&basis->landmarks, items, weights, rows};
     const mc_sweep sweep = {"regressing", items.count, weights->size2, subtract_band, &job};
     MC_TRY(mc_sweep_items(&sweep, NULL, context));
-    center_rows(rows);
+    mc_center_rows(rows);
     return MC_OK;
 }
 

@@ -69,8 +69,7 @@ static double *exact_means(const mc_kernel *kernel, mc_context *context)
 
 void mc_center_factor(mc_pivoted *pivoted)
 {
-    for (size_t k = 0; k < pivoted->factor->size1; k++)
-        mc_subtract_mean(mc_row(pivoted->factor, k), pivoted->factor->size2);
+    mc_center_rows(pivoted->factor);
     pivoted->trace = mc_sum_of_squares(pivoted->factor) + pivoted->residual;
 }
 

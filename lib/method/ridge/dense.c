@@ -162,8 +162,8 @@ static mc_status precondition(void *data, const gsl_matrix *vectors, gsl_matrix 
     const refinement *job = data;
     gsl_matrix_memcpy(products, vectors);
     MC_TRY(mc_tiled_solve(&job->factor, products, context));
-    for (size_t i = 0; job->matrix.gram->centered && i < products->size1; i++)
-        mc_subtract_mean(mc_row(products, i), products->size2);
+    if (job->matrix.gram->centered)
+        mc_center_rows(products);
     return MC_OK;
 }
 

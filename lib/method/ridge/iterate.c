@@ -73,8 +73,8 @@ static mc_status precondition(void *data, const gsl_matrix *vectors, gsl_matrix 
         MC_TRY(mc_tiled_solve(&core, job->coordinates, context));
         MC_TRY(mc_subtract_product(products, job->coordinates, factor, false, context));
     }
-    for (size_t i = 0; job->gram->centered && job->null == NULL && i < products->size1; i++)
-        mc_subtract_mean(mc_row(products, i), products->size2);
+    if (job->gram->centered && job->null == NULL)
+        mc_center_rows(products);
     constrain(job, products);
     return MC_OK;
 }
