@@ -168,7 +168,7 @@ START_TEST(double_precision_takes_over_where_single_fails)
     pose(&task, points, _i);
     decompose(&task, INFINITY);
     ck_assert_double_gt(checked_violation(&task), 0.1);
-    assert_ok(mc_smo_solve(&task.dual, context));
+    assert_ok(mc_smo_attempt(&task.dual, INFINITY, context));
     ck_assert_double_lt(checked_violation(&task), task.dual.tolerance);
 }
 

@@ -54,6 +54,15 @@ static inline bool mc_smo_is_free(const mc_smo_variable *variable)
     return (variable->lower < variable->value) & (variable->value < variable->upper);
 }
 
+/* The offset of a group without free variables: the middle of the range that its extreme gradients
+ * allow. At least one of them is finite. */
+static inline double mc_smo_middle(double highest, double lowest)
+{
+    if (isinf(highest) || isinf(lowest))
+        return isinf(highest) ? lowest : highest;
+    return highest / 2 + lowest / 2;
+}
+
 /* Sets each index's weight from the values. */
 void mc_smo_sum_weights(const mc_smo *problem, double *weights);
 

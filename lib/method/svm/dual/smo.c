@@ -223,9 +223,7 @@ static double group_offset(const mc_smo_set *set)
             mean += (set->gradient[t] - mean) / ++seen;
     if (seen > 0 || set->count == 0)
         return mean;
-    if (isinf(set->highest) || isinf(set->lowest))
-        return isinf(set->highest) ? set->lowest : set->highest;
-    return set->highest / 2 + set->lowest / 2;
+    return mc_smo_middle(set->highest, set->lowest);
 }
 
 mc_status mc_smo_check_rounding(const mc_smo *problem, mc_context *context)
@@ -297,11 +295,6 @@ mc_status mc_smo_attempt(mc_smo *problem, double allowance, mc_context *context)
                                      .at_upper = numbers + (4 * g + 2) * size,
                                      .at_lower = numbers + (4 * g + 3) * size};
     return solve(&state, context);
-}
-
-mc_status mc_smo_solve(mc_smo *problem, mc_context *context)
-{
-    return mc_smo_attempt(problem, INFINITY, context);
 }
 
 double mc_smo_resolution(const mc_smo *problem)

@@ -5,11 +5,9 @@
 
 #include "method/svm/dual/problem.h"
 
-/* Fails if it reaches a bound on its work, or if rounding swamps its sums. */
-mc_status mc_smo_solve(mc_smo *problem, mc_context *context);
-
-/* The same within a finite allowance of work. There, or at the bound, it does not fail but stops
- * with a violation above the tolerance. */
+/* Fails if rounding swamps its sums, or if the allowance of work is infinite and it reaches its own
+ * bound. With a finite one it stops there, or at the bound, with a violation above the tolerance.
+ */
 mc_status mc_smo_attempt(mc_smo *problem, double allowance, mc_context *context);
 
 /* Fails if the rounding error of one term of Kw outweighs both the targets and the tolerance. */

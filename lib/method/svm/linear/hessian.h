@@ -13,7 +13,6 @@ typedef struct {
     size_t removed;           /* how many terms were subtracted since the sum was last 0 */
 } mc_hessian;
 
-#define MC_AUTO_HESSIAN MC_CLEANUP(mc_hessian_clear)
 void mc_hessian_clear(mc_hessian *hessian);
 
 double mc_hessian_bytes(size_t width);

@@ -173,9 +173,7 @@ static double intercept_of(const mc_linear_problem *problem, size_t group, extre
             mean += (problem->gradients[v] - mean) / ++seen;
     if (seen > 0 || (isinf(range.highest) && isinf(range.lowest)))
         return mean;
-    if (isinf(range.highest) || isinf(range.lowest))
-        return isinf(range.highest) ? range.lowest : range.highest;
-    return range.highest / 2 + range.lowest / 2;
+    return mc_smo_middle(range.highest, range.lowest);
 }
 
 /* From the products of the centred items. */

@@ -4,7 +4,7 @@
 
 #include "method/svm/dual/smo.h"
 
-/* As mc_smo_attempt, or with an infinite allowance as mc_smo_solve. An attempt that falls short
+/* As mc_smo_attempt. An attempt that falls short
  * leaves feasible values, but perhaps no results. */
 mc_status mc_dual_solve(mc_smo *dual, double allowance, mc_context *context);
 
