@@ -64,6 +64,23 @@ typedef struct {
     size_t width; /* every index is below it */
 } mc_sparse_rows;
 
+/* The non-zeros of one row or of one column, which are borrowed. The indices increase. */
+typedef struct {
+    const uint32_t *indices;
+    const double *values;
+    size_t count;
+} mc_sparse_vector;
+
+/* It is empty if there are no sparse rows. */
+static inline mc_sparse_vector mc_sparse_row(const mc_sparse_rows *rows, size_t row)
+{
+    if (rows->starts == NULL)
+        return (mc_sparse_vector){0};
+    const size_t start = rows->starts[row];
+    return (mc_sparse_vector){rows->indices + start, rows->values + start,
+                              rows->starts[row + 1] - start};
+}
+
 void mc_sparse_rows_clear(mc_sparse_rows *sparse);
 
 /* Neighbouring columns of sparse rows that are all read. */

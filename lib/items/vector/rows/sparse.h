@@ -5,23 +5,6 @@
 #include "io/table/table.h"
 #include "kernel/core/kernel.h"
 
-/* The non-zeros of one row or of one column, which are borrowed. The indices increase. */
-typedef struct {
-    const uint32_t *indices;
-    const double *values;
-    size_t count;
-} mc_sparse_vector;
-
-/* It is empty if there are no sparse rows. */
-static inline mc_sparse_vector mc_sparse_row(const mc_sparse_rows *rows, size_t row)
-{
-    if (rows->starts == NULL)
-        return (mc_sparse_vector){0};
-    const size_t start = rows->starts[row];
-    return (mc_sparse_vector){rows->indices + start, rows->values + start,
-                              rows->starts[row + 1] - start};
-}
-
 /* How many of some increasing indices are below the given one. */
 static inline size_t mc_count_below(const uint32_t *indices, size_t count, size_t index)
 {

@@ -66,8 +66,8 @@ double mc_linear_combine(const mc_linear_rows *rows, mc_index items, const doubl
 
 static void prefetch(const void *start, size_t bytes)
 {
-    enum { LINE = 64, MOST_BYTES = 16 * LINE };
-    for (size_t at = 0; at < mc_min(bytes, MOST_BYTES); at += LINE)
+    enum { MOST_BYTES = 16 * MC_CACHE_LINE };
+    for (size_t at = 0; at < mc_min(bytes, MOST_BYTES); at += MC_CACHE_LINE)
         __builtin_prefetch((const char *)start + at);
 }
 

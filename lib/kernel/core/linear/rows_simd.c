@@ -2,19 +2,9 @@
 #include "base/lanes.h"
 #include "kernel/core/linear/rows.h"
 
-typedef struct {
-    const uint32_t *indices;
-    const double *values;
-    size_t count;
-} sparse_part;
-
-MC_INLINE sparse_part sparse_part_of(const mc_sparse_rows *sparse, size_t row)
+MC_INLINE mc_sparse_vector sparse_part_of(const mc_sparse_rows *sparse, size_t row)
 {
-    if (sparse->starts == NULL)
-        return (sparse_part){0};
-    const size_t start = sparse->starts[row];
-    sparse_part part = {sparse->indices + start, sparse->values + start,
-                        sparse->starts[row + 1] - start};
+    mc_sparse_vector part = mc_sparse_row(sparse, row);
     while (part.count > 0 && part.indices[part.count - 1] >= sparse->width)
         part.count--;
     return part;
@@ -46,7 +36,7 @@ MC_INLINE double dense_dot(const mc_linear_rows *rows, mc_linear_item item, cons
     return mc_sum_lanes(sums[0] + sums[1]) + rest;
 }
 
-MC_INLINE double sparse_dot(sparse_part x, const double *vector)
+MC_INLINE double sparse_dot(mc_sparse_vector x, const double *vector)
 {
     double even = 0, odd = 0;
     size_t k = 0;
@@ -95,7 +85,7 @@ void MC_SIMD(mc_linear_add)(const mc_linear_rows *rows, size_t item, double weig
         dense_add(rows, x, weight, vector);
     vector += rows->dense.size2;
     weight *= x.factor;
-    const sparse_part part = sparse_part_of(&rows->sparse, x.row);
+    const mc_sparse_vector part = sparse_part_of(&rows->sparse, x.row);
     for (size_t k = 0; k < part.count; k++)
         vector[part.indices[k]] += weight * part.values[k];
     vector += rows->sparse.width;
@@ -113,7 +103,7 @@ double MC_SIMD(mc_linear_square)(const mc_linear_rows *rows, size_t item)
         const double value = x.factor * mc_row(&rows->dense, x.row)[j] - rows->center[j];
         sum += value * value;
     }
-    const sparse_part part = sparse_part_of(&rows->sparse, x.row);
+    const mc_sparse_vector part = sparse_part_of(&rows->sparse, x.row);
 #pragma omp simd reduction(+ : sum)
     for (size_t k = 0; k < part.count; k++)
         sum += (x.factor * part.values[k]) * (x.factor * part.values[k]);
