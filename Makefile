@@ -159,13 +159,14 @@ $(BUILD)/tests/unit/test_%: $(BUILD)/tests/unit/test_%.o $(TEST_OBJECTS) $(BUILD
 $(BUILD)/tests/unit/test_%.emulated: $(BUILD)/tests/unit/test_%.o $(TEST_OBJECTS) \
 	$(SIMD:=.emulated.o) $(BUILD)/lib/base/simd.emulated.o $(BUILD)/libmercer.a
 	$(link_test)
-$(BUILD)/tests/unit/test_fuzz: $(BUILD)/tests/fuzz/targets.o
+FUZZ_TARGETS := $(patsubst %.c,$(BUILD)/%.o,$(filter-out %/main.c,$(wildcard tests/fuzz/*.c)))
+$(BUILD)/tests/unit/test_fuzz: $(FUZZ_TARGETS)
 $(BUILD)/tests/unit/test_progress: $(BUILD)/cmd/cli/progress.o
 $(BUILD)/tests/unit/test_plot: $(filter $(BUILD)/cmd/plot/%,$(CLI_OBJECTS))
 $(BUILD)/tests/unit/test_matrix $(BUILD)/tests/unit/test_numerics: \
 	$(filter $(BUILD)/cmd/matrix/%,$(CLI_OBJECTS))
 
-$(BUILD)/fuzz: $(BUILD)/tests/fuzz/main.o $(BUILD)/tests/fuzz/targets.o $(BUILD)/libmercer.a
+$(BUILD)/fuzz: $(BUILD)/tests/fuzz/main.o $(FUZZ_TARGETS) $(BUILD)/libmercer.a
 	$(CC) $(CFLAGS) -fsanitize=fuzzer $^ $(LIBS) -o $@
 
 # A baseline or a trial is a plain program in one file, built as most programs are.

@@ -10,9 +10,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
     const char *name = getenv("FUZZ_TARGET");
-    for (size_t i = 0; name != NULL && i < FUZZ_TARGETS; i++)
-        if (strcmp(fuzz_targets[i].name, name) == 0) {
-            fuzz_run(&fuzz_targets[i], (mc_span){(const char *)bytes, size}, size);
+    for (size_t i = 0; name != NULL && fuzz_target_at(i) != NULL; i++)
+        if (strcmp(fuzz_target_at(i)->name, name) == 0) {
+            fuzz_run(fuzz_target_at(i), (mc_span){(const char *)bytes, size}, size);
             return 0;
         }
     abort();

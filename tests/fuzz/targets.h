@@ -11,8 +11,11 @@ typedef struct {
     bool (*run)(mc_span input, size_t choice, mc_context *context);
 } fuzz_target;
 
-enum { FUZZ_TARGETS = 11 };
-extern const fuzz_target fuzz_targets[FUZZ_TARGETS];
+/* Each list ends with a target that has no name. */
+extern const fuzz_target fuzz_tables[], fuzz_kernels[], fuzz_strings[], fuzz_trees[], fuzz_graphs[];
+
+/* A target of all those lists together, or NULL past the last. */
+const fuzz_target *fuzz_target_at(size_t index);
 
 /* Runs a target on one thread with a small budget. */
 bool fuzz_run(const fuzz_target *target, mc_span input, size_t choice);

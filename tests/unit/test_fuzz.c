@@ -9,7 +9,7 @@ enum { CHOICES = 24, MOST_BYTES = 4096 };
 
 START_TEST(seeds_keep_the_promises)
 {
-    const fuzz_target *target = &fuzz_targets[_i];
+    const fuzz_target *target = fuzz_target_at((size_t)_i);
     char pattern[64];
     snprintf(pattern, sizeof pattern, "tests/fuzz/seeds/%s/*", target->name);
     glob_t seeds;
@@ -32,5 +32,8 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, seeds_keep_the_promises, 0, FUZZ_TARGETS);
+    int count = 0;
+    while (fuzz_target_at((size_t)count) != NULL)
+        count++;
+    tcase_add_loop_test(tests, seeds_keep_the_promises, 0, count);
 }
