@@ -10,9 +10,9 @@ static const char AFTER_CAUSE[] = "; ", ALTERNATIVE[] = ", or ";
 static bool is_command(mc_span word)
 {
     static const char *const commands[] = {
-        "iconv",    "kcausal", "kcca",    "kcenter", "kcheck",  "kcompose", "kfda",
-        "kgram",    "kgraph",  "kindep",  "kinfo",   "kmatrix", "kpca",     "kplot",
-        "kpredict", "kridge",  "kstring", "ksvm",    "ktree",   "ktune",    "ulimit"};
+        "iconv",    "kcausal", "kcca",    "kcenter", "kcheck", "kcluster", "knear", "kcompose",
+        "kfda",     "kgram",   "kgraph",  "kindep",  "kinfo",  "kmatrix",  "kpca",  "kplot",
+        "kpredict", "kridge",  "kstring", "ksvm",    "ktree",  "ktune",    "ulimit"};
     for (size_t i = 0; i < MC_COUNT(commands); i++)
         if (mc_span_is(word, commands[i]))
             return true;

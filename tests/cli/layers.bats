@@ -5,13 +5,14 @@ load common
 # A folder may use itself, its subfolders and the folders before it.
 FOLDERS='
 lib/base lib/linalg
-lib/io/stream lib/io/text lib/io/npy lib/io/saved lib/io/csv lib/io/arff lib/io/mtx
+lib/io/stream lib/io/text lib/io/npy lib/io/saved lib/io/csv lib/io/arff lib/io/mtx lib/io/fps
 lib/io/table lib/io/labels lib/io/write
 lib/kernel/core lib/kernel/stored lib/kernel/nodes lib/kernel/expression
 lib/items/common lib/items/counts lib/items/vector lib/items/string lib/items/tree lib/items/graph
 lib/gram lib/lowrank lib/model lib/metrics lib/tune lib/validate
 lib/method/pca lib/method/ridge lib/method/svm lib/method/fisher lib/method/cca
 lib/method/independence lib/method/causal lib/method/align lib/method/check
+lib/method/near lib/method/cluster
 lib/catalog cmd/cli cmd/info cmd/matrix cmd/plot cmd/predict'
 
 # Prints "USER USED" for each pair of sources where one needs a symbol of the other. Those in the

@@ -61,14 +61,14 @@ static bool repeats_fastq_title(const head *text)
 }
 
 static const char as_fasta[] = "convert it to FASTA for kstring --fasta";
-static const char as_brackets[] = "convert its trees to Penn brackets for ktree";
+static const char as_sdf[] = "convert it to SDF, as Open Babel does, for kgraph --from sdf";
 static const char as_lines[] = "write each graph as a line such as 1:C-2:O for kgraph";
 static const char as_graph6[] =
     "convert it to graph6, as nauty's copyg does, for kgraph --from graph6";
 
 static const mc_known_format graph6 = {"graph6", "kgraph --from graph6 reads it"},
                              sparse6 = {"sparse6", as_graph6}, digraph6 = {"digraph6", as_graph6},
-                             smiles = {"SMILES", as_lines};
+                             smiles = {"SMILES", as_sdf};
 
 /* The first signature that matches wins. The patterns are for fnmatch. */
 static const struct signature {
@@ -79,8 +79,8 @@ static const struct signature {
 } signatures[] = {
     {{"SAM", as_fasta}, "@[HSRPC][DQGO]\t*"},
     {{"SAM", as_fasta}, "*\t[0-9]*\t*\t[0-9]*\t[0-9]*\t*[0-9][MS]\t*\t*\t*"},
-    {{"FASTQ", as_fasta}, "@*", "+"},
-    {{"FASTQ", as_fasta}, "@[! ]*", .test = repeats_fastq_title},
+    {{"FASTQ", "kstring --fastq reads its records"}, "@*", "+"},
+    {{"FASTQ", "kstring --fastq reads its records"}, "@[! ]*", .test = repeats_fastq_title},
     {{"GenBank", as_fasta}, "LOCUS  *"},
     {{"GenBank", as_fasta}, "LOCUS *", "ORIGIN*"},
     {{"EMBL or UniProt", as_fasta}, "ID   *"},
@@ -96,8 +96,10 @@ static const struct signature {
     {{"NEXUS", "save its trees as Newick, or its sequences as FASTA"}, "#[Nn][Ee][Xx][Uu][Ss]*"},
     {{"phyloXML", "save its trees as Newick"}, "<*", "*<phyloxml*"},
     {{"NeXML", "save its trees as Newick"}, "<*", "*<*nexml*"},
-    {{"CoNLL-U", as_brackets}, "#*", "# sent_id = *"},
-    {{"CoNLL-U", as_brackets}, "[#1]*", "1\t*\t*\t*\t*\t*\t[0-9]*\t[a-zA-Z]*\t[_0-9]*\t*"},
+    {{"CoNLL-U", "ktree --from conllu reads it"}, "#*", "# sent_id = *"},
+    {{"CoNLL-U", "ktree --from conllu reads it"},
+     "[#1]*",
+     "1\t*\t*\t*\t*\t*\t[0-9]*\t[a-zA-Z]*\t[_0-9]*\t*"},
     {{"GraphML", as_lines}, "<*", "*<graphml*"},
     {{"GEXF", as_lines}, "<*", "*<gexf*"},
     {{"GML", as_lines}, "*", "graph \\["},
@@ -107,8 +109,9 @@ static const struct signature {
     {{"DOT", as_lines}, "[/#dgs]*", "graph*{*"},
     {{"DOT", as_lines}, "[/#dgs]*", "strict *graph*{*"},
     {{"DOT", as_lines}, "*graph*", "{"},
-    {{"SDF or a molfile", as_lines}, "*", "[0-9]*[0-9] V[23]000"},
-    {{"MOL2", as_lines}, "[#@]*", "@<TRIPOS>*"},
+    {{"SDF or a molfile", "kgraph --from sdf reads it"}, "*", "[0-9]*[0-9] V[23]000"},
+    {{"FPS", "kgram --from fps reads it"}, "#FPS1"},
+    {{"MOL2", as_sdf}, "[#@]*", "@<TRIPOS>*"},
     {{"Pajek", as_lines}, "[*%]*", "\\*[Vv]ertices *"},
     {{"DIMACS", as_lines}, "[cp]*", "p edge [0-9]*"},
     {{"graph6", "kgraph --from graph6 reads it"}, ">>graph6<<*"},
