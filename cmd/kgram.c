@@ -5,11 +5,19 @@
 
 #include <string.h>
 
-typedef enum { FROM_ANY, FROM_TABLE, FROM_LIBSVM, FROM_MATRIX_MARKET, FROM_ARFF } input_format;
+typedef enum {
+    FROM_ANY,
+    FROM_TABLE,
+    FROM_LIBSVM,
+    FROM_MATRIX_MARKET,
+    FROM_ARFF,
+    FROM_FPS
+} input_format;
 
 static const mc_syntax syntaxes[] = {[FROM_TABLE] = MC_SYNTAX_DELIMITED,
                                      [FROM_MATRIX_MARKET] = MC_SYNTAX_MATRIX_MARKET,
-                                     [FROM_ARFF] = MC_SYNTAX_ARFF};
+                                     [FROM_ARFF] = MC_SYNTAX_ARFF,
+                                     [FROM_FPS] = MC_SYNTAX_FPS};
 
 static mc_vector_options given;
 static input_format from;
@@ -34,7 +42,7 @@ static const cli_option options[] = {
      .generation = 3},
     {'S', "standardize", NULL, cli_flag, &given.standardize, "give each column mean 0, variance 1"},
     {0, "missing", "mean|zero", cli_word_1, &given.missing, "fill gaps"},
-    {0, "from", "csv|libsvm|mtx|arff", cli_word_1, &from, "the input's format"},
+    {0, "from", "csv|libsvm|mtx|arff|fps", cli_word_1, &from, "the input's format"},
     {0, "single", NULL, cli_flag, &single, "compute in single precision; npy is float32",
      .generation = 3},
     {0},

@@ -65,12 +65,13 @@ typedef struct {
 /* Whether the first row of an input names its columns. */
 typedef enum { MC_HEADER_GUESS, MC_HEADER_PRESENT, MC_HEADER_ABSENT } mc_header;
 
-/* The syntax of a table. MC_SYNTAX_DELIMITED is any table but the two before it. */
+/* The syntax of a table. MC_SYNTAX_DELIMITED is any table but those of the other values. */
 typedef enum {
     MC_SYNTAX_ANY,
     MC_SYNTAX_ARFF,
     MC_SYNTAX_MATRIX_MARKET,
-    MC_SYNTAX_DELIMITED
+    MC_SYNTAX_DELIMITED,
+    MC_SYNTAX_FPS
 } mc_syntax;
 
 typedef enum { MC_CSV, MC_TSV, MC_TABLE, MC_NPY, MC_LIBSVM, MC_LAZY } mc_form;

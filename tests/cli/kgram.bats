@@ -100,5 +100,5 @@ load common
 
 @test "the list names every kernel with its defaults" {
     kgram --list | grep -A 1 '^poly' | has '--degree 2'
-    [[ $(kgram --list | grep -c '^[a-z]') -eq 21 ]]
+    [[ $(kgram --list | grep -c '^[a-z]') -eq 22 ]]
 }

@@ -14,6 +14,8 @@ make_inputs() {
     printf '%s\n' id,day,kind,x,y 1,2024-01-05,p,1.5,1 2,,q,0,2.5 3,2024-03-01,p,,3 4,2024-04-05,,4,7 >mixed.csv
     printf '%s\n' '=sum,b' 1,2 >formula.csv
     printf '%s\n' '+1 1:0.5 3:2' '-1 2:1' '+1 1:1 2:1 3:1' >sparse.txt
+    awk 'BEGIN { print "#FPS1\n#num_bits=20\n#type=Made/1"
+                 for (i = 0; i < 70; i++) printf "%04x0%x\tm %d\tc%d\n", i * 911, i % 16, i, i % 2 }' >bits.fps
     printf '%s\n' 2,1,0,0 1,2,0,0 0,0,1,0 0,0,0,1 >form.csv
     printf '%s\n' 1,2,0 2,1,0 0,0,1 >indefinite.csv
     printf '%s\n' 3 1 2 >places.txt

@@ -66,7 +66,7 @@ static bool read_cells(mc_span input, size_t choice, mc_context *context)
     static const char *const categorical[] = {NULL, "text", "1,text"};
     MC_AUTO_SOURCE mc_source *source = open_input(input, context);
     MC_AUTO_METADATA mc_metadata metadata = {.skips_unlabelled = true};
-    mc_table_options options = {.sparse = true, .offers_categories = true};
+    mc_table_options options = {.sparse = true, .fingerprints = true, .offers_categories = true};
     options.categorical = PICK(choice, categorical);
     options.allow_missing = pick(&choice, 2);
     metadata.columns[MC_TARGET_CELLS].where = PICK(choice, targets);
@@ -109,6 +109,19 @@ static bool run_declared(mc_span input, size_t choice, mc_context *context)
     return (pick(&choice, 2) == 0 ? run_table : read_cells)(input, choice, context);
 }
 
+/* Without its header, FPS is read only if it is named. */
+static bool run_fps(mc_span input, size_t choice, mc_context *context)
+{
+    static const char *const kernels[] = {"tanimoto", "linear", "gaussian", "spline"};
+    if (pick(&choice, 2) == 0)
+        return read_cells(input, choice, context);
+    MC_AUTO_SOURCE mc_source *source = open_input(input, context);
+    mc_vector_options options = {{PICK(choice, kernels)}};
+    options.standardize = pick(&choice, 2);
+    const mc_vector_input reading = {sizeof reading, MC_SYNTAX_FPS};
+    return use_items(mc_vector_read_as(source, &options, &reading, context), input, context);
+}
+
 static bool run_npy(mc_span input, size_t choice, mc_context *context)
 {
     MC_AUTO_SOURCE mc_source *source = open_input(input, context);
@@ -119,6 +132,11 @@ static bool run_npy(mc_span input, size_t choice, mc_context *context)
 }
 
 const fuzz_target fuzz_tables[] = {
-    {"table", run_table},   {"npy", run_npy},      {"cells", run_cells},
-    {"arff", run_declared}, {"mtx", run_declared}, {0},
+    {"table", run_table},
+    {"npy", run_npy},
+    {"cells", run_cells},
+    {"arff", run_declared},
+    {"mtx", run_declared},
+    {"fps", run_fps},
+    {0},
 };

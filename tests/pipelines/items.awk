@@ -66,6 +66,7 @@ BEGIN {
         put("csv", "item" item "," a "," b "," c "," d)
         put("gaps", a ";" (item > 2 && random(5) == 0 ? "NA" : b) ";" c)
         put("svm", class " 1:" a " " (2 + random(3)) ":" b " 5:" d)
+        put("fps", sprintf("%02x%04x\titem%d", 2 ^ class, int(1000 * c) * 7919 % 65536, item))
         put("weights", 0.5 + d)
         put("fasta", ">item" item "\n" dna(9) "\n" dna(7))
         tree(3)

@@ -114,6 +114,8 @@ double reference_vector_kernel(const char *name, const reference_parameters *giv
         return tanh(given->gamma * product + given->offset);
     if (strcmp(name, "cosine") == 0)
         return product / sqrt(dot(x, x, size) * dot(z, z, size));
+    if (strcmp(name, "tanimoto") == 0)
+        return product == 0 ? 0 : product / (dot(x, x, size) + dot(z, z, size) - product);
     if (strcmp(name, "adaptive") == 0)
         return exp(-r * r /
                    (neighbor_distance(given, x, size) * neighbor_distance(given, z, size)));

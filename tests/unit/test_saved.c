@@ -102,6 +102,8 @@ enum {
     SPARSE,
     SCALED_SPARSE,
     NEW_SPARSE,
+    BITS,
+    NEW_BITS,
     SEVERAL_TARGETS,
     ITEM_WEIGHTS,
     RIDGE_SUPPORT,
@@ -142,6 +144,7 @@ static void meet_additions_of_kernel(mc_source *source)
     added[IDS] |= kernel->items->id_column != NULL;
     added[bound ? NEW_CATEGORIES : CATEGORIES] |= set->rows.categories > 0;
     added[bound ? NEW_SPARSE : SPARSE] |= mc_is_sparse(&set->rows);
+    added[bound ? NEW_BITS : BITS] |= mc_has_bits(&set->rows);
     added[NEW_AUTO] |= bound && mc_vector_kind_of(kernel)->automatic;
     added[SCALED_SPARSE] |= set->scaled_count > 0;
 }

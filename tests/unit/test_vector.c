@@ -41,6 +41,7 @@ static const mc_choice choices[] = {
     {"bessel", {{"gamma", 3}, {"order", 1}, {"degree", 2}}},
     {"bessel", {{"gamma", 3}, {"order", 2.5}, {"degree", 1}}},
     {"spline"},
+    {"tanimoto"},
     {"auto"},
 };
 
@@ -252,6 +253,9 @@ START_TEST(special_functions_hold_at_their_edges)
         {{"rational", {{"sigma", 1e-300}}}, "0\n1e100\n", 0},
         {{"log", {{"degree", 2}}}, "0\n1e150\n", -300 * M_LN10},
         {{"sigmoid"}, "-1e200\n1e200\n", -1},
+        {{"tanimoto"}, "1e200\n2e200\n", 2.0 / 3},
+        {{"tanimoto"}, "1e-200\n-2e-200\n1\n", -2.0 / 7},
+        {{"tanimoto"}, "0\n0\n2\n", 0},
     };
     for (size_t i = 0; i < MC_COUNT(edges); i++) {
         MC_AUTO_KERNEL mc_kernel *kernel =

@@ -1,8 +1,9 @@
-/* Sparse rows and categories against the same rows written out in full. */
+/* Sparse rows, categories and fingerprints against the same rows written out in full. */
 /* Runs on every SIMD path. */
 #include "items/vector/describe.h"
 #include "items/vector/vector.h"
 #include "kernel/core/parameters.h"
+#include "reference/vector.h"
 #include "unit/support.h"
 
 #include <gsl/gsl_blas.h>
@@ -157,8 +158,8 @@ END_TEST
 /* The training rows are dense, and then sparse. */
 START_TEST(new_sparse_rows_may_be_much_wider)
 {
-    static const char *const names[] = {"cosine",       "gaussian", "laplacian1",
-                                        "intersection", "chi2",     "spline"};
+    static const char *const names[] = {"cosine", "gaussian", "laplacian1", "intersection",
+                                        "chi2",   "spline",   "tanimoto"};
     const mc_vector_options options = {{names[_i / 2]}};
     MC_AUTO_MATRIX gsl_matrix *rows = sparse_matrix(ROWS, _i % 2 == 0 ? 12 : WIDTH, 0);
     MC_AUTO_MATRIX gsl_matrix *new_rows = sparse_matrix(NEW_ROWS, 500, 0);
@@ -176,17 +177,15 @@ START_TEST(new_sparse_rows_may_be_much_wider)
 }
 END_TEST
 
-/* Tiles of these shapes index either side, by the index of the whole set or by one of their own. */
-START_TEST(every_shape_of_sparse_tile_has_the_same_bits)
+enum { MANY = 700 };
+
+/* Tiles of these shapes index either side of sparse rows, by the index of the whole set or by one
+ * of their own. They count bits pair by pair, or in slices. */
+static void assert_tiles_equal(mc_kernel *kernel, const gsl_matrix *whole)
 {
-    enum { MANY = 700 };
-    static const char *const names[] = {"linear", "gaussian", "laplacian1", "intersection", "chi2"};
-    MC_AUTO_MATRIX gsl_matrix *rows = sparse_matrix(MANY, 60, 0);
-    MC_AUTO_KERNEL mc_kernel *kernel = sparse_kernel(rows, (mc_vector_options){{names[_i]}});
-    ck_assert(mc_is_sparse(&mc_set_of(kernel)->rows));
-    MC_AUTO_MATRIX gsl_matrix *whole = mc_kernel_matrix(kernel, context);
-    MC_AUTO size_t *most = mc_random_sample(MANY, 500, context);
-    const mc_index sides[] = {mc_range(2, 1), mc_range(301, 390), mc_list(most, 500),
+    assert_ok(mc_kernel_prepare(kernel, context));
+    MC_AUTO size_t *most = mc_random_sample(MANY, 531, context);
+    const mc_index sides[] = {mc_range(2, 1), mc_range(301, 390), mc_list(most, 531),
                               mc_list((size_t[]){699, 1, 350, 1}, 4)};
     for (size_t a = 0; a < MC_COUNT(sides); a++)
         for (size_t b = 0; b < MC_COUNT(sides); b++) {
@@ -200,6 +199,118 @@ START_TEST(every_shape_of_sparse_tile_has_the_same_bits)
                         mc_row(tile, i)[j] != mc_row(whole, mc_at(sides[a], i))[mc_at(sides[b], j)];
             ck_assert_uint_eq(differing, 0);
         }
+}
+
+START_TEST(every_shape_of_sparse_tile_has_the_same_bits)
+{
+    static const char *const names[] = {"linear", "gaussian", "laplacian1", "intersection", "chi2"};
+    MC_AUTO_MATRIX gsl_matrix *rows = sparse_matrix(MANY, 60, 0);
+    MC_AUTO_KERNEL mc_kernel *kernel = sparse_kernel(rows, (mc_vector_options){{names[_i]}});
+    ck_assert(mc_is_sparse(&mc_set_of(kernel)->rows));
+    MC_AUTO_MATRIX gsl_matrix *whole = mc_kernel_matrix(kernel, context);
+    assert_tiles_equal(kernel, whole);
+}
+END_TEST
+
+/* Row 1 is all zeros and row 2 all ones. The others have every density between. */
+static gsl_matrix *binary_matrix(size_t rows, size_t width)
+{
+    gsl_matrix *matrix = random_matrix(rows, width, 0, 1);
+    for (size_t i = 0; i < rows; i++) {
+        const double density = i == 1 || i == 2 ? (double)i - 1 : gsl_rng_uniform(generator);
+        for (size_t j = 0; j < width; j++)
+            mc_row(matrix, i)[j] = mc_row(matrix, i)[j] < density;
+    }
+    return matrix;
+}
+
+static mc_source *fps_source(const gsl_matrix *matrix)
+{
+    MC_AUTO char *text = NULL;
+    size_t size;
+    FILE *stream = open_memstream(&text, &size);
+    fprintf(stream, "#FPS1\n#num_bits=%zu\n", matrix->size2);
+    for (size_t i = 0; i < matrix->size1; i++) {
+        for (size_t first = 0; first < matrix->size2; first += 8) {
+            unsigned byte = 0;
+            for (size_t j = first; j < mc_min(first + 8, matrix->size2); j++)
+                byte |= (unsigned)mc_row(matrix, i)[j] << j % 8;
+            fprintf(stream, "%02x", byte);
+        }
+        fprintf(stream, "\tm%zu\n", i);
+    }
+    fclose(stream);
+    return source_of(text);
+}
+
+static mc_kernel *fps_kernel(const gsl_matrix *matrix, const mc_vector_options *options)
+{
+    MC_AUTO_SOURCE mc_source *source = fps_source(matrix);
+    mc_kernel *kernel = mc_vector_read(source, options, context);
+    assert_made(kernel);
+    return kernel;
+}
+
+START_TEST(fingerprints_give_the_dense_kernel)
+{
+    enum { BITS = 70 };
+    MC_AUTO_MATRIX gsl_matrix *bilinear = NULL;
+    mc_vector_options options = options_of(_i / 2, BITS, &bilinear);
+    options.standardize = _i % 2 == 1 && takes_negatives(_i / 2);
+    MC_AUTO_MATRIX gsl_matrix *rows = binary_matrix(ROWS, BITS);
+    MC_AUTO_MATRIX gsl_matrix *new_rows = binary_matrix(NEW_ROWS, BITS);
+    MC_AUTO_KERNEL mc_kernel *kernel = fps_kernel(rows, &options);
+    MC_AUTO_KERNEL mc_kernel *dense = mc_vector_kernel(rows, &options, context);
+    assert_same_kernel(kernel, dense);
+    MC_AUTO_KERNEL mc_kernel *bound = bind_to(kernel, fps_source(new_rows));
+    MC_AUTO_KERNEL mc_kernel *expected =
+        bind_to(dense, mc_source_of_matrix("new", new_rows, context));
+    assert_same_kernel(bound, expected);
+}
+END_TEST
+
+/* The widths leave part of a byte, of a word, and of a register of words. The widest has counts
+ * that need every digit of a slice, and the last is too wide for slices. The counts are exact, and
+ * so each entry is. */
+START_TEST(counted_bits_equal_the_definition)
+{
+    static const size_t sizes[][2] = {{70, 1},    {131, 64},   {67, 65},
+                                      {70, 1021}, {65, 65472}, {65, 65473}};
+    static const mc_choice choices[] = {
+        {"tanimoto"}, {"linear"}, {"laplacian1", {{"gamma", 1e-4}}}};
+    const size_t count = sizes[_i][0], width = sizes[_i][1], checked = width > 2000 ? 4 : count;
+    MC_AUTO_MATRIX gsl_matrix *rows = binary_matrix(count, width);
+    for (size_t c = 0; c < (checked == count ? MC_COUNT(choices) : 1); c++) {
+        MC_AUTO_KERNEL mc_kernel *kernel = fps_kernel(rows, &(mc_vector_options){choices[c]});
+        ck_assert(mc_has_bits(&mc_set_of(kernel)->rows));
+        assert_ok(mc_kernel_prepare(kernel, context));
+        MC_AUTO_MATRIX gsl_matrix *tile = mc_matrix_new(count, count, context);
+        assert_ok(mc_kernel_fill(kernel, mc_range(0, count), mc_range(0, count), tile, context));
+        MC_AUTO_MATRIX gsl_matrix *expected = mc_matrix_new(checked, checked, context);
+        for (size_t i = 0; i < checked; i++)
+            for (size_t j = 0; j < checked; j++)
+                mc_row(expected, i)[j] =
+                    reference_vector_kernel(choices[c].name, &(reference_parameters){.gamma = 1e-4},
+                                            mc_row(rows, i), mc_row(rows, j), width);
+        const gsl_matrix corner = mc_part(tile, 0, 0, checked, checked);
+        assert_close(&corner, expected, c < 2 ? 0 : 1e-14);
+    }
+}
+END_TEST
+
+/* A table of 0 and 1 is packed too, unless it has one other value. */
+START_TEST(every_shape_of_tile_of_bits_has_the_same_bits)
+{
+    const mc_vector_options options = {{"tanimoto"}};
+    MC_AUTO_MATRIX gsl_matrix *rows = binary_matrix(MANY + 1, 166);
+    const gsl_matrix binary = mc_part(rows, 0, 0, MANY, rows->size2);
+    *mc_row(rows, MANY) = 2;
+    MC_AUTO_KERNEL mc_kernel *unpacked = mc_vector_kernel(rows, &options, context);
+    MC_AUTO_MATRIX gsl_matrix *whole = mc_kernel_matrix(unpacked, context);
+    MC_AUTO_KERNEL mc_kernel *kernel =
+        _i == 0 ? fps_kernel(&binary, &options) : mc_vector_kernel(&binary, &options, context);
+    ck_assert(mc_packed_rows(kernel)->rows.width > 0 && mc_packed_rows(unpacked)->rows.width == 0);
+    assert_tiles_equal(kernel, whole);
 }
 END_TEST
 
@@ -266,10 +377,15 @@ END_TEST
 START_TEST(weights_are_combinations_of_the_features)
 {
     static const mc_choice choices[] = {{"linear"}, {"linear", {{"offset", 2}}}, {"poly"}};
-    const mc_vector_options options = {choices[_i / 2]};
-    MC_AUTO_MATRIX gsl_matrix *rows = _i % 2 == 0 ? sparse_matrix(ROWS, 60, -1) : NULL;
-    MC_AUTO_KERNEL mc_kernel *kernel = rows != NULL
-                                           ? sparse_kernel(rows, options)
+    enum { SPARSE, BITS, CATEGORICAL, FORMS };
+    const mc_vector_options options = {choices[_i / FORMS]};
+    const int form = _i % FORMS;
+    MC_AUTO_MATRIX gsl_matrix *rows = form == SPARSE ? sparse_matrix(ROWS, 60, -1)
+                                      : form == BITS ? binary_matrix(ROWS, 11)
+                                                     : NULL;
+    MC_AUTO_KERNEL mc_kernel *kernel = form == SPARSE ? sparse_kernel(rows, options)
+                                       : form == BITS
+                                           ? fps_kernel(rows, &options)
                                            : categorical_kernel(ROWS, NUMERIC, &options, &rows);
     const mc_index items = mc_list((size_t[]){30, 4, 17}, 3);
     MC_AUTO_MATRIX gsl_matrix *coefficients = random_matrix(items.count, 2, -1, 1);
@@ -299,8 +415,11 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, sparse_rows_give_the_dense_kernel, 0, count_kernels());
     tcase_add_loop_test(tests, sparse_distances_keep_their_digits_far_from_the_origin, 0, 3);
-    tcase_add_loop_test(tests, new_sparse_rows_may_be_much_wider, 0, 12);
+    tcase_add_loop_test(tests, new_sparse_rows_may_be_much_wider, 0, 14);
     tcase_add_loop_test(tests, every_shape_of_sparse_tile_has_the_same_bits, 0, 5);
+    tcase_add_loop_test(tests, fingerprints_give_the_dense_kernel, 0, 2 * count_kernels());
+    tcase_add_loop_test(tests, counted_bits_equal_the_definition, 0, 6);
+    tcase_add_loop_test(tests, every_shape_of_tile_of_bits_has_the_same_bits, 0, 2);
     tcase_add_loop_test(tests, categories_give_the_one_hot_kernel, 0, count_kernels());
-    tcase_add_loop_test(tests, weights_are_combinations_of_the_features, 0, 6);
+    tcase_add_loop_test(tests, weights_are_combinations_of_the_features, 0, 9);
 }

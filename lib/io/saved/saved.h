@@ -53,7 +53,8 @@ void mc_put_interner(mc_encoder *encoder, const mc_interner *keys);
 void mc_put_array(mc_encoder *encoder, const void *array, size_t count, size_t size);
 /* Its shape and values; the matrix may be NULL. */
 void mc_put_matrix(mc_encoder *encoder, const gsl_matrix *matrix);
-/* The same for a large matrix of a kernel's, which an encoder that borrows need not copy. */
+/* The same two for large parts of a kernel, which an encoder that borrows need not copy. */
+void mc_lend_array(mc_encoder *encoder, const void *array, size_t count, size_t size);
 void mc_lend_matrix(mc_encoder *encoder, const gsl_matrix *matrix);
 
 /* Writes the container, unless a put has failed. */

@@ -65,16 +65,22 @@ void mc_put_matrix(mc_encoder *encoder, const gsl_matrix *matrix)
         mc_put_array(encoder, mc_row(matrix, i), matrix->size2, sizeof(double));
 }
 
+void mc_lend_array(mc_encoder *encoder, const void *array, size_t count, size_t size)
+{
+    if (encoder->borrows && encoder->loan_count < MC_MOST_LOANS)
+        encoder->loans[encoder->loan_count++] = (mc_loan){encoder->size, {array, count * size}};
+    else
+        mc_put_array(encoder, array, count, size);
+}
+
 void mc_lend_matrix(mc_encoder *encoder, const gsl_matrix *matrix)
 {
-    if (!encoder->borrows || encoder->loan_count == MC_MOST_LOANS || matrix->tda != matrix->size2) {
+    if (matrix->tda != matrix->size2) {
         mc_put_matrix(encoder, matrix);
         return;
     }
     put_shape(encoder, matrix);
-    encoder->loans[encoder->loan_count++] =
-        (mc_loan){encoder->size,
-                  {(const char *)matrix->data, matrix->size1 * matrix->size2 * sizeof(double)}};
+    mc_lend_array(encoder, matrix->data, matrix->size1 * matrix->size2, sizeof(double));
 }
 
 void mc_call_damaged(mc_decoder *decoder)

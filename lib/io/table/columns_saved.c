@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { LISTED = 1, EXTENDED = 2, DATED = 4, AUTOMATIC = 8 };
+enum { LISTED = 1, EXTENDED = 2, DATED = 4, AUTOMATIC = 8, FINGERPRINTS = 16 };
 
 void mc_columns_clear(mc_columns *columns)
 {
@@ -12,6 +12,7 @@ void mc_columns_clear(mc_columns *columns)
     free(columns->runs);
     free(columns->reserved);
     free(columns->dates);
+    free(columns->fingerprint_type);
     for (size_t i = 0; i < columns->category_count; i++)
         mc_interner_clear(&columns->categories[i].levels);
     free(columns->categories);
@@ -27,6 +28,11 @@ size_t mc_column_position(const mc_columns *columns, size_t index)
     while (run->index > index)
         run--;
     return run->first + index - run->index;
+}
+
+static char *copy_type(const char *type, mc_context *context)
+{
+    return mc_duplicate(type, strlen(type) + 1, 1, context);
 }
 
 static mc_status copy_categories(mc_columns *copy, const mc_columns *columns, mc_context *context)
@@ -61,8 +67,11 @@ mc_status mc_columns_copy(mc_columns *copy, const mc_columns *columns, mc_contex
         mc_duplicate(columns->reserved, mc_reserved_count(columns), sizeof(size_t), context);
     if (columns->dates != NULL)
         copy->dates = mc_duplicate(columns->dates, columns->count, sizeof *copy->dates, context);
+    if (columns->fingerprint_type != NULL)
+        copy->fingerprint_type = copy_type(columns->fingerprint_type, context);
     if ((copy->runs == NULL && copy->positions == NULL) || copy->reserved == NULL ||
-        (columns->dates != NULL && copy->dates == NULL))
+        (columns->dates != NULL && copy->dates == NULL) ||
+        (columns->fingerprint_type != NULL && copy->fingerprint_type == NULL))
         return MC_NO_MEMORY;
     MC_TRY(copy_categories(copy, columns, context));
     return mc_names_add_all(&copy->headings, &columns->headings, context);
@@ -71,7 +80,7 @@ mc_status mc_columns_copy(mc_columns *copy, const mc_columns *columns, mc_contex
 size_t mc_columns_version(const mc_columns *columns)
 {
     return columns->category_count + columns->run_count + mc_reserved_count(columns) > 0 ||
-                   columns->automatic
+                   columns->automatic || columns->fingerprint_type != NULL
                ? 2
                : MC_FIRST_VERSION;
 }
@@ -108,11 +117,14 @@ void mc_put_columns(mc_encoder *encoder, const mc_columns *columns)
     mc_put_size(encoder, columns->from_zero || columns->label_is_text);
     mc_put_size(encoder, (columns->listed ? LISTED : 0) | (extended ? EXTENDED : 0) |
                              (columns->dates != NULL ? DATED : 0) |
-                             (columns->automatic ? AUTOMATIC : 0));
+                             (columns->automatic ? AUTOMATIC : 0) |
+                             (columns->fingerprint_type != NULL ? FINGERPRINTS : 0));
     if (extended)
         put_extension(encoder, columns);
     for (size_t i = 0; columns->dates != NULL && i < count; i++)
         mc_put_size(encoder, columns->dates[i]);
+    if (columns->fingerprint_type != NULL)
+        mc_put_text(encoder, columns->fingerprint_type);
 }
 
 /* Reads the length of a list whose elements take two sizes or more, and allocates it as zeros. */
@@ -186,6 +198,16 @@ static void get_dates(mc_decoder *decoder, mc_columns *columns)
         columns->dates[i] = mc_get_size(decoder, 1) == 1;
 }
 
+static void get_fingerprint_type(mc_decoder *decoder, mc_columns *columns)
+{
+    const char *type = mc_get_text(decoder);
+    if (!mc_expect(decoder, columns->count == columns->file_width && columns->count <= MC_WIDEST &&
+                                columns->headings.count == 0 && columns->dates == NULL))
+        return;
+    if ((columns->fingerprint_type = copy_type(type, decoder->context)) == NULL)
+        decoder->status = MC_NO_MEMORY;
+}
+
 void mc_get_columns(mc_decoder *decoder, mc_columns *columns)
 {
     *columns = (mc_columns){.file_width = mc_get_size(decoder, MC_WIDEST_SPARSE)};
@@ -199,15 +221,18 @@ void mc_get_columns(mc_decoder *decoder, mc_columns *columns)
     mc_expect(decoder, columns->headings.count == 0 || columns->headings.count == width);
     columns->label = mc_get_size(decoder, width);
     columns->from_zero = columns->label_is_text = mc_get_size(decoder, 1) == 1;
-    const size_t flags = mc_get_size(decoder, decoder->version > MC_FIRST_VERSION
-                                                  ? LISTED | EXTENDED | DATED | AUTOMATIC
-                                                  : LISTED);
+    const size_t flags =
+        mc_get_size(decoder, decoder->version > MC_FIRST_VERSION
+                                 ? LISTED | EXTENDED | DATED | AUTOMATIC | FINGERPRINTS
+                                 : LISTED);
     columns->listed = (flags & LISTED) != 0;
     columns->automatic = (flags & AUTOMATIC) != 0;
     if (flags & EXTENDED)
         get_extension(decoder, columns);
     if (flags & DATED)
         get_dates(decoder, columns);
+    if (flags & FINGERPRINTS)
+        get_fingerprint_type(decoder, columns);
     mc_expect(decoder, columns->runs != NULL || width <= MC_WIDEST);
 }
 

@@ -14,6 +14,7 @@ void mc_rows_clear(mc_rows *rows)
 {
     free(rows->values);
     free(rows->codes);
+    free(rows->bits.words);
     mc_sparse_rows_clear(&rows->sparse);
     mc_names_clear(&rows->names);
     *rows = (mc_rows){0};
@@ -29,7 +30,8 @@ mc_status mc_rows_number_unnamed(mc_rows *rows, mc_context *context)
 
 static size_t row_bytes(const mc_rows *rows)
 {
-    return rows->columns * sizeof *rows->values + rows->categories * sizeof *rows->codes;
+    return rows->columns * sizeof *rows->values + rows->categories * sizeof *rows->codes +
+           mc_word_count(&rows->bits) * sizeof *rows->bits.words;
 }
 
 /* A corner of zeros or of one constant is symmetric too, but is no evidence of a square matrix. */
@@ -52,7 +54,7 @@ static mc_status require_memory(const mc_rows *rows, size_t count, bool square, 
     char what[MC_MESSAGE_SIZE];
     const bool data = rows->role == MC_DATA_TABLE;
     snprintf(what, sizeof what, "%s: a %s of %s%zu x %zu", rows->file, data ? "table" : "matrix",
-             square ? "" : "at least ", count, rows->columns + rows->categories);
+             square ? "" : "at least ", count, rows->columns + rows->categories + rows->bits.width);
     return mc_require_memory((double)count * (double)row_bytes(rows), what,
                              data ? "use fewer rows or columns, or raise --memory"
                                   : "make the kernel with -z, or raise --memory",
@@ -68,6 +70,12 @@ static mc_status resize(mc_rows *rows, size_t capacity, bool fresh, mc_context *
         if (codes == NULL)
             return mc_fail(context, MC_NO_MEMORY, "%s: out of memory", rows->file);
         rows->codes = codes;
+    }
+    if (rows->bits.width > 0) {
+        uint64_t *words = reallocarray(rows->bits.words, capacity, row_bytes(rows));
+        if (words == NULL)
+            return mc_fail(context, MC_NO_MEMORY, "%s: out of memory", rows->file);
+        rows->bits.words = words;
     }
     const size_t row_size = mc_max(rows->columns * sizeof(double), 1);
     double *values = fresh ? mc_allocate_raw(capacity, row_size, context)

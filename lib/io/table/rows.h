@@ -19,6 +19,7 @@ typedef struct {
     uint32_t *codes;
     mc_sparse_rows sparse; /* until mc_sparse_finish, with the indices that LIBSVM would write */
     size_t entries, entry_capacity;
+    mc_bit_rows bits;
     mc_names names;
 } mc_rows;
 
@@ -176,12 +177,12 @@ typedef struct {
     /* Adds rows up to the limit, or to the end of the batch or the file, which it then has
      * consumed. For dense rows it sets rows->columns and rows->categories. */
     mc_status (*read)(void *state, mc_table_input *input, mc_rows *rows, mc_context *context);
-    void (*clear)(void *state);
+    void (*clear)(void *state); /* or NULL */
     bool sparse;
 } mc_table_format;
 
 extern const mc_table_format mc_text_format, mc_npy_format, mc_arff_format, mc_libsvm_format,
-    mc_mtx_format;
+    mc_mtx_format, mc_fps_format;
 
 /* The format of the source's current file, whose form it sets. It consumes nothing. */
 mc_status mc_choose_format(mc_table_input *input, const mc_table_format **format,

@@ -215,23 +215,30 @@ mc_status mc_sparse_of_dense(mc_rows *rows, mc_context *context)
 mc_status mc_table_densify(mc_table *table, mc_context *context)
 {
     const mc_sparse_rows *sparse = &table->sparse;
-    if (sparse->starts == NULL)
+    const size_t rows = table->values->size1, bits = table->bits.width;
+    if (sparse->starts == NULL && bits == 0)
         return MC_OK;
-    const size_t rows = table->values->size1;
+    const size_t width = sparse->width + bits;
     MC_TRY(mc_columns_expand(&table->columns, context));
     char what[MC_MESSAGE_SIZE];
     snprintf(what, sizeof what, "sparse rows are held in full, and a table of %zu x %zu", rows,
-             sparse->width);
-    MC_TRY(mc_require_memory((double)rows * (double)sparse->width * sizeof(double), what,
+             width);
+    MC_TRY(mc_require_memory((double)rows * (double)width * sizeof(double), what,
                              "number the features without gaps, or raise --memory", context));
-    gsl_matrix *values = mc_matrix_zeros(rows, sparse->width, context);
+    gsl_matrix *values = mc_matrix_zeros(rows, width, context);
     if (values == NULL)
         return MC_NO_MEMORY;
-    for (size_t i = 0; i < rows; i++)
-        for (size_t k = sparse->starts[i]; k < sparse->starts[i + 1]; k++)
-            mc_row(values, i)[sparse->indices[k]] = sparse->values[k];
+    for (size_t i = 0; i < rows; i++) {
+        const mc_sparse_vector x = mc_sparse_row(sparse, i);
+        for (size_t k = 0; k < x.count; k++)
+            mc_row(values, i)[x.indices[k]] = x.values[k];
+        for (size_t k = 0; k < bits; k++)
+            mc_row(values, i)[k] = mc_bit_at(&table->bits, i, k);
+    }
     gsl_matrix_free(table->values);
     table->values = values;
     mc_sparse_rows_clear(&table->sparse);
+    free(table->bits.words);
+    table->bits = (mc_bit_rows){0};
     return MC_OK;
 }

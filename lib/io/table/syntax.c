@@ -1,5 +1,6 @@
 /* Telling the format of a table from its first lines. */
 #include "io/arff/arff.h"
+#include "io/fps/fps.h"
 #include "io/mtx/mtx.h"
 #include "io/table/rows.h"
 
@@ -40,11 +41,13 @@ mc_status mc_find_syntax(mc_source *source, mc_syntax *syntax, mc_context *conte
     *syntax = MC_SYNTAX_ANY;
     /* Most inputs are settled by one byte, however long their first line. */
     MC_TRY(mc_source_peek(source, 1, &line, context));
-    if (line.size == 0 || !mc_is_among(line.data[0], "%@ \t\r\n" MC_BYTE_ORDER_MARK))
+    if (line.size == 0 || !mc_is_among(line.data[0], "%@# \t\r\n" MC_BYTE_ORDER_MARK))
         return MC_OK;
     MC_TRY(peek_content(source, &offset, &line, context));
     if (mc_is_mtx_banner(line)) {
         *syntax = MC_SYNTAX_MATRIX_MARKET;
+    } else if (mc_is_fps_banner(line)) {
+        *syntax = MC_SYNTAX_FPS;
     } else if (mc_is_arff_declaration(line, "@relation")) {
         MC_TRY(peek_content(source, &offset, &line, context));
         *syntax = mc_is_arff_declaration(line, "@attribute") ? MC_SYNTAX_ARFF : MC_SYNTAX_ANY;
@@ -91,18 +94,36 @@ static mc_status find_new_libsvm(const mc_table_input *input, bool *found, mc_co
     return MC_OK;
 }
 
+/* FPS is delimited text too, whose further fields may be chosen as the columns of a table. */
+static bool takes_fingerprints(const mc_table_input *input, const mc_context *context)
+{
+    const mc_table_options *options = &input->options;
+    const bool chooses = options->keep != NULL || options->drop != NULL;
+    if (options->fingerprints && (chooses || !input->learns))
+        mc_note(context, "%s begins as FPS, but its fields are read as a table, since %s",
+                mc_source_name(input->source),
+                chooses ? "columns are chosen" : "the training rows are no fingerprints");
+    return options->fingerprints && !chooses && input->learns;
+}
+
 mc_status mc_choose_format(mc_table_input *input, const mc_table_format **format,
                            mc_context *context)
 {
     mc_syntax syntax = input->options.syntax;
     bool libsvm = input->options.libsvm;
     MC_TRY(mc_source_form(input->source, &input->form, context));
-    if (syntax == MC_SYNTAX_ANY)
+    if (mc_defining_columns(input)->fingerprint_type != NULL) {
+        syntax = MC_SYNTAX_FPS;
+    } else if (syntax == MC_SYNTAX_ANY) {
         MC_TRY(mc_find_syntax(input->source, &syntax, context));
+        if (syntax == MC_SYNTAX_FPS && !takes_fingerprints(input, context))
+            syntax = MC_SYNTAX_ANY;
+    }
     if (syntax == MC_SYNTAX_ANY && input->form == MC_CSV && !libsvm)
         MC_TRY(find_new_libsvm(input, &libsvm, context));
     *format = syntax == MC_SYNTAX_ARFF            ? &mc_arff_format
               : syntax == MC_SYNTAX_MATRIX_MARKET ? &mc_mtx_format
+              : syntax == MC_SYNTAX_FPS           ? &mc_fps_format
               : input->form == MC_NPY             ? &mc_npy_format
               : libsvm                            ? &mc_libsvm_format
                                                   : &mc_text_format;

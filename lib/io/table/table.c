@@ -18,6 +18,7 @@ void mc_table_clear(mc_table *table)
 {
     gsl_matrix_free(table->values);
     free(table->codes);
+    free(table->bits.words);
     mc_sparse_rows_clear(&table->sparse);
     mc_mapping_clear(&table->mapping);
     mc_columns_clear(&table->columns);
@@ -31,6 +32,10 @@ static mc_status open_file(mc_table_reader *reader, mc_context *context)
     const mc_location location = mc_source_location(input->source);
     const mc_table_format *format;
     MC_TRY(mc_choose_format(input, &format, context));
+    if (reader->format != NULL && format == &mc_fps_format && format != reader->format)
+        return mc_fail_at(context, location,
+                          "the rows are fingerprints, and those of the file before are not; give "
+                          "files of one kind");
     if (reader->format != NULL && format->sparse != reader->format->sparse)
         return mc_fail_at(context, location,
                           "the rows are %s, and those of the file before are not; give files of "
@@ -57,7 +62,7 @@ static mc_status open_file(mc_table_reader *reader, mc_context *context)
 
 static void close_file(mc_table_reader *reader)
 {
-    if (reader->state != NULL)
+    if (reader->state != NULL && reader->format->clear != NULL)
         reader->format->clear(reader->state);
     free(MC_TAKE(reader->state));
 }
@@ -94,7 +99,8 @@ mc_table_reader *mc_table_reader_open(mc_source *source, const mc_table_options 
     input->options.offers_categories |= options->automatic;
     input->options.automatic &= training == NULL;
     input->options.header = mc_source_header(source, options->header);
-    reader->sparse_training = training != NULL && training->runs != NULL;
+    reader->sparse_training =
+        training != NULL && training->runs != NULL && training->fingerprint_type == NULL;
     if (open_file(reader, context) != MC_OK)
         mc_table_reader_close(MC_TAKE(reader));
     return reader;
@@ -140,6 +146,7 @@ mc_status mc_table_reader_next(mc_table_reader *reader, size_t limit, mc_table *
     batch->codes = MC_TAKE(rows.codes);
     batch->sparse = rows.sparse;
     rows.sparse = (mc_sparse_rows){0};
+    batch->bits = (mc_bit_rows){MC_TAKE(rows.bits.words), rows.bits.width};
     batch->values = rows.count == 0 || rows.columns == 0
                         ? mc_matrix_new(rows.count, rows.columns, context)
                         : mc_matrix_adopt(MC_TAKE(rows.values), rows.count, rows.columns, context);
@@ -179,7 +186,7 @@ mc_status mc_table_read(mc_source *source, const mc_table_options *options, mc_t
     mc_columns *columns = input->training != NULL ? &input->reference : &input->columns;
     const size_t files = input->file + 1;
     const bool has_item_column = input->has_item_column;
-    const bool automatic = options->automatic && !reader->format->sparse;
+    const bool automatic = options->automatic && !reader->format->sparse && table->bits.width == 0;
     table->columns = *columns;
     *columns = (mc_columns){0};
     mc_table_reader_close(reader);

@@ -1,6 +1,7 @@
-/* Tables of numbers: text as people save it, npy arrays, ARFF, and the sparse rows of LIBSVM
- * and Matrix Market. One reader serves data and matrices. It reads all the files of its source, and
- * fills the source's metadata, if it has any. mercer-formats(5) gives the rules. */
+/* Tables of numbers: text as people save it, npy arrays, ARFF, the sparse rows of LIBSVM and
+ * Matrix Market, and the fingerprints of FPS. One reader serves data and matrices. It reads all the
+ * files of its source, and fills the source's metadata, if it has any. mercer-formats(5) gives the
+ * rules. */
 #ifndef MERCER_IO_TABLE_H
 #define MERCER_IO_TABLE_H
 
@@ -23,6 +24,7 @@ typedef struct {
     bool libsvm;
     mc_syntax syntax;           /* that the user has named, if any */
     bool sparse;                /* LIBSVM and Matrix Market rows may be given as mc_sparse_rows */
+    bool fingerprints;          /* FPS is read, and given as mc_bit_rows */
     const char *categorical;    /* columns to read as categories, where "text" is a word; or NULL */
     bool offers_categories;     /* the caller takes categories, and has --categorical */
     bool allow_missing;         /* a missing value is read as NaN */
@@ -83,6 +85,28 @@ static inline mc_sparse_vector mc_sparse_row(const mc_sparse_rows *rows, size_t 
 
 void mc_sparse_rows_clear(mc_sparse_rows *sparse);
 
+/* Rows of 0 and 1, packed. Column k is bit k % 64 of word k / 64, and any bits after the last are
+ * 0. */
+typedef struct {
+    uint64_t *words; /* row after row */
+    size_t width;    /* in bits; 0 if there are no such rows */
+} mc_bit_rows;
+
+static inline size_t mc_word_count(const mc_bit_rows *rows)
+{
+    return mc_parts(rows->width, 64);
+}
+
+static inline uint64_t *mc_bit_row(const mc_bit_rows *rows, size_t row)
+{
+    return rows->words + row * mc_word_count(rows);
+}
+
+static inline bool mc_bit_at(const mc_bit_rows *rows, size_t row, size_t column)
+{
+    return (mc_bit_row(rows, row)[column / 64] >> column % 64 & 1) != 0;
+}
+
 /* Neighbouring columns of sparse rows that are all read. */
 typedef struct {
     size_t first, end; /* their positions in the file */
@@ -101,12 +125,14 @@ typedef struct {
     bool listed;             /* options->keep chose them, so wider sparse rows add no columns */
     mc_category *categories; /* in the training table's order; not among the count above */
     size_t category_count;
-    mc_column_run *runs; /* what a table of sparse rows has in place of positions; else NULL */
+    mc_column_run
+        *runs; /* what a table of sparse rows or bits has in place of positions; else NULL */
     size_t run_count;
     size_t *reserved; /* the positions of the targets, and then of the id */
     size_t target_count, id_count;
     bool id_is_text;
-    bool automatic; /* options->automatic chose them */
+    bool automatic;         /* options->automatic chose them */
+    char *fingerprint_type; /* of FPS: its #type, or "" if it states none; else NULL */
     bool *
         dates; /* for each of the count, whether it is dates, as days since 1970; NULL if none is */
 } mc_columns;
@@ -128,7 +154,7 @@ mc_status mc_columns_copy(mc_columns *copy, const mc_columns *columns, mc_contex
 void mc_put_columns(mc_encoder *encoder, const mc_columns *columns);
 void mc_get_columns(mc_decoder *decoder, mc_columns *columns);
 
-/* Tells ARFF and Matrix Market from other text, by their first lines. It consumes nothing. */
+/* Tells ARFF, Matrix Market and FPS from other text, by their first lines. It consumes nothing. */
 mc_status mc_find_syntax(mc_source *source, mc_syntax *syntax, mc_context *context);
 
 /* The position of the column with that number or heading. */
@@ -136,9 +162,11 @@ mc_status mc_find_column(mc_span name, const mc_names *headings, size_t width, s
                          mc_location location, mc_context *context);
 
 typedef struct {
-    gsl_matrix *values; /* it has every row, but no columns if they are sparse or all categories */
-    uint32_t *codes;    /* for each row, its level in each of the categories; or NULL */
+    gsl_matrix
+        *values;     /* it has every row, but no columns if they are sparse, bits or categories */
+    uint32_t *codes; /* for each row, its level in each of the categories; or NULL */
     mc_sparse_rows sparse;
+    mc_bit_rows bits;
     mc_columns columns;
     mc_names row_names; /* from a first column that is an index or text, if left out; or empty */
     mc_form form;       /* MC_CSV, MC_TSV, MC_NPY or MC_LIBSVM */
@@ -153,8 +181,8 @@ void mc_table_clear(mc_table *table);
 mc_status mc_table_read(mc_source *source, const mc_table_options *options, mc_table *table,
                         mc_context *context);
 
-/* Turns sparse rows and their columns into those that would have been read without options.sparse.
- * It fails if they do not fit the budget, and changes nothing in a dense table. */
+/* Turns sparse rows or bits, and their columns, into those of a dense table. It fails if they do
+ * not fit the budget, and changes nothing in a dense table. */
 mc_status mc_table_densify(mc_table *table, mc_context *context);
 
 /* If the rest of the source is one large npy array of float64 in C order, in a file that can be

@@ -62,7 +62,12 @@ mc_status mc_vector_describe(const mc_kernel *leaf, mc_names *keys, mc_names *va
             values, set->columns.headings.text[mc_column_position(&set->columns, j)], context));
     }
     MC_TRY(describe_categories(&set->columns, keys, values, context));
-    if (set->libsvm) {
+    const char *type = set->columns.fingerprint_type;
+    if (type != NULL) {
+        MC_TRY(mc_names_add_text(keys, "fingerprint", context));
+        MC_TRY(mc_names_add_text(values, *type != '\0' ? type : "unknown", context));
+    }
+    if (set->libsvm && type == NULL) {
         MC_TRY(mc_names_add_text(keys, "first-index", context));
         MC_TRY(mc_names_add_text(values, set->columns.from_zero ? "0" : "1", context));
     }
@@ -106,14 +111,15 @@ static mc_status weigh_feature_map(const mc_kernel *leaf, mc_index items,
     return MC_OK;
 }
 
-/* The features are the dense columns, the given sparse ones, the levels, and any constant. */
+/* The features are the dense columns or the bits, the given sparse ones, the levels, and any
+ * constant. */
 static mc_status weigh_columns(const mc_kernel *leaf, mc_index items,
                                const gsl_matrix *coefficients, mc_sparse_vector used,
                                mc_features *weights, mc_context *context)
 {
     const mc_vector_set *set = mc_set_of(leaf);
     const mc_vector_rows *rows = &set->rows;
-    const size_t dense = rows->dense->size2;
+    const size_t dense = rows->dense->size2 + rows->bits.rows.width;
     const double constant = sqrt(leaf->parameters[0]);
     for (size_t j = 0; j < dense + used.count; j++)
         MC_TRY(mc_name_numeric(&set->columns,
@@ -128,7 +134,10 @@ static mc_status weigh_columns(const mc_kernel *leaf, mc_index items,
         const size_t item = mc_at(items, i);
         const double *factors = mc_row(coefficients, i);
         for (size_t j = 0; j < dense; j++)
-            add_term(sums, j, mc_row(rows->dense, item)[j], factors);
+            add_term(sums, j,
+                     mc_has_bits(rows) ? mc_bit_at(&rows->bits.rows, item, j)
+                                       : mc_row(rows->dense, item)[j],
+                     factors);
         const mc_sparse_vector x = mc_sparse_row(&rows->sparse, item);
         for (size_t k = 0; k < x.count; k++)
             add_term(sums, dense + mc_find_index(used.indices, used.count, x.indices[k]),

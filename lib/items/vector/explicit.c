@@ -7,7 +7,7 @@
 size_t mc_numeric_width(const mc_kernel *leaf)
 {
     const mc_vector_rows *rows = &mc_set_of(leaf)->rows;
-    return mc_is_sparse(rows) ? rows->sparse.width : rows->dense->size2;
+    return mc_is_dense(rows) ? rows->dense->size2 : rows->sparse.width + rows->bits.rows.width;
 }
 
 size_t mc_level_count(const mc_columns *columns)
@@ -27,6 +27,8 @@ static void write_out(const mc_kernel *leaf, size_t item, double *row)
     const mc_sparse_vector x = mc_sparse_row(&rows->sparse, item);
     for (size_t k = 0; k < x.count; k++)
         row[x.indices[k]] = x.values[k];
+    for (size_t k = 0; k < rows->bits.rows.width; k++)
+        row[k] = mc_bit_at(&rows->bits.rows, item, k);
     row += mc_numeric_width(leaf);
     for (size_t c = 0; c < rows->categories; row += training->columns.categories[c++].levels.count)
         if (mc_codes_of(rows, c)[item] != MC_UNSEEN_LEVEL)
@@ -63,6 +65,8 @@ static mc_status name_position(const mc_columns *columns, size_t position, const
 mc_status mc_name_numeric(const mc_columns *columns, size_t column, mc_names *names,
                           mc_context *context)
 {
+    if (columns->fingerprint_type != NULL)
+        return mc_names_add_format(names, context, "bit%zu", column);
     const size_t position = column < columns->count ? mc_column_position(columns, column)
                                                     : column - columns->count + columns->file_width;
     return name_position(columns, position, "", mc_span_of(""), names, context);
@@ -96,5 +100,8 @@ mc_status mc_finish_items(const mc_kernel *leaf, mc_context *context)
     if (mc_vector_kind_of(leaf)->needs_dense && set->rows.categories > 0 &&
         (set->one_hot = mc_explicit_rows(leaf, context)) == NULL)
         return context->status;
+    if (mc_vector_kind_of(leaf)->packs_binary && mc_is_dense(&set->rows) &&
+        set->rows.categories == 0)
+        MC_TRY(mc_pack_binary(&set->packed, set->rows.dense, context));
     return mc_vector_rows_finish(&set->rows, context);
 }

@@ -11,7 +11,7 @@ size_t mc_level_count(const mc_columns *columns);
 /* The caller frees them. It fails if they do not fit the budget. */
 gsl_matrix *mc_explicit_rows(const mc_kernel *leaf, mc_context *context);
 
-/* Adds the heading of a numeric column, or else a name such as "x3". */
+/* Adds the heading of a numeric column, or else a name such as "x3" or "bit2". */
 mc_status mc_name_numeric(const mc_columns *columns, size_t column, mc_names *names,
                           mc_context *context);
 

@@ -48,10 +48,11 @@ static mc_status fill_block(const mc_vector_tile *pairs, gsl_matrix *tile, mc_co
 static mc_status fill(const mc_kernel *leaf, mc_index rows, mc_index columns, gsl_matrix *tile,
                       mc_context *context)
 {
-    /* A sparse row looks up each of its columns once for each block. */
-    const size_t width = mc_is_sparse(&mc_set_of(leaf)->rows)
-                             ? columns.count
-                             : LEAST_COLUMNS * mc_parts(CACHED_ENTRIES / LEAST_COLUMNS, rows.count);
+    /* A sparse row looks up each of its columns once for each block, and a row of bits its ones. */
+    const size_t width =
+        mc_is_sparse(&mc_set_of(leaf)->rows) || mc_packed_rows(leaf)->rows.width > 0
+            ? columns.count
+            : LEAST_COLUMNS * mc_parts(CACHED_ENTRIES / LEAST_COLUMNS, rows.count);
     for (size_t j = 0; j < columns.count; j += width) {
         const mc_vector_tile pairs = {leaf, mc_column_kernel(leaf), rows,
                                       mc_slice(columns, j, width)};
@@ -63,7 +64,7 @@ static mc_status fill(const mc_kernel *leaf, mc_index rows, mc_index columns, gs
 
 static bool is_dense(const mc_kernel *leaf)
 {
-    return !mc_is_sparse(&mc_set_of(leaf)->rows);
+    return mc_is_dense(&mc_set_of(leaf)->rows);
 }
 
 static bool has_measure(const mc_kernel *leaf)
@@ -116,6 +117,8 @@ static mc_status prepare(mc_kernel *leaf, mc_context *context)
             MC_TRY(mc_vector_rows_index(mc_term_rows(leaf, t), context));
         leaf->cost += mc_vector_rows_cost(mc_term_rows(training, t), kind->measure);
     }
+    if (mc_set_of(leaf)->packed.rows.width > 0 && mc_set_of(training)->packed.rows.width > 0)
+        leaf->cost = 1 + mc_bits_cost(mc_packed_rows(leaf));
     if (kind->derive == NULL)
         return MC_OK;
     leaf->per_item = kind->derive(leaf, context);
@@ -142,7 +145,7 @@ static mc_status linear(const mc_kernel *leaf, mc_index items, mc_linear_rows *r
     const mc_vector_set *training = mc_column_items(leaf);
     const mc_vector_rows *own = &mc_set_of(leaf)->rows;
     if (!mc_vector_kind_of(leaf)->is_linear || mc_column_kernel(leaf)->scales != NULL ||
-        own->dense->size2 < training->rows.dense->size2)
+        mc_has_bits(own) || own->dense->size2 < training->rows.dense->size2)
         return MC_OK;
     *rows = (mc_linear_rows){*own->dense, own->sparse, own->codes, training->columns.categories,
                              own->categories};
@@ -159,6 +162,7 @@ mc_table_options mc_vector_table_options(const mc_kernel *training)
     return (mc_table_options){.header = set->header,
                               .libsvm = set->libsvm,
                               .sparse = true,
+                              .fingerprints = true,
                               .allow_missing = set->fillers != NULL,
                               .automatic = mc_vector_kind_of(training)->automatic,
                               .negative_error = mc_vector_kind_of(training)->negative_error};

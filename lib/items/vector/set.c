@@ -53,6 +53,7 @@ mc_status mc_vector_rotate_column(const mc_kernel *leaf, size_t column, size_t f
     }
     /* What was derived from the rows is out of date. */
     gsl_matrix_free(MC_TAKE(set->one_hot));
+    mc_bit_set_clear(&set->packed);
     mc_vector_rows_clear(&set->expanded);
     set->expanded = (mc_vector_rows){0};
     return mc_finish_items(leaf, context);
@@ -61,7 +62,9 @@ mc_status mc_vector_rotate_column(const mc_kernel *leaf, size_t column, size_t f
 size_t mc_vector_version(const mc_kernel *leaf)
 {
     const mc_vector_set *set = mc_set_of(leaf);
-    return mc_is_sparse(&set->rows) ? 2 : mc_columns_version(&set->columns);
+    return mc_is_dense(&set->rows)
+               ? mc_max(mc_columns_version(&set->columns), mc_vector_kind_of(leaf)->version)
+               : 2;
 }
 
 /* Sparse rows begin with an absent matrix, so that others have the layout of version 1. */
@@ -93,6 +96,8 @@ void mc_vector_save(const mc_kernel *leaf, mc_encoder *encoder)
         mc_put_array(encoder, set->scaled, set->scaled_count, sizeof *set->scaled);
     }
     mc_put_array(encoder, rows->codes, leaf->rows * rows->categories, sizeof *rows->codes);
+    if (mc_has_bits(rows))
+        mc_put_bits(encoder, &rows->bits.rows, leaf->rows);
 }
 
 static uint32_t *get_increasing(mc_decoder *decoder, size_t count, size_t width)
@@ -101,6 +106,12 @@ static uint32_t *get_increasing(mc_decoder *decoder, size_t count, size_t width)
     for (size_t j = 0; columns != NULL && j < count; j++)
         mc_expect(decoder, columns[j] < width && (j == 0 || columns[j - 1] < columns[j]));
     return columns;
+}
+
+/* Fingerprints are bits, unless the kernel or the scaling has made their columns dense. */
+static bool holds_bits(const mc_vector_set *training)
+{
+    return training->columns.fingerprint_type != NULL && training->rows.dense->size2 == 0;
 }
 
 static void get_training(mc_decoder *decoder, mc_kernel *leaf)
@@ -119,7 +130,9 @@ static void get_training(mc_decoder *decoder, mc_kernel *leaf)
         set->axes = mc_get_matrix(decoder);
         mc_expect(decoder, mc_profiles_fit(set));
     }
-    const size_t width = mc_is_sparse(&set->rows) ? set->rows.sparse.width : dense;
+    const size_t width = mc_is_sparse(&set->rows) ? set->rows.sparse.width
+                         : holds_bits(set)        ? set->columns.count
+                                                  : dense;
     if (mc_is_sparse(&set->rows)) {
         set->frequent = get_increasing(decoder, dense, width);
         set->scaled_count = mc_get_size(decoder, width);
@@ -127,7 +140,8 @@ static void get_training(mc_decoder *decoder, mc_kernel *leaf)
     }
     const size_t scaled = dense + set->scaled_count;
     mc_expect(decoder, set->columns.count == width && width + set->columns.category_count > 0);
-    mc_expect(decoder, (set->columns.runs != NULL) == mc_is_sparse(&set->rows));
+    mc_expect(decoder,
+              (set->columns.runs != NULL) == (mc_is_sparse(&set->rows) || holds_bits(set)));
     mc_expect(decoder, set->fillers == NULL || mc_has_shape(set->fillers, 1, scaled));
     mc_expect(decoder, set->scaling == NULL || mc_has_shape(set->scaling, 2, scaled));
 }
@@ -149,6 +163,8 @@ static void get_codes(mc_decoder *decoder, mc_kernel *leaf, const mc_columns *co
 static bool has_parts_of(const mc_vector_rows *rows, const mc_vector_set *training)
 {
     const size_t dense = training->rows.dense->size2;
+    if (training->columns.fingerprint_type != NULL)
+        return !mc_is_sparse(rows) && rows->dense->size2 == dense;
     if (!mc_is_sparse(rows))
         return !mc_is_sparse(&training->rows) &&
                (rows->categories == 0 ? rows->dense->size2 >= dense : rows->dense->size2 == dense);
@@ -172,8 +188,10 @@ void mc_vector_load(mc_kernel *leaf, mc_decoder *decoder)
         return;
     const mc_vector_set *training = mc_column_items(leaf);
     get_codes(decoder, leaf, &training->columns);
+    if (holds_bits(training))
+        mc_get_bits(decoder, &rows->bits.rows, leaf->rows, training->columns.count);
     if (mc_expect(decoder, has_parts_of(rows, training) &&
-                               !(mc_is_sparse(rows) && mc_vector_kind_of(leaf)->needs_dense)))
+                               (mc_is_dense(rows) || !mc_vector_kind_of(leaf)->needs_dense)))
         decoder->status = mc_finish_items(leaf, decoder->context);
 }
 
@@ -182,6 +200,7 @@ void mc_vector_clear(void *data)
     mc_vector_set *set = data;
     mc_vector_rows_clear(&set->rows);
     gsl_matrix_free(set->one_hot);
+    mc_bit_set_clear(&set->packed);
     mc_vector_rows_clear(&set->expanded);
     gsl_matrix_free(set->profiles);
     gsl_matrix_free(set->axes);

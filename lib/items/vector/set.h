@@ -5,12 +5,13 @@
 #include "items/vector/rows/rows.h"
 #include "kernel/core/type.h"
 
-/* A set of new items has only the first three members, and relies on the training set for the rest.
+/* A set of new items has only the first four members, and relies on the training set for the rest.
  */
 typedef struct {
     mc_vector_rows rows;     /* with gaps filled and standardised, if that was asked */
     gsl_matrix *one_hot;     /* the rows with a column for each level, if the kernel needs that */
     mc_vector_rows expanded; /* the rows as -k auto compares them; see scaled/expand.h */
+    mc_bit_set packed;       /* a copy of dense rows of 0 and 1, if the kernel can use one */
 
     /* Of sparse rows, the columns that are held dense, since most rows have them; else NULL. */
     uint32_t *frequent;
@@ -51,6 +52,13 @@ static inline const gsl_matrix *mc_all_columns(const mc_kernel *leaf)
 {
     const mc_vector_set *set = mc_set_of(leaf);
     return set->one_hot != NULL ? set->one_hot : set->rows.dense;
+}
+
+/* The rows as bits. Their width is 0 if they have no such form. */
+static inline const mc_bit_set *mc_packed_rows(const mc_kernel *leaf)
+{
+    const mc_vector_set *set = mc_set_of(leaf);
+    return mc_has_bits(&set->rows) ? &set->rows.bits : &set->packed;
 }
 
 /* Gives each item from the first on the next one's value in a column, and the last the first's. The

@@ -19,6 +19,7 @@ static mc_status take_rows(mc_kernel *leaf, mc_table *table, size_t categories, 
     rows->dense = MC_TAKE(table->values);
     rows->sparse = table->sparse;
     table->sparse = (mc_sparse_rows){0};
+    rows->bits.rows = (mc_bit_rows){MC_TAKE(table->bits.words), table->bits.width};
     rows->categories = categories;
     rows->codes = mc_allocate_raw(leaf->rows * categories, sizeof *rows->codes, context);
     if (rows->codes == NULL)
@@ -39,22 +40,28 @@ static mc_status hold_dense(mc_vector_rows *rows, const uint32_t *columns, size_
     return rows->dense != NULL ? MC_OK : MC_NO_MEMORY;
 }
 
+static size_t dense_width(const mc_table *table)
+{
+    return table->sparse.width + table->bits.width;
+}
+
 static double dense_bytes(const mc_table *table)
 {
-    return (double)table->values->size1 * (double)table->sparse.width * sizeof(double);
+    return (double)table->values->size1 * (double)dense_width(table) * sizeof(double);
 }
 
 static mc_status densify(const mc_kernel *leaf, mc_table *table, mc_context *context)
 {
     const mc_vector_kind *kind = mc_vector_kind_of(leaf);
+    const bool has_bits = table->bits.width > 0;
     char what[MC_MESSAGE_SIZE];
-    snprintf(what, sizeof what,
-             "%sthe %s kernel holds sparse rows in full, and a table of %zu x %zu",
-             kind->needs_dense ? "" : "-S fills in every 0, so ", kind->formula.name, leaf->rows,
-             table->sparse.width);
+    snprintf(what, sizeof what, "%sthe %s kernel holds %s in full, and a table of %zu x %zu",
+             kind->needs_dense ? "" : "-S fills in every 0, so ", kind->formula.name,
+             has_bits ? "fingerprints" : "sparse rows", leaf->rows, dense_width(table));
     MC_TRY(mc_require_memory(dense_bytes(table), what,
-                             kind->needs_dense
-                                 ? "raise --memory, or choose another kernel"
+                             kind->needs_dense ? "raise --memory, or choose another kernel"
+                             : has_bits
+                                 ? "drop -S, or raise --memory"
                                  : "drop -S, choose a kernel on distances, or raise --memory",
                              context));
     return mc_table_densify(table, context);
@@ -77,6 +84,8 @@ mc_status mc_store_training(mc_kernel *leaf, mc_table *table, const mc_vector_op
     mc_vector_set *set = mc_row_items(leaf);
     if (table->sparse.starts != NULL && !stays_sparse(leaf, table, options->standardize, context))
         MC_TRY(densify(leaf, table, context));
+    if (table->bits.width > 0 && (mc_vector_kind_of(leaf)->needs_dense || options->standardize))
+        MC_TRY(densify(leaf, table, context));
     set->columns = table->columns;
     table->columns = (mc_columns){0};
     MC_TRY(take_rows(leaf, table, set->columns.category_count, context));
@@ -98,9 +107,10 @@ mc_status mc_store_new(mc_kernel *leaf, mc_table *table, mc_context *context)
     mc_vector_rows *rows = &((mc_vector_set *)mc_row_items(leaf))->rows;
     const mc_vector_set *training = mc_column_items(leaf);
     const size_t dense = training->rows.dense->size2;
-    if (table->sparse.starts != NULL && mc_vector_kind_of(leaf)->needs_dense)
+    if ((table->sparse.starts != NULL && mc_vector_kind_of(leaf)->needs_dense) ||
+        (table->bits.width > 0 && !mc_has_bits(&training->rows)))
         MC_TRY(densify(leaf, table, context));
-    else if (!mc_is_sparse(&training->rows) && table->sparse.width <= dense + MOST_ADDED_COLUMNS)
+    else if (mc_is_dense(&training->rows) && table->sparse.width <= dense + MOST_ADDED_COLUMNS)
         MC_TRY(mc_table_densify(table, context));
     MC_TRY(take_rows(leaf, table, training->rows.categories, context));
     if (mc_is_sparse(rows))

@@ -68,8 +68,10 @@ typedef struct {
     bool is_linear;             /* it is the dot product, plus the shape of 0 */
     bool takes_matrix;
     bool automatic;      /* it reads and prepares any table by itself */
-    bool needs_dense;    /* it reads mc_all_columns, so its rows are never sparse */
+    bool needs_dense;    /* it reads mc_all_columns, so its rows are never sparse or bits */
     bool needs_all_rows; /* the values of a new row depend on every training row */
+    bool packs_binary;   /* it reads mc_packed_rows, which dense rows of 0 and 1 then have too */
+    size_t version;      /* the first of saved files to have it, if above 1 */
     double cost;         /* estimated nanoseconds for an entry, beyond its measure */
 } mc_vector_kind;
 

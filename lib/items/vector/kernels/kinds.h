@@ -4,7 +4,7 @@
 
 #include "items/vector/vector.h"
 
-extern const mc_vector_kind mc_linear, mc_cosine, mc_polynomial, mc_sigmoid;
+extern const mc_vector_kind mc_linear, mc_cosine, mc_polynomial, mc_sigmoid, mc_tanimoto;
 extern const mc_vector_kind mc_gaussian, mc_exponential, mc_laplacian, mc_laplacian1;
 extern const mc_vector_kind mc_power_distance, mc_log_distance;
 extern const mc_vector_kind mc_intersection, mc_chi_squared;

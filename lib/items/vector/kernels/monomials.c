@@ -82,7 +82,7 @@ mc_status mc_monomials(const mc_kernel *leaf, double gamma, double offset, size_
     MC_TRY(mc_name_levels(columns, &names, context));
     const mc_vector_rows *parts = &mc_set_of(leaf)->rows;
     MC_AUTO_MATRIX gsl_matrix *written = NULL;
-    if ((parts->categories > 0 || mc_is_sparse(parts)) &&
+    if ((parts->categories > 0 || !mc_is_dense(parts)) &&
         (written = mc_explicit_rows(leaf, context)) == NULL)
         return context->status;
     const gsl_matrix *rows = written != NULL ? written : parts->dense;

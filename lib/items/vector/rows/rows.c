@@ -8,6 +8,7 @@ void mc_vector_rows_clear(mc_vector_rows *rows)
     gsl_matrix_free(rows->dense);
     free(rows->codes);
     mc_sparse_rows_clear(&rows->sparse);
+    mc_bit_set_clear(&rows->bits);
     gsl_matrix_free(rows->norms);
     free(rows->panels);
     mc_free_inverted_variable(&(mc_inverted *){rows->inverted});
@@ -24,12 +25,16 @@ mc_status mc_vector_rows_gather(mc_vector_rows *rows, const mc_vector_rows *sour
     for (size_t c = 0; c < rows->categories; c++)
         for (size_t i = 0; i < items.count; i++)
             mc_codes_of(rows, c)[i] = mc_codes_of(source, c)[mc_at(items, i)];
+    if (mc_has_bits(source))
+        return mc_bits_gather(&rows->bits.rows, &source->bits.rows, items, context);
     return mc_is_sparse(source) ? mc_sparse_gather(&rows->sparse, &source->sparse, items, context)
                                 : MC_OK;
 }
 
 mc_status mc_vector_rows_finish(mc_vector_rows *rows, mc_context *context)
 {
+    if (mc_has_bits(rows))
+        return mc_count_ones(&rows->bits, rows->dense->size1, context);
     if (!mc_is_sparse(rows))
         return MC_OK;
     rows->norms = mc_matrix_zeros(2, rows->dense->size1, context);
@@ -75,6 +80,7 @@ double mc_vector_rows_cost(const mc_vector_rows *rows, mc_measure measure)
     const mc_inverted *index = rows->inverted;
     const bool divides = measure == MC_CHI_SQUARES;
     return (divides ? 0.4 : 0.06) * (double)rows->dense->size2 + 0.06 * (double)rows->categories +
+           mc_bits_cost(&rows->bits) +
            (index != NULL ? 2 + (divides ? 1.5 : 0.8) * index->overlap : 0);
 }
 
@@ -93,6 +99,10 @@ static void add_own_shares(mc_measure measure, const mc_vector_rows *rows, size_
 mc_status mc_measure_rows(mc_measure measure, mc_some_rows rows, mc_some_rows columns,
                           gsl_matrix *tile, mc_context *context)
 {
+    if (mc_has_bits(rows.set))
+        return mc_measure_bits(mc_is_distance(measure) ? MC_DIFFERING_BITS : MC_SHARED_BITS,
+                               (mc_some_bits){&rows.set->bits, rows.index},
+                               (mc_some_bits){&columns.set->bits, columns.index}, tile, context);
     if (rows.set->dense->size2 > 0)
         mc_measure_pairs(measure, (mc_vectors){rows.set->dense, rows.index},
                          (mc_vectors){columns.set->dense, columns.index, columns.set->panels},

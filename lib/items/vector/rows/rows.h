@@ -1,8 +1,10 @@
 /* Rows of numbers in up to three parts: dense columns, categories and sparse columns. Every measure
- * is a sum over columns, so each part adds its share, in that order. */
+ * is a sum over columns, so each part adds its share, in that order. Fingerprints are a fourth kind
+ * of part, packed bits, which comes alone. */
 #ifndef MERCER_ITEMS_VECTOR_ROWS_ROWS_H
 #define MERCER_ITEMS_VECTOR_ROWS_ROWS_H
 
+#include "items/vector/rows/bits.h"
 #include "items/vector/rows/inverted.h"
 #include "items/vector/rows/pairs.h"
 
@@ -14,6 +16,7 @@ typedef struct {
     size_t categories;
     const double *category_weights; /* borrowed factors of their shares in a distance; or NULL */
     mc_sparse_rows sparse;
+    mc_bit_set bits;
     /* What mc_vector_rows_finish computes of each sparse row: the sums of x^2 and of |x|. */
     gsl_matrix *norms;
     /* What mc_vector_rows_index makes to speed up tiles that have these rows as columns; or NULL.
@@ -25,6 +28,17 @@ typedef struct {
 static inline bool mc_is_sparse(const mc_vector_rows *rows)
 {
     return rows->sparse.starts != NULL;
+}
+
+static inline bool mc_has_bits(const mc_vector_rows *rows)
+{
+    return rows->bits.rows.width > 0;
+}
+
+/* True if all the numeric columns are dense ones. */
+static inline bool mc_is_dense(const mc_vector_rows *rows)
+{
+    return !mc_is_sparse(rows) && !mc_has_bits(rows);
 }
 
 static inline uint32_t *mc_codes_of(const mc_vector_rows *rows, size_t category)

@@ -22,7 +22,7 @@ bool mc_takes_scales(const mc_kernel *leaf)
     const mc_vector_kind *kind = mc_vector_kind_of(leaf);
     return kind->automatic ||
            (kind->fill == NULL && (kind->measure == MC_SQUARES || kind->measure == MC_ABSOLUTES) &&
-            !mc_is_sparse(&mc_set_of(leaf)->rows));
+            mc_is_dense(&mc_set_of(leaf)->rows));
 }
 
 static size_t row_length(const mc_kernel *leaf)
