@@ -356,8 +356,11 @@ static mc_span cell_of(const mc_item_cells *cells, mc_metadata_role role, size_t
         return mc_source_short_name(cells->source);
     if (field >= cells->width)
         return mc_span_of("");
-    return role == MC_KEPT_CELLS ? mc_drop_quotes((mc_passage){cells->fields[field]}).text
-                                 : bare(cells->fields[field]);
+    if (role != MC_KEPT_CELLS)
+        return bare(cells->fields[field]);
+    /* Only the fields of a line may have been quoted by a spreadsheet. */
+    return cells->advice == NULL ? mc_drop_quotes((mc_passage){cells->fields[field]}).text
+                                 : cells->fields[field];
 }
 
 static mc_status check_fields(const mc_item_cells *cells, mc_metadata_role role,
