@@ -31,9 +31,11 @@ static void describe_strings(info_report *report, const mc_string_set *set)
 
 static void describe_trees(info_report *report, const mc_tree_set *set)
 {
-    describe_layout(report, set->format == MC_TREES_NEWICK ? "newick" : "penn", set->field,
-                    set->header);
+    static const char *const formats[] = {
+        [MC_TREES_PENN] = "penn", [MC_TREES_NEWICK] = "newick", [MC_TREES_CONLLU] = "conllu"};
+    describe_layout(report, formats[set->format], set->field, set->header);
     info_flag(report, "shape", set->shape);
+    info_flag(report, "unordered", set->unordered);
     info_count(report, "nodes", set->trees.starts[set->trees.count]);
 }
 

@@ -76,9 +76,6 @@ parses() {
 }
 
 @test "other formats are refused by name" {
-    local word=$'1\tGo\tgo\tVERB\tVB\t_\t0\troot\t_\t_'
-    fails 1 'stdin looks like CoNLL-U' ktree <<<"$word"
-    fails 1 'stdin looks like CoNLL-U' ktree <<<$'# sent_id = 1\n# text = Go\n'"$word"
     fails 1 'stdin looks like NEXUS' ktree <<<$'\n#nexus\nbegin trees;\ntree t = (a,b);\nend;'
     fails 1 'stdin looks like phyloXML' ktree <<<$'<?xml version="1.0"?>\n<phyloxml>'
     ktree --header <<<$'>name\n(A x)' 2>&1 | is 1
@@ -97,4 +94,54 @@ parses() {
     printf '(A\rx)\n(A x)\n' | ktree 2>notes | is '1,1;1,1'
     has 'stdin:1: .*--keep-cr' <notes
     printf 'a\t(A\rx)\nb\t(A x)\n' | ktree -f 2 --keep-cr 2>&1 | is '1,1;1,1'
+}
+
+@test "a mirrored phylogeny is the same tree under --unordered" {
+    echo '((a,b),((c,(d,e)),(f,g)),(h,i,j)); ((j,h,i),((g,f),((e,d),c)),(b,a));' >trees
+    for kernel in sst corooted subtree partial; do
+        silent ktree --unordered -N -k "$kernel" -l 0.37 trees | is '1,1;1,1'
+    done
+    noted 'give --unordered' ktree -N trees | has '^1,0\.'
+    for form in -N -z --features; do
+        fails 2 'allsubtree has no form for unordered' ktree --unordered -k allsubtree "$form" trees
+    done
+}
+
+@test "like children are paired in every way, two at most" {
+    ktree --unordered -k corooted <<<'(S (A (B x)) (A (B y))) (S (A (B z)) (A (B y)))' | is '12,9;9,12'
+    ktree --unordered -k corooted <<<'(S (A x) (A x) (A x))' | is 28
+    ktree --unordered --features --digits 3 <<<'(S (A x) (A x))' |
+        is '(A x),(S (A x) (A x)),(S (A x) A),(S A A);2,1.41,2,1'
+}
+
+@test "wide and deep unordered trees are quick or refused" {
+    { printf '(S' && printf ' (A x)%.0s' {1..1000} && echo ')'; } >fan
+    ktree --unordered -k corooted fan | is $((1 + 1000 * 1000 + 999000 * 999000 / 2))
+    { printf '(S' && printf ' (A x)%.0s' {1..20001} && echo ')'; } >fan
+    fails 1 'too much work' ktree --unordered fan
+    awk 'BEGIN { for (i = 0; i < 50000; i++) printf "(S x "; for (; i > 0; i--) printf ")" }' >deep
+    ktree --unordered -k subtree deep | is 50000
+}
+
+@test "unordered kernels are positive semi-definite" {
+    awk 'function tree(depth,   text, n) {
+            if (depth == 0 || rand() < 0.2) return rand() < 0.5 ? "a" : "b"
+            for (n = 1 + int(4 * rand()); n > 0; n--) text = text "," tree(depth - 1)
+            return "(" substr(text, 2) ")"
+        }
+        BEGIN { srand(1); for (i = 0; i < 80; i++) print "(" tree(2) "," tree(2) ");" }' >trees
+    for kernel in sst corooted partial 'sst --shape'; do
+        # shellcheck disable=SC2086
+        ktree --unordered -N -k $kernel trees | kcheck >/dev/null
+    done
+}
+
+@test "a model sorts its new trees, whatever labels they bring" {
+    parses | ktree -z --unordered -t 1 -o lazy
+    kinfo lazy | has $'^unordered\tyes$'
+    kridge -m model lazy >/dev/null
+    kpredict --scores model <<<$'?\t(S (B (q r) (p r)) (A x))\n?\t(S (A x) (B (p r) (q r)))' | uniq >scores
+    kpredict --scores model <<<$'?\t(S (B z) (A x))' | cmp - <(kpredict --scores model <<<$'?\t(S (A x) (B z))')
+    wc -l <scores | is 1
+    ktree -z --unordered <<<'(A x)' | kinfo | has $'^version\t2$'
 }

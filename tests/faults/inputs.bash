@@ -25,6 +25,8 @@ make_inputs() {
     printf '%s\n' 'Café au lait' $'cafe\xcc\x81 Noir' 'thé au lait' >words.txt
     printf '%s\n' '(S (A x) (B é))' '(S (A x) (B z))' '(S (B y) (A x) (A (C x) (C w)))' >trees.txt
     printf '%s\n' "((a:1,'b c':2)x,é)r;" '(a,(c,d)[note]x)r;' >newick.txt
+    printf '# sent_id = %s\n# class = %s\n1\ta\t_\tN\t_\t_\t2\tdep\t_\t_\n2\tb\t_\tV\t_\t_\t0\troot\t_\t_\n\n' \
+        s1 x s2 y >parses.conllu
     printf '%s\n' '1:H-2:O 2-3:H' '1:H-2:O 2-3:H 2-4:É' '1:C-2:O 2-3:H 1-3 4:N' >graphs.txt
     printf '%s\n' Bw Ch 'D?{' >graphs.g6
     printf '%s\n' 'a b' 'b c 2' 'c é' >edges.txt

@@ -132,6 +132,7 @@ PRODUCERS=(
     '!large            | ktree --header -f 4 -k partial -N | tsv'
     '                  | ktree -k allsubtree -l 0.5 -N | newick'
     '                  | ktree --shape -l 0.3 -N | newick'
+    '                  | ktree --unordered -l 0.4 -N | newick'
     '                  | kgraph --header -f 5 -k wl -p 2 -N | tsv'
     '                  | kgraph --header -f 5 -k shortestpath -N | tsv'
     '!large            | kgraph --header -f 5 -p 2 -l 0.3 -N | tsv'

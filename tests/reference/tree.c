@@ -10,6 +10,7 @@ enum { MOST_FRAGMENTS = 1 << REFERENCE_NODES };
 typedef struct {
     char name[REFERENCE_TEXT];
     int nodes, inner, gaps;
+    double symmetries;
     unsigned ends_on_leaves; /* a bit for each childless node, from the left, that is a true leaf */
 } fragment;
 
@@ -93,7 +94,7 @@ static bool is_feature(const mc_tree_options *options, const reference_tree *tre
 
 static fragment describe(const reference_tree *tree, unsigned set, bool shape)
 {
-    fragment made = {0};
+    fragment made = {.symmetries = 1};
     write_nodes(tree, set, shape, made.name);
     for (int node = 0; node < tree->count; node++) {
         if (!has(set, node))
@@ -111,14 +112,67 @@ static fragment describe(const reference_tree *tree, unsigned set, bool shape)
     return made;
 }
 
-static void list_fragments(const mc_tree_options *options, const reference_tree *tree,
-                           fragment_list *list)
+static int compare_names(const void *a, const void *b)
+{
+    return strcmp(a, b);
+}
+
+/* A name in which the order of children plays no part. */
+static void name_unordered(const mc_tree_options *options, const reference_tree *tree, unsigned set,
+                           int node, char *name, double *symmetries)
+{
+    char parts[REFERENCE_NODES][REFERENCE_TEXT];
+    size_t count = 0;
+    for (int child = 0; child < tree->count; child++)
+        if (has(set, child) && tree->parents[child] == node)
+            name_unordered(options, tree, set, child, parts[count++], symmetries);
+    qsort(parts, count, sizeof *parts, compare_names);
+    *name++ = '(';
+    *name++ = (char)(options->shape ? '*' : tree->labels[node]);
+    for (size_t i = 0; i < count; i++) {
+        name = stpcpy(name, parts[i]);
+        const bool goes_on = is(options, "partial") || strlen(parts[i]) > strlen("(a)");
+        if (i > 0 && goes_on && !is(options, "subtree") && strcmp(parts[i - 1], parts[i]) == 0)
+            *symmetries *= 2;
+    }
+    stpcpy(name, ")");
+}
+
+/* True if a fragment goes on into three like children of some node. */
+static bool has_three_like(const mc_tree_options *options, const reference_tree *tree, unsigned set)
+{
+    char keys[REFERENCE_NODES][REFERENCE_TEXT];
+    for (int node = 0; node < tree->count; node++) {
+        const unsigned children = is(options, "partial") ? 0 : children_of(tree, node) & set;
+        if (!has(set, node) || (children == 0 && !is(options, "partial"))) {
+            keys[node][0] = '\0';
+            continue;
+        }
+        name_unordered(options, tree, children, node, keys[node], &(double){1});
+        int like = 0;
+        for (int other = 0; other <= node; other++)
+            like +=
+                tree->parents[other] == tree->parents[node] && strcmp(keys[other], keys[node]) == 0;
+        if (like == 3)
+            return true;
+    }
+    return false;
+}
+
+static void list_fragments(const mc_tree_options *options, bool unordered,
+                           const reference_tree *tree, fragment_list *list)
 {
     list->count = 0;
     for (unsigned set = 1; set < 1U << tree->count; set++) {
         if (!is_feature(options, tree, set))
             continue;
-        const fragment found = describe(tree, set, options->shape);
+        if (unordered && !is(options, "subtree") && has_three_like(options, tree, set))
+            continue;
+        fragment found = describe(tree, set, options->shape);
+        if (unordered) {
+            found.gaps = 0;
+            name_unordered(options, tree, set, __builtin_ctz(set), found.name, &found.symmetries);
+        }
         bool repeated = false;
         for (size_t i = 0; is(options, "allsubtree") && i < list->count; i++)
             repeated |= strcmp(list->fragments[i].name, found.name) == 0;
@@ -145,22 +199,23 @@ static double product(const mc_tree_options *options, const fragment_list *x,
     for (size_t a = 0; a < x->count; a++)
         for (size_t b = 0; b < z->count; b++)
             if (strcmp(x->fragments[a].name, z->fragments[b].name) == 0)
-                sum += weight(options, &x->fragments[a], &z->fragments[b]);
+                sum += x->fragments[a].symmetries *
+                       weight(options, &x->fragments[a], &z->fragments[b]);
     return sum;
 }
 
-gsl_matrix *reference_tree_matrix(const mc_tree_options *options, const reference_tree *rows,
-                                  size_t row_count, const reference_tree *columns,
-                                  size_t column_count)
+gsl_matrix *reference_tree_matrix(const mc_tree_options *options, bool unordered,
+                                  const reference_tree *rows, size_t row_count,
+                                  const reference_tree *columns, size_t column_count)
 {
     fragment_list *lists = malloc((column_count + 1) * sizeof *lists);
     if (lists == NULL)
         return NULL;
     gsl_matrix *matrix = gsl_matrix_alloc(row_count, column_count);
     for (size_t j = 0; j < column_count; j++)
-        list_fragments(options, &columns[j], &lists[j]);
+        list_fragments(options, unordered, &columns[j], &lists[j]);
     for (size_t i = 0; i < row_count; i++) {
-        list_fragments(options, &rows[i], &lists[column_count]);
+        list_fragments(options, unordered, &rows[i], &lists[column_count]);
         for (size_t j = 0; j < column_count; j++)
             gsl_matrix_set(matrix, i, j, product(options, &lists[column_count], &lists[j]));
     }

@@ -17,9 +17,9 @@ typedef struct {
 void reference_tree_text(const reference_tree *tree, char text[REFERENCE_TEXT]);
 
 /* The options must name their kernel and set lambda, and for partial also mu and terminal. The
- * caller frees the matrix. */
-gsl_matrix *reference_tree_matrix(const mc_tree_options *options, const reference_tree *rows,
-                                  size_t row_count, const reference_tree *columns,
-                                  size_t column_count);
+ * caller frees the matrix. If trees are unordered, terminal must be 1. */
+gsl_matrix *reference_tree_matrix(const mc_tree_options *options, bool unordered,
+                                  const reference_tree *rows, size_t row_count,
+                                  const reference_tree *columns, size_t column_count);
 
 #endif

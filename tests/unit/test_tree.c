@@ -4,6 +4,7 @@
 #include "unit/support.h"
 
 #include <gsl/gsl_blas.h>
+#include <gsl/gsl_randist.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -11,27 +12,40 @@
 
 enum { TREES = 24, NEW_TREES = 9 };
 
+/* The first have no form for unordered trees. */
+enum { ONLY_ORDERED = 2 };
 static const mc_choice choices[] = {
+    {"allsubtree", {{"lambda", 0.7}}},
+    {"allsubtree", {{"lambda", 0x1p90}}},
     {"sst", {{"lambda", 0.7}}},
     {"sst", {{"lambda", 0.3}, {"leaves", 1}}},
     {"corooted", {{"lambda", 0.7}}},
-    {"allsubtree", {{"lambda", 0.7}}},
     {"subtree", {{"lambda", 0.7}}},
     {"subtree", {{"lambda", 1.5}, {"leaves", 1}}},
     {"partial", {{"lambda", 0.7}, {"mu", 0.9}, {"terminal", 1}}},
     {"partial", {{"lambda", 0.6}, {"mu", 0.8}, {"terminal", 0.3}}},
     /* These values are large or small enough to need wide numbers. */
     {"sst", {{"lambda", 1e-200}}},
-    {"allsubtree", {{"lambda", 0x1p90}}},
     {"partial", {{"lambda", 0.7}, {"mu", 0x1p80}, {"terminal", 0.5}}},
     /* This has no features, and stands last. */
     {"partial", {{"lambda", 0.4}, {"mu", 0.4}, {"terminal", 5}}},
 };
 
-static mc_kernel *kernel_with(const mc_tree_options *options, const char *text)
+/* Those that have a reference for unordered trees. */
+static const mc_choice unordered_choices[] = {
+    {"sst", {{"lambda", 0.7}}},
+    {"sst", {{"lambda", 0x1p90}, {"leaves", 1}}},
+    {"corooted", {{"lambda", 0.7}}},
+    {"subtree", {{"lambda", 1.5}, {"leaves", 1}}},
+    {"partial", {{"lambda", 0.7}, {"mu", 0.9}, {"terminal", 1}}},
+    {"partial", {{"lambda", 0.7}, {"mu", 0x1p60}, {"terminal", 1}}},
+};
+
+static mc_kernel *kernel_with(const mc_tree_options *options, bool unordered, const char *text)
 {
     mc_source *source = source_of(text);
-    mc_kernel *kernel = mc_tree_read(source, options, context);
+    mc_kernel *kernel = mc_tree_read_as(
+        source, options, &(mc_tree_input){sizeof(mc_tree_input), unordered}, context);
     mc_source_close(source);
     assert_made(kernel);
     return kernel;
@@ -39,7 +53,7 @@ static mc_kernel *kernel_with(const mc_tree_options *options, const char *text)
 
 static mc_kernel *kernel_of(mc_choice choice, const char *text)
 {
-    return kernel_with(&(mc_tree_options){choice}, text);
+    return kernel_with(&(mc_tree_options){choice}, false, text);
 }
 
 static mc_kernel *bound_to(mc_kernel *training, const char *text)
@@ -60,7 +74,8 @@ static double entry_of(mc_kernel *kernel, size_t row, size_t column)
     return value;
 }
 
-/* The first tree is a single node. The caller frees the text. */
+/* The first tree is a single node, and every sixth has many small children. The caller frees the
+ * text. */
 static char *random_trees(reference_tree *trees, size_t count, const char *labels)
 {
     char *text = mc_allocate(count, REFERENCE_TEXT + 1, context);
@@ -71,7 +86,7 @@ static char *random_trees(reference_tree *trees, size_t count, const char *label
             int parent = node - 1;
             while (parent > 0 && gsl_rng_uniform(generator) < 0.5)
                 parent = tree->parents[parent];
-            tree->parents[node] = parent;
+            tree->parents[node] = t % 6 == 1 && node > 0 ? (node % 2 == 1 ? 0 : node - 1) : parent;
             tree->labels[node] = labels[gsl_rng_uniform_int(generator, strlen(labels))];
         }
         reference_tree_text(tree, text + strlen(text));
@@ -100,30 +115,76 @@ static void assert_matrix(mc_kernel *kernel, const gsl_matrix *expected)
     assert_kernel_promises(kernel);
 }
 
-START_TEST(each_kernel_equals_its_definition)
+static void assert_definition(mc_tree_options options, bool unordered)
 {
-    const mc_tree_options options = {choices[_i / 2], .shape = _i % 2};
     reference_tree trees[TREES];
     reference_tree new_trees[NEW_TREES];
     MC_AUTO char *text = random_trees(trees, TREES, "aaab");
     MC_AUTO char *new_text = random_trees(new_trees, NEW_TREES, "caaaabd");
-    MC_AUTO_KERNEL mc_kernel *kernel = kernel_with(&options, text);
-    MC_AUTO_MATRIX gsl_matrix *square = reference_tree_matrix(&options, trees, TREES, trees, TREES);
+    MC_AUTO_KERNEL mc_kernel *kernel = kernel_with(&options, unordered, text);
+    MC_AUTO_MATRIX gsl_matrix *square =
+        reference_tree_matrix(&options, unordered, trees, TREES, trees, TREES);
     assert_matrix(kernel, square);
 
     MC_AUTO_KERNEL mc_kernel *again = bound_to(kernel, text);
     assert_matrix(again, square);
     MC_AUTO_KERNEL mc_kernel *bound = bound_to(kernel, new_text);
     MC_AUTO_MATRIX gsl_matrix *cross =
-        reference_tree_matrix(&options, new_trees, NEW_TREES, trees, TREES);
+        reference_tree_matrix(&options, unordered, new_trees, NEW_TREES, trees, TREES);
     assert_matrix(bound, cross);
     MC_AUTO_MATRIX gsl_matrix *selves = mc_kernel_self_values(bound, context);
     for (size_t i = 0; i < NEW_TREES; i++) {
         MC_AUTO_MATRIX gsl_matrix *self =
-            reference_tree_matrix(&options, &new_trees[i], 1, &new_trees[i], 1);
+            reference_tree_matrix(&options, unordered, &new_trees[i], 1, &new_trees[i], 1);
         const gsl_matrix actual = mc_part(selves, i, 0, 1, 1);
         assert_entries(&actual, self);
     }
+}
+
+START_TEST(each_kernel_equals_its_definition)
+{
+    assert_definition((mc_tree_options){choices[_i / 2], .shape = _i % 2}, false);
+}
+END_TEST
+
+START_TEST(each_unordered_kernel_equals_its_definition)
+{
+    assert_definition((mc_tree_options){unordered_choices[_i / 2], .shape = _i % 2}, true);
+}
+END_TEST
+
+/* Writes a subtree with the children of each node in a random order. */
+static void write_shuffled(FILE *stream, const reference_tree *tree, int node)
+{
+    int order[REFERENCE_NODES];
+    for (int i = 0; i < tree->count; i++)
+        order[i] = i;
+    gsl_ran_shuffle(generator, order, (size_t)tree->count, sizeof *order);
+    fprintf(stream, "(%c", tree->labels[node]);
+    for (int i = 0; i < tree->count; i++)
+        if (tree->parents[order[i]] == node)
+            write_shuffled(stream, tree, order[i]);
+    fputc(')', stream);
+}
+
+/* The shuffled trees follow one that gives their labels other numbers. */
+START_TEST(neither_the_order_of_children_nor_another_tree_changes_a_bit)
+{
+    const mc_tree_options options = {choices[_i / 2], .shape = _i % 2};
+    reference_tree trees[TREES];
+    MC_AUTO char *text = random_trees(trees, TREES, "aaab");
+    MC_AUTO char *shuffled = NULL;
+    size_t length = 0;
+    FILE *stream = open_memstream(&shuffled, &length);
+    fprintf(stream, "(%c)", trees[0].labels[0] == 'a' ? 'b' : 'a');
+    for (size_t t = 0; t < TREES; t++)
+        write_shuffled(stream, &trees[t], 0);
+    fclose(stream);
+    MC_AUTO_KERNEL mc_kernel *kernel = kernel_with(&options, true, text);
+    MC_AUTO_KERNEL mc_kernel *other = kernel_with(&options, true, shuffled);
+    for (size_t i = 0; i < TREES; i++)
+        for (size_t j = 0; j <= i; j++)
+            ck_assert_double_eq(entry_of(kernel, i, j), entry_of(other, i + 1, j + 1));
 }
 END_TEST
 
@@ -147,8 +208,9 @@ START_TEST(features_multiply_to_the_kernel)
 {
     reference_tree trees[TREES];
     MC_AUTO char *text = random_trees(trees, TREES, "aaab");
+    const bool unordered = _i / 2 % 2 == 1 && _i / 4 >= ONLY_ORDERED;
     MC_AUTO_KERNEL mc_kernel *kernel =
-        kernel_with(&(mc_tree_options){choices[_i / 2], .shape = _i % 2}, text);
+        kernel_with(&(mc_tree_options){choices[_i / 4], .shape = _i % 2}, unordered, text);
     MC_AUTO_FEATURES mc_features features = {0};
     assert_ok(mc_kernel_features(kernel, &features, context));
     MC_AUTO_MATRIX gsl_matrix *products = mc_matrix_new(TREES, TREES, context);
@@ -225,7 +287,7 @@ START_TEST(many_trees_take_several_indexes)
     enum { MANY = 1500 };
     MC_AUTO reference_tree *trees = mc_allocate(MANY, sizeof *trees, context);
     MC_AUTO char *text = random_trees(trees, MANY, "ab");
-    MC_AUTO_KERNEL mc_kernel *kernel = kernel_of(choices[6], text);
+    MC_AUTO_KERNEL mc_kernel *kernel = kernel_of(choices[7], text);
     MC_AUTO_MATRIX gsl_matrix *row = mc_matrix_new(1, MANY, context);
     assert_ok(mc_kernel_prepare(kernel, context));
     assert_ok(mc_kernel_fill(kernel, mc_range(MANY - 9, 1), mc_range(0, MANY), row, context));
@@ -327,8 +389,12 @@ void add_tests(TCase *tests)
 {
     const int count = MC_COUNT(choices);
     tcase_add_loop_test(tests, each_kernel_equals_its_definition, 0, 2 * count);
+    tcase_add_loop_test(tests, each_unordered_kernel_equals_its_definition, 0,
+                        2 * MC_COUNT(unordered_choices));
+    tcase_add_loop_test(tests, neither_the_order_of_children_nor_another_tree_changes_a_bit,
+                        2 * ONLY_ORDERED, 2 * count);
     tcase_add_loop_test(tests, normalising_cancels_the_scales, 0, count);
-    tcase_add_loop_test(tests, features_multiply_to_the_kernel, 0, 2 * (count - 1));
+    tcase_add_loop_test(tests, features_multiply_to_the_kernel, 0, 4 * (count - 1));
     tcase_add_test(tests, features_are_named_in_brackets);
     tcase_add_test(tests, a_large_terminal_has_features_only_if_leaves_have_their_own_labels);
     tcase_add_test(tests, a_weight_that_overflows_is_refused);

@@ -58,15 +58,26 @@ mc_status mc_builder_close(mc_tree_builder *builder)
     return MC_OK;
 }
 
-mc_status mc_builder_end_tree(mc_tree_builder *builder)
+mc_status mc_builder_close_unnamed(mc_tree_builder *builder, mc_location location)
+{
+    if (builder->open[0].children == 1)
+        return MC_OK;
+    MC_TRY(mc_builder_label(builder, location));
+    return mc_builder_close(builder);
+}
+
+mc_status mc_builder_end_tree(mc_tree_builder *builder, mc_kernel *leaf, size_t line)
 {
     mc_trees *trees = &builder->set->trees;
     MC_TRY(mc_reserve(&trees->starts, &builder->start_capacity, trees->count + 2,
                       sizeof *trees->starts, builder->context));
+    MC_TRY(mc_reserve(&leaf->items->lines, &builder->line_capacity, leaf->rows + 1,
+                      sizeof *leaf->items->lines, builder->context));
+    leaf->items->lines[leaf->rows++] = line;
     trees->starts[0] = 0;
     trees->starts[++trees->count] = builder->node_count;
     builder->depth = 0;
-    return MC_OK;
+    return builder->training->unordered ? mc_builder_sort_last(builder) : MC_OK;
 }
 
 void mc_builder_drop_tree(mc_tree_builder *builder)

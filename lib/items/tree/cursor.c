@@ -72,16 +72,20 @@ static void enter_line(mc_tree_cursor *cursor, size_t number)
     cursor->excerpt.blank_due = true;
 }
 
-static mc_status check_line(mc_tree_cursor *cursor, mc_context *context)
+mc_status mc_check_tree_text(mc_passage line, mc_context *context)
 {
-    if (cursor->checked)
-        return MC_OK;
-    const mc_passage line = mc_line_buffer_at(&cursor->held, cursor->next_line - 1);
     const char *null = memchr(line.text.data, '\0', line.text.size);
     if (null != NULL)
         return mc_fail_at(context, mc_location_within(line, (size_t)(null - line.text.data)),
                           "the text has a NUL byte; remove it");
-    MC_TRY(mc_check_utf8(line, context));
+    return mc_check_utf8(line, context);
+}
+
+static mc_status check_line(mc_tree_cursor *cursor, mc_context *context)
+{
+    if (cursor->checked)
+        return MC_OK;
+    MC_TRY(mc_check_tree_text(mc_line_buffer_at(&cursor->held, cursor->next_line - 1), context));
     cursor->checked = true;
     return MC_OK;
 }

@@ -1,4 +1,5 @@
 /* The kernel interface over trees. */
+#include "base/options.h"
 #include "items/tree/trees.h"
 
 #include <stdlib.h>
@@ -27,6 +28,15 @@ static mc_status pick(mc_kernel *picked, const mc_kernel *kernel, mc_index items
     return mc_vocabulary_copy(&copy->labels, &set->labels, context);
 }
 
+/* Flags that are saved as one count. Version 1 has only the first. */
+enum { SHAPE = 1, UNORDERED = 2 };
+
+static size_t version(const mc_kernel *kernel)
+{
+    const mc_tree_set *set = mc_column_items(kernel);
+    return set->unordered || set->format == MC_TREES_CONLLU ? 2 : MC_FIRST_VERSION;
+}
+
 static void save(const mc_kernel *kernel, mc_encoder *encoder)
 {
     const mc_tree_set *set = mc_row_items(kernel);
@@ -34,7 +44,7 @@ static void save(const mc_kernel *kernel, mc_encoder *encoder)
     if (kernel->training == NULL) {
         mc_put_formula(encoder, kernel->formula, kernel->parameters);
         mc_put_size(encoder, set->format);
-        mc_put_size(encoder, set->shape);
+        mc_put_size(encoder, (set->shape ? SHAPE : 0) | (set->unordered ? UNORDERED : 0));
         mc_put_size(encoder, set->header);
         mc_put_size(encoder, set->field);
     }
@@ -43,15 +53,25 @@ static void save(const mc_kernel *kernel, mc_encoder *encoder)
     mc_put_array(encoder, trees->nodes, trees->starts[trees->count], sizeof *trees->nodes);
 }
 
+static bool has_unordered_form(const mc_formula *formula)
+{
+    return strcmp(formula->name, "allsubtree") != 0;
+}
+
 static void load_options(mc_kernel *kernel, mc_decoder *decoder)
 {
     mc_tree_set *set = mc_row_items(kernel);
     kernel->formula = mc_get_formula(decoder, mc_tree_formulas, kernel->parameters);
-    set->format = (mc_tree_format)mc_get_size(decoder, MC_TREES_NEWICK);
-    set->shape = mc_get_size(decoder, 1);
+    set->format = (mc_tree_format)mc_get_size(decoder, MC_TREES_CONLLU);
+    const size_t flags = mc_get_size(decoder, SHAPE | UNORDERED);
+    set->shape = flags & SHAPE;
+    set->unordered = flags & UNORDERED;
     set->header = mc_get_size(decoder, 1);
     set->field = mc_get_size(decoder, SIZE_MAX);
     mc_expect(decoder, set->format != MC_TREES_GUESS);
+    mc_expect(decoder, version(kernel) == MC_FIRST_VERSION || decoder->version > MC_FIRST_VERSION);
+    if (set->unordered && kernel->formula != NULL)
+        mc_expect(decoder, has_unordered_form(kernel->formula));
 }
 
 static bool is_one_tree(const mc_trees *trees, size_t tree, size_t label_count)
@@ -89,19 +109,51 @@ const mc_kernel_type mc_tree_type = {
     .overflow_remedy = "normalise with ktree -N, or lower ktree -l",
     .reader = &mc_tree_item_reader,
     .pick = pick,
+    .version = version,
     .save = save,
     .load = load,
     .clear_items = clear_items,
 };
 
-mc_kernel *mc_tree_read(mc_source *trees, const mc_tree_options *options, mc_context *context)
+/* Every kernel has the decay as its first parameter. At 1, the few largest fragments of a sentence
+ * outweigh all those that it shares with others. */
+static void decay_by_default(mc_kernel *kernel, const mc_choice *choice)
 {
+    for (size_t i = 0; i < MC_COUNT(choice->settings) && choice->settings[i].name != NULL; i++)
+        if (strcmp(choice->settings[i].name, "lambda") == 0)
+            return;
+    kernel->parameters[0] = 0.4;
+}
+
+mc_kernel *mc_tree_read_as(mc_source *trees, const mc_tree_options *options,
+                           const mc_tree_input *input, mc_context *context)
+{
+    mc_tree_input own;
+    if (mc_copy_options(&own, sizeof own, input, context) != MC_OK)
+        return NULL;
     MC_AUTO_KERNEL mc_kernel *kernel = mc_leaf_choose(&mc_tree_type, &options->kernel, context);
     if (kernel == NULL)
         return NULL;
-    *(mc_tree_set *)mc_row_items(kernel) = (mc_tree_set){.format = options->format,
-                                                         .shape = options->shape,
-                                                         .header = options->header,
-                                                         .field = options->field};
-    return mc_leaf_read(kernel, trees, context) == MC_OK ? MC_TAKE(kernel) : NULL;
+    if (own.unordered && !has_unordered_form(kernel->formula)) {
+        mc_fail(context, MC_BAD_USAGE,
+                "allsubtree has no form for unordered trees, whose distinct fragments cannot be "
+                "counted quickly; use the kernel sst");
+        return NULL;
+    }
+    mc_tree_set *set = mc_row_items(kernel);
+    *set = (mc_tree_set){.format = options->format,
+                         .shape = options->shape,
+                         .header = options->header,
+                         .unordered = own.unordered != 0,
+                         .field = options->field};
+    if (mc_leaf_read(kernel, trees, context) != MC_OK)
+        return NULL;
+    if (set->format == MC_TREES_CONLLU)
+        decay_by_default(kernel, &options->kernel);
+    return MC_TAKE(kernel);
+}
+
+mc_kernel *mc_tree_read(mc_source *trees, const mc_tree_options *options, mc_context *context)
+{
+    return mc_tree_read_as(trees, options, NULL, context);
 }

@@ -35,16 +35,6 @@ static mc_status open_bracket(mc_tree_cursor *cursor, mc_tree_builder *builder, 
     return mc_builder_open(builder);
 }
 
-/* Around one tree an unnamed pair is dropped. Around several it is their root. */
-static mc_status close_root(mc_tree_builder *builder, bool unnamed, mc_location location)
-{
-    if (unnamed && builder->open[0].children == 1)
-        return MC_OK;
-    if (unnamed)
-        MC_TRY(mc_builder_label(builder, location));
-    return mc_builder_close(builder);
-}
-
 mc_status mc_penn_expect_tree(const mc_tree_cursor *cursor, mc_context *context)
 {
     if (mc_cursor_peek(cursor) == '(')
@@ -74,7 +64,8 @@ mc_status mc_penn_parse(mc_tree_cursor *cursor, mc_tree_builder *builder)
         case ')':
             mc_cursor_take(cursor, 1);
             if (builder->depth == 1)
-                return close_root(builder, unnamed_root, cursor->start);
+                return unnamed_root ? mc_builder_close_unnamed(builder, cursor->start)
+                                    : mc_builder_close(builder);
             MC_TRY(mc_builder_close(builder));
             break;
         default:

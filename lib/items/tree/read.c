@@ -1,14 +1,14 @@
 /* From text to leaves: the training leaf, and batches of new trees. */
-#include "items/tree/reader.h"
+#include "items/tree/conllu.h"
 
 enum { EXAMINED_BYTES = 65536, MOST_NAMED = 4096 };
 
 typedef struct {
     mc_tree_cursor cursor;
     mc_tree_remains remains;
+    mc_conllu_reader sentences;
     mc_tree_builder *builder; /* of the batch */
     size_t blank;             /* the first blank line that follows a tree, or 0 */
-    size_t lines_capacity;    /* of the batch */
     bool any_read, any_long;  /* of the file's trees so far; a long one has several lines */
 } tree_reader;
 
@@ -134,11 +134,8 @@ static mc_status read_tree(tree_reader *reader, mc_kernel *kernel, mc_tree_build
         mc_builder_drop_tree(builder);
         return MC_OK;
     }
-    MC_TRY(mc_builder_end_tree(builder));
     MC_TRY(name_tree(kernel, &excerpt, context));
-    MC_TRY(mc_reserve(&kernel->items->lines, &reader->lines_capacity, kernel->rows + 1,
-                      sizeof *kernel->items->lines, context));
-    kernel->items->lines[kernel->rows++] = cursor->start.line;
+    MC_TRY(mc_builder_end_tree(builder, kernel, cursor->start.line));
     reader->any_read = true;
     reader->any_long |= cursor->location.line > cursor->start.line;
     if (reader->blank > 0)
@@ -178,16 +175,45 @@ static mc_status fill_batch(tree_reader *reader, mc_kernel *kernel, size_t limit
     return MC_OK;
 }
 
+static mc_status read_sentences(tree_reader *reader, mc_kernel *kernel, mc_context *context)
+{
+    mc_item_input *input = &reader->cursor.input;
+    if (input->other_format != NULL && strcmp(input->other_format->name, "CoNLL-U") == 0)
+        input->other_format = NULL;
+    const mc_status status =
+        mc_conllu_read(&reader->sentences, input, reader->builder, kernel, context);
+    return mc_name_other_format(input, kernel->rows, status, context);
+}
+
+static bool has_field_or_header(const mc_item_layout *layout, const mc_source *source)
+{
+    return layout->field > 0 ||
+           mc_source_header(source, layout->header ? MC_HEADER_PRESENT : MC_HEADER_ABSENT) ==
+               MC_HEADER_PRESENT;
+}
+
+/* The format of trees in a field is left for the first of them to show. */
+static mc_status guess_file(mc_tree_cursor *cursor, mc_context *context)
+{
+    mc_source *source = cursor->input.lines.source;
+    mc_span head;
+    MC_TRY(mc_source_peek(source, EXAMINED_BYTES, &head, context));
+    if (!has_field_or_header(&cursor->input.layout, source) && mc_looks_like_conllu(head))
+        cursor->format = MC_TREES_CONLLU;
+    else if (!mc_cursor_has_field(cursor))
+        cursor->format = guess_format(head);
+    return MC_OK;
+}
+
 static mc_status read_file(void *state, mc_kernel *kernel, size_t limit, mc_context *context)
 {
     tree_reader *reader = state;
     mc_tree_cursor *cursor = &reader->cursor;
     const bool guesses = cursor->format == MC_TREES_GUESS;
-    if (guesses && !mc_cursor_has_field(cursor)) {
-        mc_span head;
-        MC_TRY(mc_source_peek(cursor->input.lines.source, EXAMINED_BYTES, &head, context));
-        cursor->format = guess_format(head);
-    }
+    if (guesses)
+        MC_TRY(guess_file(cursor, context));
+    if (cursor->format == MC_TREES_CONLLU)
+        return read_sentences(reader, kernel, context);
     const mc_status status = fill_batch(reader, kernel, limit, context);
     MC_TRY(mc_name_other_format(&cursor->input, kernel->rows, status, context));
     /* Among trees of one line each, a blank line may be a sentence that the parser gave up on. */
@@ -209,7 +235,6 @@ static mc_status read_trees(void *state, mc_kernel *kernel, size_t limit, mc_con
     mc_tree_set *set = mc_row_items(kernel);
     MC_AUTO_TREE_BUILDER mc_tree_builder builder = {set, mc_column_items(kernel), context};
     reader->builder = &builder;
-    reader->lines_capacity = 0;
     const mc_status status =
         mc_item_input_read(&reader->cursor.input, read_file, reader, kernel, limit, context);
     reader->builder = NULL;
@@ -230,6 +255,11 @@ static mc_status open_reader(void *state, const mc_kernel *training, mc_source *
                                  "trees have only file, unless -f makes each a field of a line"};
     cursor->format = set->format;
     MC_TRY(mc_obey_dialect(&layout, source, NULL, context));
+    if (set->format == MC_TREES_CONLLU) {
+        if (has_field_or_header(&layout, source))
+            return mc_fail(context, MC_BAD_USAGE, "CoNLL-U has no use for -f or --header");
+        layout.advice = NULL; /* its fields are known only once a sentence has been read */
+    }
     return mc_item_input_open(&cursor->input, source, layout, context);
 }
 
@@ -238,6 +268,7 @@ static void clear_reader(void *state)
     mc_tree_cursor *cursor = &((tree_reader *)state)->cursor;
     mc_item_input_clear(&cursor->input);
     mc_line_buffer_clear(&cursor->held);
+    mc_line_buffer_clear(&((tree_reader *)state)->sentences.lines);
 }
 
 const mc_item_reader mc_tree_item_reader = {sizeof(tree_reader), open_reader, read_trees,

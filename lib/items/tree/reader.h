@@ -12,7 +12,7 @@ typedef struct {
     mc_tree_set *set;
     const mc_tree_set *training; /* the set itself, unless that holds new items */
     mc_context *context;
-    size_t node_count, node_capacity, start_capacity;
+    size_t node_count, node_capacity, start_capacity, line_capacity;
     mc_tree_node *open; /* the nodes that may still get children, the root first */
     size_t depth, open_capacity;
     char *text; /* of the label being read */
@@ -35,8 +35,15 @@ mc_status mc_builder_label(mc_tree_builder *builder, mc_location location);
 /* Ends the innermost open node. */
 mc_status mc_builder_close(mc_tree_builder *builder);
 
-/* Ends a tree. If its root is still open, that is left out, and must have exactly one child. */
-mc_status mc_builder_end_tree(mc_tree_builder *builder);
+/* Ends a root without a label. Around one tree it is left open, and so dropped. */
+mc_status mc_builder_close_unnamed(mc_tree_builder *builder, mc_location location);
+
+/* Makes the tree, which began on the given line, the leaf's next item. If its root is still open,
+ * that is left out, and must have exactly one child. */
+mc_status mc_builder_end_tree(mc_tree_builder *builder, mc_kernel *leaf, size_t line);
+
+/* Sorts the children of every node of the tree that was ended last. */
+mc_status mc_builder_sort_last(mc_tree_builder *builder);
 
 /* Forgets the tree that is being built. A label that only it had keeps its number, which changes no
  * value. */
@@ -93,6 +100,9 @@ static inline bool mc_cursor_has_field(const mc_tree_cursor *cursor)
 {
     return mc_item_input_has_field(&cursor->input);
 }
+
+/* Fails unless a line is valid UTF-8 with no NUL. */
+mc_status mc_check_tree_text(mc_passage line, mc_context *context);
 
 /* The last byte that is not white space, or NUL. */
 char mc_last_visible(mc_span text);

@@ -122,11 +122,79 @@ INLINE void match_partially(const table *cells, row own, const uint32_t *childre
     }
 }
 
-INLINE void fill_row(const table *cells, const mc_forest *forest, const mc_subtree *subtree,
-                     row own, bool wide)
+/* The sum of Delta over all pairs of one of some like children and a link, and of the products of
+ * two such pairs that share neither. Spare cell j holds the sum for link j over the children so
+ * far. Each term is a dot product of sums of features, or of their tensor products, and so a
+ * kernel. */
+INLINE mc_wide pair_like_children(const table *cells, const uint32_t *children, size_t count,
+                                  const uint32_t *links, size_t link_count, bool wide)
+{
+    mc_wide sum = zero;
+    for (size_t i = 0; i < count; i++) {
+        const row child = cells->rows[children[i]];
+        mc_wide left = zero;
+        mc_wide above_left = one; /* the 1 is for a pair that stands alone */
+        for (size_t j = 0; j < link_count; j++) {
+            const mc_wide delta = look_up(cells, child, links[j], wide);
+            const mc_wide above = i > 0 ? get(cells, cells->spare + j, wide) : zero;
+            sum = plus(sum, plus(times(delta, above_left, wide), times(above, left, wide), wide),
+                       wide);
+            left = plus(left, delta, wide);
+            above_left = plus(above_left, above, wide);
+            put(cells, cells->spare + j, plus(above, delta, wide), wide);
+        }
+    }
+    return sum;
+}
+
+/* How many of some children, from the first on, have its key. */
+INLINE size_t count_like(const mc_subtree *subtrees, const uint32_t *children, size_t arity)
+{
+    size_t count = 1;
+    while (count < arity && subtrees[children[count]].key == subtrees[children[0]].key)
+        count++;
+    return count;
+}
+
+/* Each group of like children is paired by itself. Until the last loop, a cell holds the sum over
+ * all pairings but the empty one. */
+INLINE void pair_children(const table *cells, const mc_forest *forest, const mc_dag *tree,
+                          const mc_subtree *subtree, row own, bool wide)
+{
+    const mc_subtree_posting *postings = cells->index->postings + own.first;
+    const uint32_t *children = forest->links + subtree->links;
+    for (size_t k = 0; k < own.count; k++)
+        put(cells, own.cell + k, zero, wide);
+    for (size_t c = 0, like = 0; c < subtree->arity; c += like) {
+        like = count_like(forest->subtrees + tree->first, children + c, subtree->arity - c);
+        const uint32_t *links = cells->index->links + own.first_link;
+        for (size_t k = 0; cells->rows[children[c]].count > 0 && k < own.count; k++) {
+            const mc_wide so_far = get(cells, own.cell + k, wide);
+            const mc_wide more =
+                pair_like_children(cells, children + c, like, links, postings[k].arity, wide);
+            put(cells, own.cell + k, plus(so_far, times(more, plus(one, so_far, wide), wide), wide),
+                wide);
+            links += postings[k].arity;
+        }
+    }
+    for (size_t k = 0; k < own.count; k++) {
+        const mc_wide sum = get(cells, own.cell + k, wide);
+        mc_wide value = cells->at_leaf;
+        if (forest->settings.variant != MC_PARTIAL)
+            value = times(cells->lambda, plus(one, sum, wide), wide);
+        else if (subtree->arity > 0 && postings[k].arity > 0)
+            value = times(cells->mu, plus(cells->lambda_squared, sum, wide), wide);
+        put(cells, own.cell + k, value, wide);
+    }
+}
+
+INLINE void fill_row(const table *cells, const mc_forest *forest, const mc_dag *tree,
+                     const mc_subtree *subtree, row own, bool pairs, bool wide)
 {
     put(cells, own.cell + own.count, zero, wide);
-    if (forest->settings.variant == MC_PARTIAL)
+    if (pairs)
+        pair_children(cells, forest, tree, subtree, own, wide);
+    else if (forest->settings.variant == MC_PARTIAL)
         match_partially(cells, own, forest->links + subtree->links, subtree->arity, wide);
     else
         multiply_children(cells, own, forest->links + subtree->links, subtree->arity, wide);
@@ -169,8 +237,8 @@ INLINE mc_status lay_out(mc_delta *delta, const mc_forest *forest, const mc_dag 
     return MC_OK;
 }
 
-mc_status mc_delta_sum(mc_delta *delta, const mc_forest *forest, size_t query, double *values,
-                       mc_context *context)
+INLINE mc_status sum_rows(mc_delta *delta, const mc_forest *forest, size_t query, double *values,
+                          bool pairs, mc_context *context)
 {
     const mc_dag *tree = &forest->trees[query];
     table cells = {0};
@@ -180,13 +248,21 @@ mc_status mc_delta_sum(mc_delta *delta, const mc_forest *forest, size_t query, d
         const size_t u = delta->matched[m];
         const mc_subtree subtree = forest->subtrees[tree->first + u];
         const row own = cells.rows[u];
-        fill_row(&cells, forest, &subtree, own, false);
+        fill_row(&cells, forest, tree, &subtree, own, pairs, false);
         const mc_subtree_posting *postings = delta->index.postings + own.first;
         for (size_t k = 0; subtree.count != 0 && k < own.count; k++)
             values[postings[k].tree] +=
                 subtree.count * postings[k].count * cells.fractions[own.cell + k];
     }
     return MC_OK;
+}
+
+/* The constants give each case a loop of its own. */
+mc_status mc_delta_sum(mc_delta *delta, const mc_forest *forest, size_t query, double *values,
+                       mc_context *context)
+{
+    return forest->settings.pairs_children ? sum_rows(delta, forest, query, values, true, context)
+                                           : sum_rows(delta, forest, query, values, false, context);
 }
 
 /* a - b, where a is at least b. */
@@ -211,7 +287,7 @@ mc_status mc_delta_sum_wide(mc_delta *delta, const mc_forest *forest, size_t que
         const size_t u = delta->matched[m];
         const mc_subtree subtree = forest->subtrees[tree->first + u];
         const row own = cells.rows[u];
-        fill_row(&cells, forest, &subtree, own, true);
+        fill_row(&cells, forest, tree, &subtree, own, forest->settings.pairs_children, true);
         for (size_t k = 0; k < own.count; k++) {
             const double count = subtree.count * delta->index.postings[own.first + k].count;
             mc_wide *sum = count < 0 ? &excluded : &included;

@@ -49,17 +49,18 @@ static mc_status intern_key(builder *job, const uint32_t *signature, size_t coun
 }
 
 /* Numbers each node's path from the root, visiting parents first. The signature array serves as the
- * stack of the paths of the nodes to come. */
+ * stack of the paths of the nodes to come. If children are paired, a path is just a depth. */
 static mc_status find_paths(builder *job, const mc_tree_node *nodes, size_t count,
                             mc_context *context)
 {
+    const bool pairs = job->dag.forest->settings.pairs_children;
     size_t depth = 0;
     job->signature[depth++] = MC_NO_SUBTREE;
     for (size_t i = count; i-- > 0;) {
         job->paths[i] = job->signature[--depth];
         for (uint32_t c = 0; c < nodes[i].children; c++)
-            MC_TRY(intern_key(job, (uint32_t[]){job->paths[i], c}, 2, &job->signature[depth++],
-                              context));
+            MC_TRY(intern_key(job, (uint32_t[]){job->paths[i], pairs ? 0 : c}, 2,
+                              &job->signature[depth++], context));
     }
     return MC_OK;
 }
@@ -89,10 +90,12 @@ static mc_status add_node(builder *job, mc_tree_node node, stacked_node *childre
         MC_TRY(find_key(job, node, children, path, &made.key, context));
     if (linked || settings->leaves) {
         job->signature[0] = made.key;
+        uint32_t arity = 0;
         for (size_t c = 0; c < node.children; c++)
-            job->signature[1 + c] = children[c].subtree;
+            if (children[c].subtree != MC_NO_SUBTREE || !settings->pairs_children)
+                job->signature[++arity] = children[c].subtree;
         uint32_t subtree = 0;
-        MC_TRY(mc_dag_add(&job->dag, job->signature, node.children, &subtree, context));
+        MC_TRY(mc_dag_add(&job->dag, job->signature, arity, &subtree, context));
         mc_dag_subtree(&job->dag, subtree)->count +=
             settings->variant != MC_COROOTED || path == MC_NO_SUBTREE;
         made.subtree = linked ? subtree : MC_NO_SUBTREE;
@@ -118,9 +121,10 @@ static mc_status check_work(const mc_dag_builder *dag, double pairs, double step
 }
 
 /* A pair of subtrees takes as many steps as the product of their sizes. */
-static double size_of(const mc_subtree *subtree, mc_tree_variant variant)
+static double size_of(const mc_subtree *subtree, const mc_tree_settings *settings)
 {
-    return variant == MC_PARTIAL ? subtree->arity + 1.0 : sqrt(subtree->arity + 1.0);
+    return settings->variant == MC_PARTIAL || settings->pairs_children ? subtree->arity + 1.0
+                                                                       : sqrt(subtree->arity + 1.0);
 }
 
 static mc_status measure_tree(builder *job, mc_dag *tree, mc_context *context)
@@ -133,7 +137,7 @@ static mc_status measure_tree(builder *job, mc_dag *tree, mc_context *context)
     for (size_t u = tree->first; u < forest->subtree_count; u++) {
         job->totals[forest->subtrees[u].key].subtrees++;
         job->totals[forest->subtrees[u].key].size +=
-            size_of(&forest->subtrees[u], forest->settings.variant);
+            size_of(&forest->subtrees[u], &forest->settings);
     }
     double pairs = 0;
     double steps = 0;

@@ -13,6 +13,9 @@ typedef struct {
     mc_tree_variant variant;
     double lambda, mu, terminal;
     bool leaves;
+    /* Like children, which are those with one key, are paired in every way. A fragment goes on into
+     * at most two of them: with no such bound, the sum over the pairings would be a permanent. */
+    bool pairs_children;
 } mc_tree_settings;
 
 #define MC_NO_SUBTREE UINT32_MAX
@@ -37,7 +40,8 @@ typedef struct {
     mc_tree_settings settings;
     mc_dag *trees;
     mc_subtree *subtrees;
-    uint32_t *links; /* MC_NO_SUBTREE for a leaf, unless the kernel is partial */
+    /* Except in partial, a leaf is MC_NO_SUBTREE, or is left out if children are paired. */
+    uint32_t *links;
     size_t subtree_count, subtree_capacity, link_count, link_capacity;
     mc_interner keys; /* in a bound leaf, those that training lacks, which it numbers after */
     size_t key_count; /* every key is below it */

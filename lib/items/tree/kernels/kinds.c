@@ -10,11 +10,15 @@ static mc_tree_settings settings_of(const mc_kernel *kernel)
 {
     const mc_tree_variant variant = (mc_tree_variant)(mc_kind_of(kernel) - kinds);
     const double *parameters = kernel->parameters;
+    /* For subtree it is enough that children are sorted. */
+    const mc_tree_set *training = mc_column_items(kernel);
+    const bool pairs = training->unordered && variant != MC_SUBTREE;
     if (variant == MC_PARTIAL)
-        return (mc_tree_settings){variant, parameters[LAMBDA], parameters[MU],
-                                  parameters[TERMINAL]};
+        return (mc_tree_settings){variant, parameters[LAMBDA], parameters[MU], parameters[TERMINAL],
+                                  .pairs_children = pairs};
     const bool leaves = (variant == MC_SST || variant == MC_SUBTREE) && parameters[LEAVES] != 0;
-    return (mc_tree_settings){variant, parameters[LAMBDA], .leaves = leaves};
+    return (mc_tree_settings){variant, parameters[LAMBDA], .leaves = leaves,
+                              .pairs_children = pairs};
 }
 
 static mc_status prepare(mc_kernel *kernel, mc_context *context)
