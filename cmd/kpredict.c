@@ -14,7 +14,7 @@ static mc_stream_options reading;
 static scoring_options scoring;
 static struct {
     size_t field;
-    bool fasta, lines;
+    bool fasta, fastq, lines;
 } layout;
 
 static mc_status want(mc_result result, mc_context *context)
@@ -66,6 +66,7 @@ static const cli_option options[] = {
      .generation = 3},
     {0, "lines", NULL, cli_flag, &layout.lines, "a new item is a whole line", .generation = 3},
     {0, "fasta", NULL, cli_flag, &layout.fasta, "new strings are FASTA records", .generation = 3},
+    {0, "fastq", NULL, cli_flag, &layout.fastq, "new strings are FASTQ records", .generation = 3},
     {0},
 };
 
@@ -149,6 +150,8 @@ static const char *conflict(const cli_session *session)
         return "--positive is of use only with --metric or --report";
     if (layout.fasta && (layout.lines || layout.field > 0))
         return "--fasta does not go with --lines or -f";
+    if (layout.fastq && (layout.fasta || layout.lines || layout.field > 0))
+        return "--fastq does not go with --fasta, --lines or -f";
     return NULL;
 }
 
@@ -162,16 +165,20 @@ static bool has_leaf(const mc_kernel *node, const char *type)
 
 static mc_status set_layout(cli_session *session, const mc_kernel *kernel)
 {
-    if (!layout.fasta && !layout.lines && layout.field == 0)
+    const mc_record_kind records = layout.fasta   ? MC_FASTA_RECORDS
+                                   : layout.fastq ? MC_FASTQ_RECORDS
+                                                  : MC_ITEM_A_LINE;
+    if (records == MC_ITEM_A_LINE && !layout.lines && layout.field == 0)
         return MC_OK;
-    if (layout.fasta && !has_leaf(kernel, "string"))
+    if (records != MC_ITEM_A_LINE && !has_leaf(kernel, "string"))
         return mc_fail(session->context, MC_BAD_USAGE,
-                       "--fasta is for a model of strings, and this is none");
+                       "--%s is for a model of strings, and this is none",
+                       mc_records_option(records));
     if (!has_leaf(kernel, "string") && !has_leaf(kernel, "tree") && !has_leaf(kernel, "graph"))
         return mc_fail(session->context, MC_BAD_USAGE,
                        "-f and --lines are for strings, trees and graphs, but this model takes a "
                        "table or a matrix");
-    session->dialect.records = layout.fasta ? MC_FASTA_RECORDS : MC_ITEM_A_LINE;
+    session->dialect.records = records;
     session->dialect.field = layout.field;
     return MC_OK;
 }

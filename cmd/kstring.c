@@ -3,6 +3,7 @@
 #include "items/string/strings.h"
 
 static mc_string_options given;
+static bool fastq, dna;
 
 static const cli_option options[] = {
     {'k', "kernel", "NAME", cli_text, &given.kernel.name, "spectrum (default), gapped, ..."},
@@ -12,15 +13,20 @@ static const cli_option options[] = {
     {0, "alphabet", "SYMBOLS", cli_text, &given.alphabet, "of the mismatch kernel"},
     {0, "unit", "char|byte|word", cli_word, &given.unit, "what a string is made of"},
     {'i', "ignore-case", NULL, cli_flag, &given.fold_case, "fold letter case"},
+    {0, "dna", NULL, cli_flag, &dna, "any case, U as T, and no window with N or the like",
+     .generation = 3},
     {0, "revcomp", NULL, cli_flag, &given.reverse_complement, "count the reverse complement too"},
     {0, "fasta", NULL, cli_flag, &given.fasta, "read FASTA records, not lines"},
+    {0, "fastq", NULL, cli_flag, &fastq, "read FASTQ records", .generation = 3},
     {'f', "field", "N", cli_count, &given.field, "take the N-th tab-separated field"},
     {0},
 };
 
 static mc_kernel *read_strings(cli_session *session, mc_source *strings)
 {
-    return mc_string_read(strings, &given, session->context);
+    const mc_string_input input = {sizeof input, fastq ? MC_FASTQ : MC_LINES_OR_FASTA,
+                                   dna ? MC_DNA : MC_ANY_SYMBOLS};
+    return mc_string_read_as(strings, &given, &input, session->context);
 }
 
 static mc_status run(cli_session *session)

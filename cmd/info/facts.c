@@ -22,9 +22,10 @@ static void describe_strings(info_report *report, const mc_string_set *set)
 {
     static const char *const units[] = {
         [MC_CHARACTERS] = "char", [MC_BYTES] = "byte", [MC_WORDS] = "word"};
-    describe_layout(report, set->fasta ? "fasta" : "lines", set->field, set->header);
+    describe_layout(report, mc_records_option(set->records), set->field, set->header);
     info_text(report, "unit", units[set->unit]);
     info_flag(report, "ignore-case", set->fold_case);
+    info_flag(report, "dna", set->strings.is_dna);
     info_flag(report, "revcomp", set->reverse_complement);
     info_count(report, "symbols", set->symbols.count);
 }

@@ -27,6 +27,22 @@ typedef struct {
 mc_kernel *mc_string_read(mc_source *strings, const mc_string_options *options,
                           mc_context *context);
 
+typedef enum { MC_LINES_OR_FASTA, MC_FASTQ } mc_string_syntax;
+
+/* MC_DNA folds case, reads U as T, and skips every window with a symbol other than A, C, G or T. */
+typedef enum { MC_ANY_SYMBOLS, MC_DNA } mc_string_content;
+
+/* More about how strings are read. Apart from the size, all zeros adds nothing. */
+typedef struct {
+    size_t size; /* of this struct */
+    mc_string_syntax syntax;
+    mc_string_content content;
+} mc_string_input;
+
+/* The same with those options too, which may be NULL. */
+mc_kernel *mc_string_read_as(mc_source *strings, const mc_string_options *options,
+                             const mc_string_input *input, mc_context *context);
+
 MC_END_PUBLIC
 
 #endif

@@ -22,6 +22,7 @@ make_inputs() {
     awk 'NR % 9 == 1 { print $1 "\t" substr($2, 1, 16) }' "$data/promoters.tsv" >dna.tsv
     printf '%s\n' $'+\tacgtnacgtxacgtac' $'-\tttgacattgacaggca' >new.tsv
     printf '%s\n' '>one' ACGTAC GTTA '>two' TTGACA >dna.fasta
+    printf '%s\n' @one ACGTNC GTTA + @IIIII IIII @two ttgaca + IIIIII >dna.fastq
     printf '%s\n' 'Café au lait' $'cafe\xcc\x81 Noir' 'thé au lait' >words.txt
     printf '%s\n' '(S (A x) (B é))' '(S (A x) (B z))' '(S (B y) (A x) (A (C x) (C w)))' >trees.txt
     printf '%s\n' "((a:1,'b c':2)x,é)r;" '(a,(c,d)[note]x)r;' >newick.txt

@@ -14,7 +14,18 @@ typedef enum {
     MC_ALL_LINE_RULES = 7
 } mc_line_rule;
 
-typedef enum { MC_AS_IN_TRAINING, MC_ITEM_A_LINE, MC_FASTA_RECORDS } mc_record_kind;
+typedef enum {
+    MC_AS_IN_TRAINING,
+    MC_ITEM_A_LINE,
+    MC_FASTA_RECORDS,
+    MC_FASTQ_RECORDS
+} mc_record_kind;
+
+/* The name of the option that asks for such records, without its dashes. */
+static inline const char *mc_records_option(mc_record_kind records)
+{
+    return records == MC_FASTA_RECORDS ? "fasta" : records == MC_FASTQ_RECORDS ? "fastq" : "lines";
+}
 
 /* What the user says about a text input. All zeros is the default. */
 typedef struct {

@@ -20,21 +20,23 @@ static mc_status find_other_format(mc_item_input *input, mc_source *source, mc_c
     return MC_OK;
 }
 
-mc_status mc_obey_dialect(mc_item_layout *layout, const mc_source *source, bool *fasta,
+mc_status mc_obey_dialect(mc_item_layout *layout, const mc_source *source, mc_record_kind *kind,
                           mc_context *context)
 {
     const mc_dialect dialect = mc_source_dialect(source);
     if (dialect.records == MC_AS_IN_TRAINING && dialect.field == 0)
         return MC_OK;
-    const bool records = dialect.records == MC_FASTA_RECORDS;
-    if (records && fasta == NULL)
+    const bool records = dialect.records > MC_ITEM_A_LINE;
+    const char *option = mc_records_option(dialect.records);
+    if (records && kind == NULL)
         return mc_fail(context, MC_BAD_USAGE,
-                       "FASTA records are strings, and the model takes another kind of item; drop "
-                       "--fasta");
+                       "FASTA and FASTQ records are strings, and the model takes another kind of "
+                       "item; drop --%s",
+                       option);
     if (records && dialect.field > 0)
-        return mc_fail(context, MC_BAD_USAGE, "--fasta does not use -f");
-    if (fasta != NULL)
-        *fasta = records;
+        return mc_fail(context, MC_BAD_USAGE, "--%s does not use -f", option);
+    if (kind != NULL)
+        *kind = records ? dialect.records : MC_ITEM_A_LINE;
     layout->header &= !records;
     if (layout->header && dialect.header == MC_HEADER_GUESS && dialect.field != layout->field)
         mc_note(context,

@@ -33,8 +33,8 @@ typedef struct {
 } mc_item_layout;
 
 /* Changes training's field and header to what the source's dialect says of new items. It refuses
- * FASTA records, unless fasta is not NULL; that is then changed too. */
-mc_status mc_obey_dialect(mc_item_layout *layout, const mc_source *source, bool *fasta,
+ * FASTA and FASTQ records, unless kind is not NULL; that is then changed too. */
+mc_status mc_obey_dialect(mc_item_layout *layout, const mc_source *source, mc_record_kind *kind,
                           mc_context *context);
 
 /* Counts the items of each of an input's files. It begins as zeros. */

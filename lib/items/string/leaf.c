@@ -1,6 +1,8 @@
 /* The kernel interface over strings. */
 #include "items/string/strings.h"
 
+#include "base/options.h"
+
 #include <stdlib.h>
 
 static void clear_items(void *data)
@@ -52,15 +54,25 @@ static void put_strings(mc_encoder *encoder, const mc_strings *strings)
     mc_put_array(encoder, bytes, total, 1);
 }
 
+/* How the case of letters and the kind of records are saved. Version 1 lacks the last of each. */
+enum { CASE_KEPT, CASE_FOLDED, READ_AS_DNA };
+enum { LINES, FASTA, FASTQ };
+
+static size_t version(const mc_kernel *kernel)
+{
+    const mc_string_set *training = mc_column_items(kernel);
+    return training->strings.is_dna || training->records == MC_FASTQ_RECORDS ? 2 : MC_FIRST_VERSION;
+}
+
 static void save(const mc_kernel *kernel, mc_encoder *encoder)
 {
     const mc_string_set *set = mc_row_items(kernel);
     if (kernel->training == NULL) {
         mc_put_formula(encoder, kernel->formula, kernel->parameters);
         mc_put_size(encoder, set->unit);
-        mc_put_size(encoder, set->fold_case);
+        mc_put_size(encoder, set->strings.is_dna ? READ_AS_DNA : set->fold_case);
         mc_put_size(encoder, set->reverse_complement);
-        mc_put_size(encoder, set->fasta);
+        mc_put_size(encoder, set->records - MC_ITEM_A_LINE);
         mc_put_size(encoder, set->header);
         mc_put_size(encoder, set->field);
     }
@@ -73,11 +85,17 @@ static void load_options(mc_kernel *kernel, mc_decoder *decoder)
     mc_string_set *set = mc_row_items(kernel);
     kernel->formula = mc_get_formula(decoder, mc_string_formulas, kernel->parameters);
     set->unit = (mc_unit)mc_get_size(decoder, MC_WORDS);
-    set->fold_case = mc_get_size(decoder, 1);
+    const bool is_first = decoder->version == MC_FIRST_VERSION;
+    const bool takes_dna = !is_first && set->unit != MC_WORDS && kernel->formula != NULL &&
+                           !(mc_kind_of(kernel)->traits & MC_NO_WINDOWS);
+    const size_t folding = mc_get_size(decoder, takes_dna ? READ_AS_DNA : CASE_FOLDED);
+    set->fold_case = folding != CASE_KEPT;
+    set->strings.is_dna = folding == READ_AS_DNA;
     set->reverse_complement = mc_get_size(decoder, set->unit != MC_WORDS);
-    set->fasta = mc_get_size(decoder, 1);
-    set->header = mc_get_size(decoder, !set->fasta);
-    set->field = mc_get_size(decoder, set->fasta ? 0 : SIZE_MAX);
+    const size_t records = mc_get_size(decoder, is_first ? FASTA : FASTQ);
+    set->records = (mc_record_kind)(MC_ITEM_A_LINE + records);
+    set->header = mc_get_size(decoder, records == LINES);
+    set->field = mc_get_size(decoder, records == LINES ? SIZE_MAX : 0);
 }
 
 static uint32_t *get_narrow_symbols(mc_decoder *decoder, size_t total)
@@ -121,14 +139,18 @@ static void load(mc_kernel *kernel, mc_decoder *decoder)
     const mc_string_set *training = mc_column_items(kernel);
     if (set == training)
         load_options(kernel, decoder);
-    kernel->items->has_previews = !training->fasta;
+    kernel->items->has_previews = training->records == MC_ITEM_A_LINE;
     mc_get_interner(decoder, &set->symbols);
     uint32_t empty = 0;
     mc_expect(decoder, !mc_intern_find(&set->symbols, "", 0, &empty));
     set->strings =
         (mc_strings){.count = kernel->rows,
                      .strands = training->reverse_complement ? 2 : 1,
-                     .symbol_count = mc_vocabulary_size(&training->symbols, &set->symbols)};
+                     .symbol_count = mc_vocabulary_size(&training->symbols, &set->symbols),
+                     .is_dna = training->strings.is_dna};
+    mc_expect(decoder, !set->strings.is_dna || training->symbols.count == strlen(MC_DNA_SYMBOLS));
+    mc_expect(decoder,
+              !set->strings.is_dna || set->strings.symbol_count == training->symbols.count);
     get_strings(decoder, &set->strings);
     check_lengths(kernel, decoder);
 }
@@ -141,38 +163,78 @@ const mc_kernel_type mc_string_type = {
     .overflow_remedy = "normalise, as kstring -N does",
     .reader = &mc_string_reader,
     .pick = pick,
+    .version = version,
     .save = save,
     .load = load,
     .clear_items = clear_items,
 };
 
-/* Sets all that the options say, so that a mistake in them is found before any data is read. */
-static mc_status configure(mc_kernel *kernel, const mc_string_options *options, mc_context *context)
+static mc_status check_symbols(const mc_kernel *kernel, const mc_string_options *options, bool dna,
+                               mc_context *context)
 {
-    mc_string_set *set = mc_row_items(kernel);
-    if (options->alphabet != NULL && !(mc_kind_of(kernel)->traits & MC_TAKES_ALPHABET))
+    const unsigned traits = mc_kind_of(kernel)->traits;
+    if (options->alphabet != NULL && !(traits & MC_TAKES_ALPHABET))
         return mc_fail(context, MC_BAD_USAGE, "the %s kernel does not use --alphabet",
                        kernel->formula->name);
     if (options->reverse_complement && options->unit == MC_WORDS)
         return mc_fail(context, MC_BAD_USAGE, "words have no complement; drop --revcomp or --unit");
-    if (options->fasta && (options->field > 0 || options->header))
-        return mc_fail(context, MC_BAD_USAGE, "--fasta does not use %s",
+    if (dna && (options->unit == MC_WORDS || options->alphabet != NULL))
+        return mc_fail(context, MC_BAD_USAGE, "the symbols of --dna are A, C, G and T; drop %s",
+                       options->alphabet != NULL ? "--alphabet" : "--unit");
+    if (dna && (traits & MC_NO_WINDOWS))
+        return mc_fail(context, MC_BAD_USAGE,
+                       "--dna skips windows, and the %s kernel has none; to fold case, give -i",
+                       kernel->formula->name);
+    return MC_OK;
+}
+
+static mc_status check_layout(const mc_string_options *options, mc_record_kind records,
+                              mc_context *context)
+{
+    if (records == MC_FASTQ_RECORDS && options->fasta)
+        return mc_fail(context, MC_BAD_USAGE, "give only one of --fasta and --fastq");
+    if (records == MC_FASTQ_RECORDS && options->unit == MC_WORDS)
+        return mc_fail(context, MC_BAD_USAGE, "a FASTQ record has no words; drop --unit");
+    if (records != MC_ITEM_A_LINE && (options->field > 0 || options->header))
+        return mc_fail(context, MC_BAD_USAGE, "--%s does not use %s", mc_records_option(records),
                        options->header ? "--header" : "-f");
+    return MC_OK;
+}
+
+/* Sets all that the options say, so that a mistake in them is found before any data is read. */
+static mc_status configure(mc_kernel *kernel, const mc_string_options *options,
+                           const mc_string_input *given, mc_context *context)
+{
+    mc_string_input input;
+    MC_TRY(mc_copy_options(&input, sizeof input, given, context));
+    if ((unsigned)input.syntax > MC_FASTQ || (unsigned)input.content > MC_DNA)
+        return mc_fail(context, MC_BAD_USAGE, "the syntax or content of the strings is unknown");
+    mc_string_set *set = mc_row_items(kernel);
+    set->strings.is_dna = input.content == MC_DNA;
+    set->records = input.syntax == MC_FASTQ ? MC_FASTQ_RECORDS
+                   : options->fasta         ? MC_FASTA_RECORDS
+                                            : MC_ITEM_A_LINE;
     set->alphabet = options->alphabet;
     set->unit = options->unit;
-    set->fold_case = options->fold_case;
+    set->fold_case = options->fold_case || set->strings.is_dna;
     set->reverse_complement = options->reverse_complement;
-    set->fasta = options->fasta;
     set->header = options->header;
     set->field = options->field;
-    return MC_OK;
+    MC_TRY(check_symbols(kernel, options, set->strings.is_dna, context));
+    return check_layout(options, set->records, context);
+}
+
+mc_kernel *mc_string_read_as(mc_source *strings, const mc_string_options *options,
+                             const mc_string_input *input, mc_context *context)
+{
+    MC_AUTO_KERNEL mc_kernel *kernel = mc_leaf_choose(&mc_string_type, &options->kernel, context);
+    if (kernel == NULL || configure(kernel, options, input, context) != MC_OK ||
+        mc_leaf_read(kernel, strings, context) != MC_OK)
+        return NULL;
+    return MC_TAKE(kernel);
 }
 
 mc_kernel *mc_string_read(mc_source *strings, const mc_string_options *options, mc_context *context)
 {
-    MC_AUTO_KERNEL mc_kernel *kernel = mc_leaf_choose(&mc_string_type, &options->kernel, context);
-    if (kernel == NULL || configure(kernel, options, context) != MC_OK ||
-        mc_leaf_read(kernel, strings, context) != MC_OK)
-        return NULL;
-    return MC_TAKE(kernel);
+    return mc_string_read_as(strings, options, NULL, context);
 }

@@ -1,4 +1,4 @@
-/* From lines, fields or FASTA records to a leaf. */
+/* From lines, fields, or FASTA or FASTQ records to a leaf. */
 #include "items/string/reader.h"
 
 /* Items are named by their own text, unless there are too many for anyone to read the table. */
@@ -7,8 +7,9 @@ enum { LARGE_FILE = 1 << 20 };
 
 typedef struct {
     mc_item_input input;
-    bool has_records;
+    mc_record_kind records;
     mc_fasta fasta;
+    mc_fastq fastq;
     mc_string_diagnostics seen;
 
     /* Of the batch that is being read. */
@@ -75,7 +76,9 @@ static mc_status read_line(reader *from, bool *ends, mc_context *context)
 static mc_status read_record(reader *from, bool *ends, mc_context *context)
 {
     mc_passage heading;
-    MC_TRY(mc_fasta_next(&from->fasta, from->kernel->rows, &heading, context));
+    const bool is_fastq = from->records == MC_FASTQ_RECORDS;
+    MC_TRY(is_fastq ? mc_fastq_next(&from->fastq, from->kernel->rows, &heading, context)
+                    : mc_fasta_next(&from->fasta, from->kernel->rows, &heading, context));
     *ends = heading.text.data == NULL;
     if (*ends)
         return MC_OK;
@@ -95,7 +98,8 @@ static mc_status read_record(reader *from, bool *ends, mc_context *context)
     MC_AUTO char *kept = mc_duplicate(id.data, id.size, 1, context);
     if (kept == NULL)
         return MC_NO_MEMORY;
-    MC_TRY(mc_fasta_sequence(&from->fasta, &from->splitter, context));
+    MC_TRY(is_fastq ? mc_fastq_sequence(&from->fastq, &from->splitter, context)
+                    : mc_fasta_sequence(&from->fasta, &from->splitter, context));
     MC_TRY(end_item(from, heading.location, context));
     return mc_names_add_escaped(&from->kernel->items->names, (mc_span){kept, id.size}, context);
 }
@@ -104,7 +108,7 @@ static mc_status fill_batch(reader *from, size_t limit, mc_context *context)
 {
     for (bool ends = false; !ends && from->kernel->rows < limit;) {
         const mc_status status =
-            (from->has_records ? read_record : read_line)(from, &ends, context);
+            (from->records == MC_ITEM_A_LINE ? read_line : read_record)(from, &ends, context);
         if (status == MC_OK)
             continue;
         MC_TRY(mc_item_input_forgive(&from->input, from->kernel->rows, status, context));
@@ -118,7 +122,7 @@ static mc_status read_file(void *state, mc_kernel *kernel, size_t limit, mc_cont
 {
     reader *from = state;
     /* Any text is lines of strings, so another format only gets a note. */
-    if (!from->has_records)
+    if (from->records == MC_ITEM_A_LINE)
         MC_TRY(mc_name_other_format(&from->input, kernel->rows, MC_OK, context));
     const mc_status status = fill_batch(from, limit, context);
     from->fasta.discarding &= !from->input.ended;
@@ -140,24 +144,38 @@ static size_t expected_symbols(const mc_kernel *kernel, const mc_item_input *inp
     return file.bytes != NULL && symbols <= context->memory / sizeof(uint32_t) ? symbols : 0;
 }
 
+static mc_status note_symbols(reader *from, mc_context *context)
+{
+    const mc_kernel *kernel = from->kernel;
+    mc_string_diagnostics *seen = &from->seen;
+    if (from->splitter.first_foreign.line > 0)
+        mc_note_once(&seen->foreign_noted, from->splitter.first_foreign, context,
+                     "'%s' is no nucleotide code, and every window that has one is skipped; for "
+                     "proteins or text, make the kernel without kstring --dna",
+                     from->splitter.foreign.text);
+    if (mc_strings_of(kernel)->is_dna)
+        return MC_OK;
+    /* Both of these can note a difference in letter case, which one note is enough for. */
+    if (kernel->training != NULL && !seen->residues.case_noted)
+        MC_TRY(mc_note_oov(&seen->oov, kernel, from->input.ended, context));
+    seen->residues.case_noted |= seen->oov.noted;
+    return mc_note_residues(&seen->residues, kernel, &from->input, context);
+}
+
 static mc_status read_items(void *state, mc_kernel *kernel, size_t limit, mc_context *context)
 {
     reader *from = state;
     from->kernel = kernel;
     from->lines_capacity = 0;
     const size_t expected = expected_symbols(kernel, &from->input, context);
-    MC_TRY(mc_splitter_begin(&from->splitter, kernel, from->has_records, expected, context));
+    MC_TRY(mc_splitter_begin(&from->splitter, kernel, from->records != MC_ITEM_A_LINE, expected,
+                             context));
     if (from->splitter.set->alphabet != NULL)
         MC_TRY(mc_split_alphabet(&from->splitter, MC_TAKE(from->splitter.set->alphabet), context));
     MC_TRY(mc_item_input_read(&from->input, read_file, from, kernel, limit, context));
     if (kernel->training == NULL)
         from->splitter.set->field = from->input.first_field;
-    /* Both of these can note a difference in letter case, which one note is enough for. */
-    mc_string_diagnostics *seen = &from->seen;
-    if (kernel->training != NULL && !seen->residues.case_noted)
-        MC_TRY(mc_note_oov(&seen->oov, kernel, from->input.ended, context));
-    seen->residues.case_noted |= seen->oov.noted;
-    return mc_note_residues(&seen->residues, kernel, &from->input, context);
+    return note_symbols(from, context);
 }
 
 static mc_status open_reader(void *state, const mc_kernel *training, mc_source *source,
@@ -166,16 +184,18 @@ static mc_status open_reader(void *state, const mc_kernel *training, mc_source *
     reader *from = state;
     const mc_string_set *set = mc_row_items(training);
     mc_item_layout layout = {set->field, set->header};
-    from->has_records = set->fasta;
-    MC_TRY(mc_obey_dialect(&layout, source, &from->has_records, context));
-    if (from->has_records) {
-        layout.format = "FASTA";
-        layout.headings = "id\theader";
-        layout.advice = "a FASTA record has id, header (its last word) and file";
-    } else {
+    from->records = set->records;
+    MC_TRY(mc_obey_dialect(&layout, source, &from->records, context));
+    if (from->records == MC_ITEM_A_LINE) {
         layout.reading = "a string";
+    } else {
+        const bool is_fastq = from->records == MC_FASTQ_RECORDS;
+        layout.format = is_fastq ? "FASTQ" : "FASTA";
+        layout.headings = "id\theader";
+        layout.advice = is_fastq ? "a FASTQ record has id, header (its last word) and file"
+                                 : "a FASTA record has id, header (its last word) and file";
     }
-    from->fasta.input = &from->input;
+    from->fasta.input = from->fastq.input = &from->input;
     return mc_item_input_open(&from->input, source, layout, context);
 }
 

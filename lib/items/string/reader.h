@@ -1,4 +1,4 @@
-/* Strings as text: splitting them into symbols, FASTA, and diagnostics. */
+/* Strings as text: splitting them into symbols, FASTA, FASTQ, and diagnostics. */
 #ifndef MERCER_ITEMS_STRING_READER_H
 #define MERCER_ITEMS_STRING_READER_H
 
@@ -11,6 +11,8 @@ typedef struct {
     const mc_string_set *training; /* the set itself, unless that holds new items */
     bool fasta;                    /* white space is dropped */
     bool alphabet_closed;          /* a new symbol is an error */
+    mc_location first_foreign;     /* in DNA, of a symbol that is no nucleotide code; else line 0 */
+    mc_abridged foreign;           /* that symbol */
     size_t size, capacity, starts_capacity;
     uint32_t of_byte[UINT8_MAX + 1]; /* the symbol of each single byte that has been seen */
 } mc_splitter;
@@ -50,7 +52,7 @@ void mc_fasta_watch_labels(mc_fasta *fasta, mc_passage heading, const mc_context
  * the end of the batch. A record that is incomplete at a pause is left for the next batch. */
 mc_status mc_fasta_next(mc_fasta *fasta, size_t count, mc_passage *heading, mc_context *context);
 
-/* The first word after the '>'. */
+/* The first word after the '>', or the '@' of a FASTQ title. */
 mc_span mc_fasta_id(mc_span heading);
 
 /* The last word, which is the id if there is no other. */
@@ -59,10 +61,23 @@ mc_span mc_fasta_last_word(mc_span heading);
 /* Gives the record's sequence to the splitter. */
 mc_status mc_fasta_sequence(mc_fasta *fasta, mc_splitter *splitter, mc_context *context);
 
+/* A reader of FASTQ records: a title that begins with '@', the lines of a sequence, one that begins
+ * with '+', and a quality for each base. It borrows its input, and the rest begins as zeros. */
+typedef struct {
+    mc_item_input *input;
+    size_t base_lines; /* of the current record */
+    size_t lines_left; /* of that record, in all */
+    bool lost;         /* a fault has hidden where the next record begins */
+} mc_fastq;
+
+/* These two are as for FASTA, but the first checks the whole record. */
+mc_status mc_fastq_next(mc_fastq *fastq, size_t count, mc_passage *title, mc_context *context);
+mc_status mc_fastq_sequence(mc_fastq *fastq, mc_splitter *splitter, mc_context *context);
+
 /* The state of the notes on strings that can be read, but may not mean what their writer meant.
  * Begin with zeros, and clear oov.folded at the end. */
 typedef struct {
-    bool tab_noted, space_noted, quotes_noted, invisible_noted, empty_noted;
+    bool tab_noted, space_noted, quotes_noted, invisible_noted, empty_noted, foreign_noted;
     bool last_empty;
 
     /* Out-of-vocabulary symbols: those of new items that training lacks. */

@@ -38,15 +38,16 @@ static unsigned traits_of(char letter, bool nucleotides)
     return traits | (nucleotides && mc_is_among(letter, "Uu") ? URACIL : 0);
 }
 
-/* Decides whether the strings are biological sequences. FASTA records are. Lines are if they have
- * only letters and gaps, and are either nearly all bases or longer than words. */
+/* Decides whether the strings are biological sequences. FASTA and FASTQ records are. Lines are if
+ * they have only letters and gaps, and are either nearly all bases or longer than words. */
 static void examine(struct mc_residue_traits *seen, const mc_string_set *training)
 {
     enum { SAMPLE = 4096, LEAST_BASES = 6, LONGER_THAN_WORDS = 25 };
+    const bool has_records = training->records != MC_ITEM_A_LINE;
     seen->content = MC_NO_SEQUENCES;
     if (training->unit == MC_WORDS)
         return;
-    for (uint32_t symbol = 0; !training->fasta && symbol < training->symbols.count; symbol++) {
+    for (uint32_t symbol = 0; !has_records && symbol < training->symbols.count; symbol++) {
         const char letter = letter_of(training, training, symbol);
         if (traits_of(letter, false) == 0 && letter != '*')
             return;
@@ -58,9 +59,9 @@ static void examine(struct mc_residue_traits *seen, const mc_string_set *trainin
     for (size_t i = 0; i < sample; i++)
         bases += mc_is_among(letter_of(training, training, strings->symbols[i * (total / sample)]),
                              "ACGTUNacgtun-.");
-    if (10 * bases >= 9 * sample && (training->fasta || total >= LEAST_BASES * strands))
+    if (10 * bases >= 9 * sample && (has_records || total >= LEAST_BASES * strands))
         seen->content = MC_NUCLEOTIDES;
-    else if (training->fasta || total >= LONGER_THAN_WORDS * strands)
+    else if (has_records || total >= LONGER_THAN_WORDS * strands)
         seen->content = MC_PROTEINS;
 }
 
@@ -135,23 +136,26 @@ static bool completes(const struct mc_residue_traits *seen, unsigned found, unsi
 static void note_item(struct mc_residue_traits *seen, unsigned found, mc_location location,
                       const mc_context *context)
 {
+    const bool bases = seen->content == MC_NUCLEOTIDES;
     if (completes(seen, found, CASES))
         mc_note_once(&seen->case_noted, location, context,
                      "the letter case differs within or between sequences, and 'a' does not match "
-                     "'A'; to fold it, make the kernel with kstring -i");
+                     "'A'; to fold it, make the kernel with kstring -i%s",
+                     bases ? " or --dna" : "");
     if (completes(seen, found, PYRIMIDINES))
         mc_note(context,
                 "%s:%zu: the sequences have both T and U, which do not match; write one of them "
-                "throughout",
+                "throughout, or make the kernel with kstring --dna",
                 location.file, location.line);
     const unsigned shared = found & seen->runs;
     if (shared != 0)
         mc_note_once(&seen->run_noted, location, context,
                      "this sequence shares a run of %s with another, which makes them look alike "
-                     "whatever their residues; remove such runs",
+                     "whatever their residues; remove such runs%s",
                      (shared & FILLER_N) != 0   ? "N"
                      : (shared & FILLER_X) != 0 ? "X"
-                                                : "gaps");
+                                                : "gaps",
+                     bases ? ", or make the kernel with kstring --dna" : "");
 }
 
 mc_status mc_note_residues(struct mc_residue_traits *seen, const mc_kernel *kernel,

@@ -20,6 +20,21 @@ static char complement(char code)
     return (char)(found != NULL ? pairs[(found - pairs) ^ 1] : '\0');
 }
 
+/* Numbers the symbols of DNA, and enters every byte that DNA may have in of_byte. */
+static mc_status begin_dna(mc_splitter *splitter, mc_context *context)
+{
+    static const char bases[] = "ACGTUacgtu", others[] = "NRYKMBVDHSWXnrykmbvdhswx-.";
+    for (const char *code = others; *code != '\0'; code++)
+        splitter->of_byte[(uint8_t)*code] = MC_NO_BASE;
+    for (size_t i = 0; bases[i] != '\0'; i++)
+        splitter->of_byte[(uint8_t)bases[i]] =
+            (uint32_t)mc_min(i % (sizeof bases / 2), MC_BASE_COUNT - 1);
+    for (const char *symbol = MC_DNA_SYMBOLS; *symbol != '\0'; symbol++)
+        MC_TRY(mc_intern_after(&splitter->training->symbols, &splitter->set->symbols, symbol, 1,
+                               &(uint32_t){0}, context));
+    return MC_OK;
+}
+
 mc_status mc_splitter_begin(mc_splitter *splitter, mc_kernel *kernel, bool fasta, size_t expected,
                             mc_context *context)
 {
@@ -31,6 +46,9 @@ mc_status mc_splitter_begin(mc_splitter *splitter, mc_kernel *kernel, bool fasta
         splitter->of_byte[byte] = fasta && byte < 0x80 && mc_is_white_space(byte) ? blank : unseen;
     mc_strings *strings = &set->strings;
     strings->strands = training->reverse_complement ? 2 : 1;
+    strings->is_dna = training->strings.is_dna;
+    if (strings->is_dna)
+        MC_TRY(begin_dna(splitter, context));
     strings->symbol_count = training->symbols.count;
     strings->symbols = mc_allocate_raw(expected, sizeof *strings->symbols, context);
     strings->starts = mc_allocate(1, sizeof *strings->starts, context);
@@ -73,12 +91,26 @@ static mc_status reject_base(const mc_splitter *splitter, token bad, mc_context 
                   context);
 }
 
+/* The symbol, in DNA, of text that is no nucleotide code. */
+static uint32_t foreign_symbol(mc_splitter *splitter, token found)
+{
+    if (splitter->first_foreign.line == 0) {
+        splitter->first_foreign = found.passage->location;
+        splitter->foreign = mc_abridge(found.text, splitter->training->unit);
+    }
+    return MC_NO_BASE;
+}
+
 /* Enters a byte in of_byte, and its complement if that will be needed. */
 static mc_status intern_byte(mc_splitter *splitter, const mc_passage *passage, size_t offset,
                              mc_context *context)
 {
     const mc_string_set *training = splitter->training;
     const char byte = passage->text.data[offset];
+    if (training->strings.is_dna) {
+        splitter->of_byte[(uint8_t)byte] = foreign_symbol(splitter, (token){{&byte, 1}, passage});
+        return MC_OK;
+    }
     char letter = (char)(training->fold_case ? lower(byte) : byte);
     const token found = {{&letter, 1}, passage, offset};
     if (training->reverse_complement) {
@@ -114,6 +146,10 @@ static mc_status split_bytes(mc_splitter *splitter, const mc_passage *passage, s
 
 static mc_status append(mc_splitter *splitter, token found, mc_context *context)
 {
+    if (splitter->training->strings.is_dna) {
+        splitter->set->strings.symbols[splitter->size++] = foreign_symbol(splitter, found);
+        return MC_OK;
+    }
     if (splitter->training->reverse_complement)
         return reject_base(splitter, found, context);
     return intern_token(splitter, found, &splitter->set->strings.symbols[splitter->size++],
@@ -165,7 +201,9 @@ mc_status mc_split(mc_splitter *splitter, mc_passage passage, mc_context *contex
     const bool bytewise = training->unit == MC_BYTES || mc_is_ascii(passage.text);
     MC_AUTO char *composed = NULL;
     if (!bytewise || (words && training->fold_case)) {
-        composed = mc_compose(passage, training->fold_case, &passage.text.size, context);
+        /* Unicode would fold some ligatures into bases. */
+        composed = mc_compose(passage, training->fold_case && !training->strings.is_dna,
+                              &passage.text.size, context);
         if (composed == NULL && context->status == MC_BAD_DATA)
             return mc_fail(context, MC_BAD_DATA, "%s, or take it as bytes with kstring --unit byte",
                            context->message);

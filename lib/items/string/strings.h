@@ -15,7 +15,19 @@ typedef struct {
     size_t *starts; /* of strand s of item i, at [i * strands + s], and then the end of the last */
     uint32_t *symbols;
     size_t symbol_count; /* every symbol is below it */
+    bool is_dna;         /* the symbols are those of MC_DNA_SYMBOLS */
 } mc_strings;
+
+/* The bases, each as far from one end as its complement is from the other, and then what stands for
+ * any other symbol. No window with that counts. */
+#define MC_DNA_SYMBOLS "ACGTN"
+enum { MC_BASE_COUNT = 4, MC_NO_BASE = MC_BASE_COUNT };
+
+/* A window counts only if all its symbols are below this. */
+static inline size_t mc_counted_symbols(const mc_strings *strings)
+{
+    return strings->is_dna ? MC_BASE_COUNT : strings->symbol_count;
+}
 
 typedef struct {
     const uint32_t *symbols;
@@ -28,6 +40,20 @@ static inline mc_sequence mc_strand_of(const mc_strings *strings, size_t item, s
     return (mc_sequence){strings->symbols + start[0], start[1] - start[0]};
 }
 
+/* The length of the longest beginning of a sequence in which every window counts. */
+static inline size_t mc_counted_prefix(const mc_strings *strings, mc_sequence sequence)
+{
+    size_t length = strings->is_dna ? 0 : sequence.length;
+    while (length < sequence.length && sequence.symbols[length] != MC_NO_BASE)
+        length++;
+    return length;
+}
+
+static inline bool mc_window_counts(const mc_strings *strings, mc_sequence window)
+{
+    return mc_counted_prefix(strings, window) == window.length;
+}
+
 /* The data of an item set. One of new items has the first two members only. It numbers symbols as
  * the training set does, and those that training lacks after them. Training's symbols are the
  * alphabet. */
@@ -36,7 +62,8 @@ typedef struct {
     mc_interner symbols; /* the text of each; for new items, of those that training lacks */
 
     mc_unit unit;
-    bool fold_case, reverse_complement, fasta, header;
+    mc_record_kind records;
+    bool fold_case, reverse_complement, header;
     size_t field;
     const char *alphabet; /* the option's text, borrowed until the training strings are read */
 } mc_string_set;
@@ -56,7 +83,8 @@ static inline const mc_strings *mc_strings_of(const mc_kernel *kernel)
 /* The traits of a kind. */
 enum {
     MC_TAKES_ALPHABET = 1,
-    MC_EQUAL_LENGTHS = 2 /* the reader and the loader refuse strings of any other length */
+    MC_EQUAL_LENGTHS = 2, /* the reader and the loader refuse strings of any other length */
+    MC_NO_WINDOWS = 4     /* so there are none to skip, as DNA needs */
 };
 
 extern const mc_kernel_type mc_string_type;

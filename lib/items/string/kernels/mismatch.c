@@ -24,7 +24,7 @@ static mc_neighborhood neighborhood_of(const mc_kernel *kernel)
     const mc_string_set *training = mc_column_items(kernel);
     const size_t length = (size_t)kernel->parameters[LENGTH];
     return (mc_neighborhood){length, mc_min(length, (size_t)kernel->parameters[MISMATCHES]),
-                             training->symbols.count};
+                             mc_counted_symbols(&training->strings)};
 }
 
 static size_t farthest(mc_neighborhood near)
@@ -84,7 +84,7 @@ static mc_status prepare(mc_kernel *kernel, mc_context *context)
         mc_allocate((near.mismatches + 1) * (farthest(near) + 1), sizeof *layers, context);
     if (layers == NULL)
         return MC_NO_MEMORY;
-    const size_t unknown = most_unknown(strings, near);
+    const size_t unknown = strings->is_dna ? 0 : most_unknown(strings, near);
     size_t count = 0;
     for (size_t f = 0; f <= mc_min(unknown, near.mismatches); f++)
         count += add_layers(near, f, layers + count);
@@ -96,7 +96,8 @@ static mc_status diagonal(const mc_kernel *kernel, bool scaled, mc_index rows, d
 {
     MC_TRY(mc_kmer_sum_diagonal(kernel, scaled, rows, values, context));
     const mc_neighborhood near = neighborhood_of(kernel);
-    for (size_t i = 0; kernel->training != NULL && near.mismatches > 0 && i < rows.count; i++)
+    const bool has_unknown = kernel->training != NULL && !mc_strings_of(kernel)->is_dna;
+    for (size_t i = 0; has_unknown && near.mismatches > 0 && i < rows.count; i++)
         MC_TRY(mc_add_unknown_pairs(near, kernel, mc_at(rows, i), &values[i], context));
     return MC_OK;
 }
@@ -151,7 +152,8 @@ static mc_status features(const mc_kernel *kernel, mc_feature_list *list, mc_con
             const mc_sequence strand = mc_strand_of(strings, job.item, s);
             for (size_t k = 0; k < mc_window_count(strand, near.length); k++) {
                 memcpy(neighbor, strand.symbols + k, near.length * sizeof *neighbor);
-                MC_TRY(list_changes(&job, 0, near.mismatches, context));
+                if (mc_window_counts(strings, (mc_sequence){neighbor, near.length}))
+                    MC_TRY(list_changes(&job, 0, near.mismatches, context));
             }
         }
     return MC_OK;

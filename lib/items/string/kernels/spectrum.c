@@ -18,8 +18,8 @@ static size_t blended_lengths(const mc_kernel *kernel)
 static mc_status prepare_layers(mc_kernel *kernel, const mc_layer *layers, size_t count,
                                 mc_context *context)
 {
-    return mc_kmer_sum_prepare(kernel, layers, count, mc_strings_of(kernel)->symbol_count, remedy,
-                               context);
+    return mc_kmer_sum_prepare(kernel, layers, count, mc_counted_symbols(mc_strings_of(kernel)),
+                               remedy, context);
 }
 
 static mc_status prepare_spectrum(mc_kernel *kernel, mc_context *context)
@@ -63,10 +63,11 @@ static mc_status list_substrings(const mc_kernel *kernel, size_t shortest, size_
             for (size_t s = 0; s < strings->strands; s++) {
                 const mc_sequence strand = mc_strand_of(strings, i, s);
                 const double weight = pow(lambda, (double)length);
-                for (size_t k = 0; k < mc_window_count(strand, length); k++)
-                    MC_TRY(mc_string_feature_add(kernel, list, i, "",
-                                                 (mc_sequence){strand.symbols + k, length}, weight,
-                                                 context));
+                for (size_t k = 0; k < mc_window_count(strand, length); k++) {
+                    const mc_sequence window = {strand.symbols + k, length};
+                    if (mc_window_counts(strings, window))
+                        MC_TRY(mc_string_feature_add(kernel, list, i, "", window, weight, context));
+                }
             }
     return MC_OK;
 }

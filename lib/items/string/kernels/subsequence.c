@@ -114,7 +114,7 @@ static mc_status features(const mc_kernel *kernel, mc_feature_list *list, mc_con
     return mc_list_subsequences(kernel, rule_of(kernel), list, context);
 }
 
-#define SHARED_FUNCTIONS prepare, free, fill, diagonal, features
+#define SHARED_FUNCTIONS prepare, free, fill, diagonal, features, .traits = MC_NO_WINDOWS
 
 const mc_kind mc_all_subsequences = {
     {"allsubseq", "occurrences of u, of any length from 0, as a subsequence"},

@@ -6,7 +6,7 @@
 
 enum { DEGREE };
 
-typedef double (*weigher)(mc_sequence x, mc_sequence z, size_t degree);
+typedef double (*weigher)(mc_sequence x, mc_sequence z, size_t degree, uint32_t skipped);
 
 static size_t degree_of(const mc_kernel *kernel)
 {
@@ -24,12 +24,13 @@ static double entry(weigher weigh, const mc_strings *rows, size_t i, const mc_st
 {
     const mc_sequence x = mc_strand_of(rows, i, 0);
     const mc_sequence z = mc_strand_of(columns, j, 0);
-    double sum = weigh(x, z, degree);
+    const uint32_t skipped = rows->is_dna ? MC_NO_BASE : UINT32_MAX;
+    double sum = weigh(x, z, degree, skipped);
     if (rows->strands == 2) {
         const mc_sequence reverse_x = mc_strand_of(rows, i, 1);
         const mc_sequence reverse_z = mc_strand_of(columns, j, 1);
-        sum += weigh(reverse_x, reverse_z, degree);
-        sum += weigh(x, reverse_z, degree) + weigh(reverse_x, z, degree);
+        sum += weigh(reverse_x, reverse_z, degree, skipped);
+        sum += weigh(x, reverse_z, degree, skipped) + weigh(reverse_x, z, degree, skipped);
     }
     return sum / total_weight(degree);
 }
@@ -79,9 +80,11 @@ static mc_status add_strand(const mc_kernel *kernel, mc_feature_list *list, size
     for (size_t start = 0; start < strand.length; start++) {
         char position[32];
         snprintf(position, sizeof position, "%zu:", start + 1);
-        for (size_t q = 1; q <= mc_min(degree, strand.length - start); q++)
+        const mc_sequence window = {strand.symbols + start, mc_min(degree, strand.length - start)};
+        const size_t counted = mc_counted_prefix(mc_strings_of(kernel), window);
+        for (size_t q = 1; q <= counted; q++)
             MC_TRY(mc_string_feature_add(
-                kernel, list, item, position, (mc_sequence){strand.symbols + start, q},
+                kernel, list, item, position, (mc_sequence){window.symbols, q},
                 sqrt((double)(degree - q + 1) / total_weight(degree)), context));
     }
     return MC_OK;

@@ -6,7 +6,8 @@
 #include "items/string/strings.h"
 
 /* The sum, over q from 1 to the degree, of degree - q + 1 times the number of positions at which
- * the q-mers of two equally long sequences agree. */
-MC_SIMD_DECLARE(double, mc_weigh_agreements, (mc_sequence x, mc_sequence z, size_t degree));
+ * the q-mers of two equally long sequences agree. The skipped symbol agrees with nothing. */
+MC_SIMD_DECLARE(double, mc_weigh_agreements,
+                (mc_sequence x, mc_sequence z, size_t degree, uint32_t skipped));
 
 #endif

@@ -5,8 +5,8 @@
 
 enum { WORD = 64 };
 
-/* Bit i tells whether x[i] and z[i] are equal, for at most a word of them. */
-MC_INLINE uint64_t compare(const uint32_t *x, const uint32_t *z, size_t count)
+/* Bit i tells whether x[i] and z[i] are equal and not skipped, for at most a word of them. */
+MC_INLINE uint64_t compare(const uint32_t *x, const uint32_t *z, size_t count, uint32_t skipped)
 {
     uint64_t equal = 0;
 #ifdef MC_AVX2
@@ -15,15 +15,17 @@ MC_INLINE uint64_t compare(const uint32_t *x, const uint32_t *z, size_t count)
         for (size_t i = 0; i < count; i += LANES) {
             /* The last register overlaps the one before it. */
             const size_t at = mc_min(i, count - LANES);
-            const __m256i same = _mm256_cmpeq_epi32(_mm256_loadu_si256((const void *)(x + at)),
-                                                    _mm256_loadu_si256((const void *)(z + at)));
+            const __m256i own = _mm256_loadu_si256((const void *)(x + at));
+            const __m256i same = _mm256_andnot_si256(
+                _mm256_cmpeq_epi32(own, _mm256_set1_epi32((int)skipped)),
+                _mm256_cmpeq_epi32(own, _mm256_loadu_si256((const void *)(z + at))));
             equal |= (uint64_t)_mm256_movemask_ps(_mm256_castsi256_ps(same)) << at;
         }
         return equal;
     }
 #endif
     for (size_t i = 0; i < count; i++)
-        equal |= (uint64_t)(x[i] == z[i]) << i;
+        equal |= (uint64_t)((x[i] == z[i]) & (x[i] != skipped)) << i;
     return equal;
 }
 
@@ -45,14 +47,15 @@ MC_INLINE double weigh_run(size_t length, size_t degree)
     return lesser * (lesser + 1) * (3 * greater - lesser + 1) / 6;
 }
 
-double MC_SIMD(mc_weigh_agreements)(mc_sequence x, mc_sequence z, size_t degree)
+double MC_SIMD(mc_weigh_agreements)(mc_sequence x, mc_sequence z, size_t degree, uint32_t skipped)
 {
     if (x.length <= WORD)
-        return weigh_word(compare(x.symbols, z.symbols, x.length), degree);
+        return weigh_word(compare(x.symbols, z.symbols, x.length, skipped), degree);
     double sum = 0;
     size_t run = 0; /* of the ones that reach the end of the last word */
     for (size_t i = 0; i < x.length; i += WORD) {
-        const uint64_t equal = compare(x.symbols + i, z.symbols + i, mc_min(WORD, x.length - i));
+        const uint64_t equal =
+            compare(x.symbols + i, z.symbols + i, mc_min(WORD, x.length - i), skipped);
         if (equal == UINT64_MAX) {
             run += WORD;
             continue;
