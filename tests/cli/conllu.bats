@@ -62,6 +62,7 @@ becomes() {
     fails 1 'stdin:2:1: the ID is 3 where 2 is due' ktree < <(words '1 a 0;3 b 1')
     fails 1 'end each sentence with a blank line' ktree < <(words '1 a 0;1 b 0')
     fails 1 "stdin:2:1: the ID is '2-'" ktree < <(words '1 a 0;2- b 1')
+    fails 1 "stdin:4:1: the ID is 'x'" ktree < <(sentence s x 'x a 0')
     fails 1 'stdin:1:16: the line has 8 columns' ktree < <(words '1 a 0' | cut -f 1-8)
     fails 1 'stdin:1:21: the line has more than' ktree < <(words '1 a 0' | sed 's/$/\tx/')
     fails 1 'stdin:4:2: the line has spaces' ktree < <(corpus | tr '\t' ' ')

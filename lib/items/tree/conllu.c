@@ -24,22 +24,6 @@ static size_t count_words(mc_span line)
     return count;
 }
 
-bool mc_looks_like_conllu(mc_span text)
-{
-    enum { WORDS_TO_HEAD = 7 };
-    bool commented = false;
-    while (text.size > 0) {
-        const mc_span line = mc_span_trim(mc_span_take(&text, "\r\n"));
-        if (has_field_of_tree(line))
-            return false;
-        if (line.size > 0 && !mc_is_conllu_comment(line))
-            return mc_span_digits(line) > 0 && !mc_span_ends(line, ";") &&
-                   (commented || count_words(line) >= WORDS_TO_HEAD);
-        commented |= line.size > 0;
-    }
-    return false;
-}
-
 /* The key of a comment "# key = value". It is empty for any other line. */
 static mc_span split_comment(mc_span line, mc_span *value)
 {
@@ -49,6 +33,24 @@ static mc_span split_comment(mc_span line, mc_span *value)
     const mc_span key = mc_span_trim(mc_span_take(&line, "="));
     *value = mc_span_trim(line);
     return key;
+}
+
+bool mc_looks_like_conllu(mc_span text)
+{
+    enum { WORDS_TO_HEAD = 7 };
+    bool commented = false, named = false;
+    while (text.size > 0) {
+        const mc_span line = mc_span_trim(mc_span_take(&text, "\r\n"));
+        if (has_field_of_tree(line))
+            return false;
+        if (line.size > 0 && !mc_is_conllu_comment(line))
+            return !mc_span_ends(line, ";") &&
+                   (mc_span_digits(line) > 0 ? commented || count_words(line) >= WORDS_TO_HEAD
+                                             : named && line.data[0] != '(');
+        commented |= line.size > 0;
+        named |= mc_span_is(split_comment(line, &(mc_span){0}), "sent_id");
+    }
+    return false;
 }
 
 /* The value of a sentence's first comment with a key, or else an empty one. */
@@ -83,7 +85,7 @@ static mc_status hold_sentence(mc_line_buffer *held, mc_item_input *input, size_
         MC_TRY(mc_lines_next_whole(&input->lines, &line, context));
         input->ended = line.text.data == NULL;
         /* Files that were joined by cat may each have one. */
-        if (mc_span_begins(line.text, MC_BYTE_ORDER_MARK))
+        if (!input->ended && mc_span_begins(line.text, MC_BYTE_ORDER_MARK))
             line.text = mc_span_after(line.text, strlen(MC_BYTE_ORDER_MARK));
         if (!input->ended && mc_span_trim(line.text).size > 0) {
             MC_TRY(mc_line_buffer_add(held, line, context));
