@@ -5,15 +5,18 @@
 #include <sys/stat.h>
 
 static mc_graph_options given;
-static enum { NOT_GIVEN, LINES, GRAPH6, TU } from;
-static bool nodes;
+static enum { NOT_GIVEN, LINES, GRAPH6, TU, SDF } from;
+static bool nodes, edge_labels;
 
 static const cli_option options[] = {
-    {'k', "kernel", "NAME", cli_text, &given.kernel.name, "walk (default), shortestpath, wl, ..."},
+    {'k', "kernel", "NAME", cli_text, &given.kernel.name,
+     "walk (default), shortestpath, wl, wloa, ..."},
     {'p', "steps", "P", cli_setting, &given.kernel, "the steps of walk or pstep, or wl's rounds"},
     {'l', "lambda", "L", cli_setting, &given.kernel, "the weight of a step"},
-    {0, "from", "lines|graph6|tu", cli_word_1, &from, "the format (lines); tu reads a folder"},
+    {0, "from", "lines|graph6|tu|sdf", cli_word_1, &from, "the format (lines); tu reads a folder"},
     {'f', "field", "N", cli_count, &given.field, "a graph is each line's N-th tab-separated field"},
+    {0, "edge-labels", NULL, cli_flag, &edge_labels,
+     "compare the labels of edges, or bond types, too", .generation = 3},
     {0, "nodes", NULL, cli_flag, &nodes, "compare the nodes of one graph, given an edge a line"},
     {0},
 };
@@ -39,8 +42,9 @@ static mc_kernel *read_graphs(cli_session *session, mc_source *source)
                 "%s is a folder; if it has the TU layout, give --from tu", path);
         return NULL;
     }
+    const mc_graph_input input = {sizeof input, edge_labels};
     return nodes ? mc_graph_read_nodes(source, &given.kernel, session->context)
-                 : mc_graph_read(source, &given, session->context);
+                 : mc_graph_read_as(source, &given, &input, session->context);
 }
 
 static mc_status run(cli_session *session)
@@ -52,7 +56,13 @@ static mc_status run(cli_session *session)
     if (nodes && (from != NOT_GIVEN || given.field > 0 || given.header))
         return mc_fail(session->context, MC_BAD_USAGE,
                        "--nodes reads an edge a line; drop --from, -f and --header");
-    given.format = from == TU ? MC_GRAPH_TU : from == GRAPH6 ? MC_GRAPH6 : MC_GRAPH_LINES;
+    if (nodes && edge_labels)
+        return mc_fail(session->context, MC_BAD_USAGE,
+                       "the edges of --nodes have weights, not labels; drop --edge-labels");
+    static const mc_graph_format formats[] = {
+        MC_GRAPH_LINES, [LINES] = MC_GRAPH_LINES, [GRAPH6] = MC_GRAPH6, [TU] = MC_GRAPH_TU,
+        [SDF] = MC_GRAPH_SDF};
+    given.format = formats[from];
     return cli_produce(session, nodes ? mc_node_formulas : mc_graph_formulas, read_graphs);
 }
 

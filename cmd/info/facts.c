@@ -42,9 +42,12 @@ static void describe_trees(info_report *report, const mc_tree_set *set)
 
 static void describe_graphs(info_report *report, const mc_graph_set *set)
 {
-    static const char *const formats[] = {
-        [MC_GRAPH_LINES] = "lines", [MC_GRAPH6] = "graph6", [MC_GRAPH_TU] = "tu"};
+    static const char *const formats[] = {[MC_GRAPH_LINES] = "lines",
+                                          [MC_GRAPH6] = "graph6",
+                                          [MC_GRAPH_TU] = "tu",
+                                          [MC_GRAPH_SDF] = "sdf"};
     describe_layout(report, formats[set->format], set->field, set->header);
+    info_flag(report, "edge-labels", set->has_edge_labels);
     info_count(report, "nodes", set->graphs.starts[set->graphs.count]);
 }
 

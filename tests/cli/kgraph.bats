@@ -41,6 +41,43 @@ folder() {
     kgraph -k shortestpath --from tu -r W W | is '12,24;24,54'
 }
 
+@test "edge labels from a TU folder are those from lines" {
+    folder
+    fails 1 'ends in _edge_labels.txt' kgraph --edge-labels --from tu W
+    rows 'a;a;b;b;a;a;b' >W/W_edge_labels.txt
+    rows '1:O-:a-2:H 1-:b-3:H;1:O-:a-2:H 1-:a-3:H 1-:b-4:H' >graphs
+    for kernel in walk shortestpath wl wloa; do
+        kgraph -k $kernel --edge-labels graphs >expected
+        silent kgraph -k $kernel --edge-labels --from tu W | near expected
+        noted 'edge labels are ignored' kgraph -k $kernel graphs | near <(kgraph -k $kernel --from tu W)
+    done
+    paste -d: W/W_A.txt W/W_edge_labels.txt | tac >edges
+    cut -d: -f1 edges >W/W_A.txt
+    cut -d: -f2 edges >W/W_edge_labels.txt
+    kgraph -k wloa --edge-labels --from tu W | near expected
+    sed -i '$s/a/b/' W/W_edge_labels.txt
+    fails 1 'the edge of nodes 2 and 1 has another label' kgraph --edge-labels --from tu W
+    sed -i '$d' W/W_edge_labels.txt
+    fails 1 'W_edge_labels.txt:7: there are fewer labels than edges' kgraph --edge-labels --from tu W
+}
+
+@test "a model keeps --edge-labels" {
+    rows $'one\t1-:a-2-:a-3;two\t1-:b-2-:b-3;one\t1-:a-2;two\t1-:b-2' >train.tsv
+    for kernel in walk shortestpath wl wloa; do
+        kgraph -z -k $kernel -N --edge-labels -t 1 train.tsv | kridge -l 1e-6 -m model >/dev/null
+        rows 'x-:b-y-:b-z;x-:a-y' | kpredict --lines model | is 'two;one'
+    done
+    kinfo model | has '^edge-labels'
+    noted 'no edge has a label' kpredict --lines model <<<1-2 >/dev/null
+}
+
+@test "edge labels that are absent or disagree are refused" {
+    fails 1 'no edge has a label' kgraph --edge-labels <<<1-2
+    fails 1 'stdin:1:11: this edge has another label' kgraph --edge-labels <<<'1-:a-2 2-:b-1'
+    fails 2 'graph6 has no edge labels' kgraph --edge-labels --from graph6 <<<Bw
+    fails 2 'drop --edge-labels' kgraph --edge-labels --nodes <<<'a b'
+}
+
 @test "a model of a TU folder takes a folder" {
     folder
     kgraph -k wl -z --from tu W | kpca -n 1 -m model >fit
@@ -55,7 +92,7 @@ folder() {
 
 @test "lazy kernels and models agree with the matrix" {
     molecules >graphs
-    for kernel in walk shortestpath wl; do
+    for kernel in walk shortestpath wl wloa; do
         kgraph -k $kernel -N graphs | kpca -n 2 >expected
         kgraph -k $kernel -N -z graphs | kpca -n 2 -m model | near expected 1e-9
         kpredict model graphs | near expected 1e-9

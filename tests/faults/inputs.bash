@@ -29,6 +29,8 @@ make_inputs() {
     printf '# sent_id = %s\n# class = %s\n1\ta\t_\tN\t_\t_\t2\tdep\t_\t_\n2\tb\t_\tV\t_\t_\t0\troot\t_\t_\n\n' \
         s1 x s2 y >parses.conllu
     printf '%s\n' '1:H-2:O 2-3:H' '1:H-2:O 2-3:H 2-4:É' '1:C-2:O 2-3:H 1-3 4:N' >graphs.txt
+    printf '%s\n' '1:C-:a-2:O 2-3:H-:b-4-1' '1:C-:a-2:C' >bonds.txt
+    cat "$data"/../tests/fuzz/seeds/sdf/v[23]000 >molecules.sdf
     printf '%s\n' Bw Ch 'D?{' >graphs.g6
     printf '%s\n' 'a b' 'b c 2' 'c é' >edges.txt
     awk 'BEGIN { for (i = 0; i < 120000; i++) printf "%09d%s", i * 7919, i % 500 ? "" : "\n" }' >large.txt
@@ -41,4 +43,5 @@ make_inputs() {
     printf '%s\n' '1, 2' '2, 1' '3, 4' '4, 3' '4, 5' '5, 4' >TU/TU_A.txt
     printf '%s\n' 1 1 2 2 2 >TU/TU_graph_indicator.txt
     printf '%s\n' 0 1 0 1 1 >TU/TU_node_labels.txt
+    printf '%s\n' 0 0 1 1 0 0 >TU/TU_edge_labels.txt
 }

@@ -135,6 +135,7 @@ PRODUCERS=(
     '                  | ktree --unordered -l 0.4 -N | newick'
     '                  | kgraph --header -f 5 -k wl -p 2 -N | tsv'
     '                  | kgraph --header -f 5 -k shortestpath -N | tsv'
+    '                  | kgraph --header -f 5 -k wloa -p 2 -N | tsv'
     '!large            | kgraph --header -f 5 -p 2 -l 0.3 -N | tsv'
 )
 

@@ -13,16 +13,18 @@ enum { GRAPHS = 7, MOST = 6, PAIRS = MOST * MOST };
 typedef struct {
     size_t size;
     char labels[MOST];
-    bool edges[MOST][MOST];
+    char edges[MOST][MOST]; /* their labels, or 0 */
 } graph;
 
-static graph random_graph(size_t size, size_t labels)
+static graph random_graph(size_t size, size_t labels, size_t edge_labels)
 {
     graph made = {size};
     for (size_t i = 0; i < size; i++) {
         made.labels[i] = (char)('A' + gsl_rng_uniform_int(generator, labels));
         for (size_t j = 0; j < i; j++)
-            made.edges[i][j] = made.edges[j][i] = gsl_rng_uniform(generator) < 0.5;
+            if (gsl_rng_uniform(generator) < 0.5)
+                made.edges[i][j] = made.edges[j][i] =
+                    (char)('A' + gsl_rng_uniform_int(generator, edge_labels));
     }
     return made;
 }
@@ -39,7 +41,8 @@ static mc_source *source_of_graphs(const graph *graphs, bool backwards)
         }
         for (size_t i = 0; i < each->size; i++)
             for (size_t j = 0; j < i; j++)
-                end += each->edges[i][j] ? sprintf(end, "%zu-%zu ", i, j) : 0;
+                end +=
+                    each->edges[i][j] ? sprintf(end, "%zu-:%c-%zu ", i, each->edges[i][j], j) : 0;
         end = stpcpy(end, "\n");
     }
     return source_of(text);
@@ -58,7 +61,8 @@ static double by_definition(const graph *a, const graph *b, double lambda, size_
         for (size_t p = 0; p < PAIRS; p++) {
             sum += weights[p];
             for (size_t r = 0; weights[p] > 0 && r < PAIRS; r++)
-                if (matched[r] && a->edges[p / MOST][r / MOST] && b->edges[p % MOST][r % MOST])
+                if (matched[r] && a->edges[p / MOST][r / MOST] &&
+                    a->edges[p / MOST][r / MOST] == b->edges[p % MOST][r % MOST])
                     next[r] += lambda * weights[p];
         }
         memcpy(weights, next, sizeof next);
@@ -82,20 +86,25 @@ START_TEST(walks_equal_their_definition_however_nodes_are_numbered)
 {
     static const struct {
         mc_choice choice;
-        size_t steps, labels;
+        size_t steps, labels, edge_labels;
     } cases[] = {{{"walk", {{"lambda", 0.03}}}, 150, 1},
                  {{"walk", {{"lambda", 0.03}}}, 150, 2},
                  {{"walk", {{"lambda", 2}, {"steps", 3}}}, 3, 2},
-                 {{"walk", {{"lambda", 1}, {"steps", 0}}}, 0, 3}};
+                 {{"walk", {{"lambda", 1}, {"steps", 0}}}, 0, 3},
+                 {{"walk", {{"lambda", 0.03}}}, 150, 2, 1},
+                 {{"walk", {{"lambda", 0.03}}}, 150, 1, 2},
+                 {{"walk", {{"lambda", 2}, {"steps", 3}}}, 3, 2, 3}};
+    const size_t edge_labels = cases[_i].edge_labels;
     const double lambda = cases[_i].choice.settings[0].value;
     graph training[GRAPHS], others[GRAPHS];
     for (size_t i = 0; i < GRAPHS; i++) {
-        training[i] = random_graph(mc_min(2 * i, MOST), cases[_i].labels);
-        others[i] = random_graph(MOST - i, cases[_i].labels + 1);
+        training[i] = random_graph(mc_min(2 * i, MOST), cases[_i].labels, mc_max(edge_labels, 1));
+        others[i] = random_graph(MOST - i, cases[_i].labels + 1, edge_labels + 1);
     }
     MC_AUTO_SOURCE mc_source *source = source_of_graphs(training, false);
     MC_AUTO_KERNEL mc_kernel *kernel =
-        mc_graph_read(source, &(mc_graph_options){cases[_i].choice}, context);
+        mc_graph_read_as(source, &(mc_graph_options){cases[_i].choice},
+                         &(mc_graph_input){sizeof(mc_graph_input), edge_labels}, context);
     assert_defined(kernel, training, training, lambda, cases[_i].steps);
     for (int pass = 0; pass < 2; pass++) {
         MC_AUTO_SOURCE mc_source *items = source_of_graphs(pass == 0 ? training : others, true);
@@ -248,7 +257,7 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, walks_equal_their_definition_however_nodes_are_numbered, 0, 4);
+    tcase_add_loop_test(tests, walks_equal_their_definition_however_nodes_are_numbered, 0, 7);
     tcase_add_test(tests, a_sum_that_diverges_is_refused_with_a_safe_bound);
     tcase_add_test(tests, threads_name_the_first_graph_that_diverges);
     tcase_add_test(tests, long_walks_end_once_they_add_nothing_and_have_a_limit);

@@ -53,3 +53,8 @@ void mc_diagnose_graph(mc_graph_text *text, mc_passage line, mc_context *context
             "N takes one field");
     note_false_separator(&text->noted_name, line, context);
 }
+
+void mc_note_ignored_edge_labels(const char *file, const mc_context *context)
+{
+    mc_note(context, "%s: edge labels are ignored without kgraph --edge-labels", file);
+}

@@ -10,10 +10,11 @@
  * is listed at both its ends, a loop once, and none twice. A graph may have no nodes. */
 typedef struct {
     size_t count;
-    size_t *starts;      /* of each graph's nodes, and then the end of the last */
-    uint32_t *labels;    /* of each node: a number in the vocabulary */
-    size_t *edge_starts; /* of each node's neighbours, and then the end of the last */
-    uint32_t *neighbors; /* counted from the first node of their graph, in increasing order */
+    size_t *starts;        /* of each graph's nodes, and then the end of the last */
+    uint32_t *labels;      /* of each node: a number in the vocabulary */
+    size_t *edge_starts;   /* of each node's neighbours, and then the end of the last */
+    uint32_t *neighbors;   /* counted from the first node of their graph, in increasing order */
+    uint32_t *edge_labels; /* beside each neighbour, in the same vocabulary; or NULL */
 } mc_graphs;
 
 /* One of them, with its nodes counted from 0. It borrows their arrays. */
@@ -22,13 +23,14 @@ typedef struct {
     const uint32_t *labels;
     const size_t *edge_starts;
     const uint32_t *neighbors;
+    const uint32_t *edge_labels;
 } mc_graph;
 
 static inline mc_graph mc_graph_at(const mc_graphs *graphs, size_t item)
 {
     const size_t first = graphs->starts[item];
     return (mc_graph){graphs->starts[item + 1] - first, graphs->labels + first,
-                      graphs->edge_starts + first, graphs->neighbors};
+                      graphs->edge_starts + first, graphs->neighbors, graphs->edge_labels};
 }
 
 static inline size_t mc_degree(mc_graph graph, size_t node)
@@ -44,8 +46,8 @@ static inline size_t mc_total_degree(mc_graph graph)
 enum { MC_MAX_GRAPH_NODES = INT32_MAX }; /* in all the graphs of a leaf */
 
 /* The data of an item set. One of new items has the first two members only. It numbers labels as
- * the training set does, and those that training lacks after them. A node with no label has the
- * empty one. */
+ * the training set does, and those that training lacks after them. A node or edge with no label
+ * has the empty one. */
 typedef struct {
     mc_graphs graphs;
     mc_interner labels; /* the text of each; for new items, of those that training lacks */
@@ -53,6 +55,7 @@ typedef struct {
     mc_graph_format format;
     size_t field;
     bool header;
+    bool has_edge_labels;
 } mc_graph_set;
 
 extern const mc_kernel_type mc_graph_type;

@@ -1,7 +1,12 @@
 /* The kernel interface over graphs. */
+#include "base/options.h"
 #include "items/graph/builder.h"
+#include "items/graph/kernels/counts.h"
 
 #include <stdlib.h>
+
+/* The saved flags. Version 1 has only the first. */
+enum { HEADER = 1, EDGE_LABELS = 2 };
 
 static mc_status pick(mc_kernel *picked, const mc_kernel *kernel, mc_index items,
                       mc_context *context)
@@ -16,6 +21,14 @@ static mc_status pick(mc_kernel *picked, const mc_kernel *kernel, mc_index items
     return mc_graph_append(&builder, set, items);
 }
 
+static size_t version(const mc_kernel *kernel)
+{
+    const mc_graph_set *set = mc_column_items(kernel);
+    const bool is_newer = set->has_edge_labels || set->format == MC_GRAPH_SDF ||
+                          kernel->formula == &mc_optimal_assignment.kind.formula;
+    return is_newer ? 2 : MC_FIRST_VERSION;
+}
+
 static void save(const mc_kernel *kernel, mc_encoder *encoder)
 {
     const mc_graph_set *set = mc_row_items(kernel);
@@ -23,7 +36,7 @@ static void save(const mc_kernel *kernel, mc_encoder *encoder)
     if (kernel->training == NULL) {
         mc_put_formula(encoder, kernel->formula, kernel->parameters);
         mc_put_size(encoder, set->format);
-        mc_put_size(encoder, set->header);
+        mc_put_size(encoder, (set->header ? HEADER : 0) | (set->has_edge_labels ? EDGE_LABELS : 0));
         mc_put_size(encoder, set->field);
     }
     mc_put_interner(encoder, &set->labels);
@@ -31,15 +44,21 @@ static void save(const mc_kernel *kernel, mc_encoder *encoder)
     mc_put_array(encoder, graphs->starts, graphs->count + 1, sizeof *graphs->starts);
     mc_put_array(encoder, graphs->labels, nodes, sizeof *graphs->labels);
     mc_put_array(encoder, graphs->edge_starts, nodes + 1, sizeof *graphs->edge_starts);
-    mc_put_array(encoder, graphs->neighbors, graphs->edge_starts[nodes], sizeof *graphs->neighbors);
+    const size_t ends = graphs->edge_starts[nodes];
+    mc_put_array(encoder, graphs->neighbors, ends, sizeof *graphs->neighbors);
+    if (graphs->edge_labels != NULL)
+        mc_put_array(encoder, graphs->edge_labels, ends, sizeof *graphs->edge_labels);
 }
 
 static void load_options(mc_kernel *kernel, mc_decoder *decoder)
 {
     mc_graph_set *set = mc_row_items(kernel);
     kernel->formula = mc_get_formula(decoder, mc_graph_formulas, kernel->parameters);
-    set->format = (mc_graph_format)mc_get_size(decoder, MC_GRAPH_TU);
-    set->header = mc_get_size(decoder, 1);
+    const bool is_newer = decoder->version > MC_FIRST_VERSION;
+    set->format = (mc_graph_format)mc_get_size(decoder, is_newer ? MC_GRAPH_SDF : MC_GRAPH_TU);
+    const size_t flags = mc_get_size(decoder, is_newer ? HEADER | EDGE_LABELS : HEADER);
+    set->header = (flags & HEADER) != 0;
+    set->has_edge_labels = (flags & EDGE_LABELS) != 0;
     set->field = mc_get_size(decoder, SIZE_MAX);
 }
 
@@ -49,10 +68,14 @@ static int compare_nodes(const void *first, const void *second)
     return (a > b) - (a < b);
 }
 
-static bool has_neighbor(mc_graph graph, uint32_t node, uint32_t neighbor)
+/* True if one of a node's edges is listed at its other end too, with the same valid label. */
+static bool is_mirrored(mc_graph graph, uint32_t node, size_t edge, size_t label_count)
 {
-    return bsearch(&neighbor, graph.neighbors + graph.edge_starts[node], mc_degree(graph, node),
-                   sizeof neighbor, compare_nodes) != NULL;
+    const uint32_t other = graph.neighbors[edge], *labels = graph.edge_labels;
+    const uint32_t *back = bsearch(&node, graph.neighbors + graph.edge_starts[other],
+                                   mc_degree(graph, other), sizeof node, compare_nodes);
+    return back != NULL && (labels == NULL || (labels[edge] < label_count &&
+                                               labels[edge] == labels[back - graph.neighbors]));
 }
 
 static bool is_valid(mc_graph graph, size_t label_count)
@@ -63,7 +86,7 @@ static bool is_valid(mc_graph graph, size_t label_count)
         const uint32_t *neighbors = graph.neighbors + graph.edge_starts[node];
         for (size_t i = 0; i < mc_degree(graph, node); i++)
             if (neighbors[i] >= graph.size || (i > 0 && neighbors[i] <= neighbors[i - 1]) ||
-                !has_neighbor(graph, neighbors[i], node))
+                !is_mirrored(graph, node, graph.edge_starts[node] + i, label_count))
                 return false;
     }
     return true;
@@ -81,6 +104,8 @@ static void load(mc_kernel *kernel, mc_decoder *decoder)
     graphs->labels = mc_get_array(decoder, nodes, sizeof *graphs->labels);
     const size_t ends = mc_get_starts(decoder, nodes, SIZE_MAX, &graphs->edge_starts);
     graphs->neighbors = mc_get_array(decoder, ends, sizeof *graphs->neighbors);
+    if (((const mc_graph_set *)mc_column_items(kernel))->has_edge_labels)
+        graphs->edge_labels = mc_get_array(decoder, ends, sizeof *graphs->edge_labels);
     for (size_t i = 0; i < graphs->count && decoder->status == MC_OK; i++)
         mc_expect(decoder, is_valid(mc_graph_at(graphs, i), mc_graph_label_count(kernel)));
 }
@@ -93,22 +118,45 @@ const mc_kernel_type mc_graph_type = {
     .overflow_remedy = "lower kgraph -l or kgraph -p",
     .reader = &mc_graph_reader,
     .pick = pick,
+    .version = version,
     .save = save,
     .load = load,
     .clear_items = mc_graph_set_clear,
 };
 
-mc_kernel *mc_graph_read(mc_source *graphs, const mc_graph_options *options, mc_context *context)
+static mc_status check_options(const mc_graph_set *set, mc_context *context)
 {
-    if (options->format == MC_GRAPH_TU && (options->field > 0 || options->header)) {
-        mc_fail(context, MC_BAD_USAGE,
-                "the TU layout has no fields or header; drop -f and --header");
+    if (set->format == MC_GRAPH_TU && (set->field > 0 || set->header))
+        return mc_fail(context, MC_BAD_USAGE,
+                       "the TU layout has no fields or header; drop -f and --header");
+    if (set->format == MC_GRAPH_SDF && (set->field > 0 || set->header))
+        return mc_fail(context, MC_BAD_USAGE,
+                       "SDF has no numbered fields or header; drop -f and --header");
+    if (set->format == MC_GRAPH6 && set->has_edge_labels)
+        return mc_fail(context, MC_BAD_USAGE, "graph6 has no edge labels; drop --edge-labels");
+    return MC_OK;
+}
+
+mc_kernel *mc_graph_read_as(mc_source *graphs, const mc_graph_options *options,
+                            const mc_graph_input *input, mc_context *context)
+{
+    mc_graph_input more;
+    if (mc_copy_options(&more, sizeof more, input, context) != MC_OK)
         return NULL;
-    }
+    const mc_graph_set set = {.format = options->format,
+                              .field = options->field,
+                              .header = options->header,
+                              .has_edge_labels = more.edge_labels != 0};
+    if (check_options(&set, context) != MC_OK)
+        return NULL;
     MC_AUTO_KERNEL mc_kernel *kernel = mc_leaf_choose(&mc_graph_type, &options->kernel, context);
     if (kernel == NULL)
         return NULL;
-    *(mc_graph_set *)mc_row_items(kernel) = (mc_graph_set){
-        .format = options->format, .field = options->field, .header = options->header};
+    *(mc_graph_set *)mc_row_items(kernel) = set;
     return mc_leaf_read(kernel, graphs, context) == MC_OK ? MC_TAKE(kernel) : NULL;
+}
+
+mc_kernel *mc_graph_read(mc_source *graphs, const mc_graph_options *options, mc_context *context)
+{
+    return mc_graph_read_as(graphs, options, NULL, context);
 }

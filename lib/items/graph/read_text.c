@@ -19,6 +19,7 @@ typedef struct {
     mc_graph_set set;
     mc_context context;
     mc_status status;
+    bool saw_edge_label;
 } thread_buffer;
 
 typedef struct {
@@ -92,6 +93,7 @@ static mc_status parse_lines(const parsing *job, size_t first, size_t end, threa
         if (!keeps_empty || line.text.size > 0)
             MC_TRY((job->text->graph6 ? mc_parse_graph6 : mc_parse_graph_line)(line, &builder));
         MC_TRY(mc_graph_end(&builder));
+        own->saw_edge_label = builder.saw_edge_label;
     }
     return MC_OK;
 }
@@ -101,7 +103,8 @@ static void parse_from(const parsing *job, size_t step, size_t first, thread_buf
                        const mc_context *context)
 {
     mc_graph_set_clear(&own->set);
-    *own = (thread_buffer){.context = mc_subcontext(context)};
+    *own = (thread_buffer){.set.has_edge_labels = job->builder->training->has_edge_labels,
+                           .context = mc_subcontext(context)};
     own->status = parse_lines(job, first, job->page.firsts[step + 1], own);
 }
 
@@ -130,6 +133,7 @@ static mc_status merge_graphs(parsing *job, const thread_buffer *own, size_t fir
         diagnose_line(job, first + i, context);
         (*job->lines)[before + i] = job->page.buffer.lines[first + i].location.line;
     }
+    job->builder->saw_edge_label |= own->saw_edge_label;
     return mc_graph_append(job->builder, &own->set, mc_range(0, count));
 }
 

@@ -17,7 +17,8 @@ typedef struct {
     mc_tu_folder *folder;
     mc_context *context;
     mc_names paths[FILE_COUNT]; /* of the files with each ending */
-    size_t node_capacity, labelled;
+    size_t node_capacity, edge_capacity, labelled, labelled_edges;
+    bool unsorted; /* an edge has come after one of a later graph */
 } tu_reader;
 
 static void clear_reader(tu_reader *reader)
@@ -117,7 +118,21 @@ static mc_status read_edge(tu_reader *reader, mc_passage line)
                           "the edge joins graph %u to graph %u; check it against %s",
                           folder->graph_of[from - 1] + 1, folder->graph_of[to - 1] + 1,
                           reader->paths[INDICATOR].text[0]);
-    return mc_arcs_add(&folder->arcs, (uint32_t)from - 1, (uint32_t)to - 1, reader->context);
+    const size_t count = folder->edge_count;
+    reader->unsorted |= count > 0 && folder->graph_of[from - 1] <
+                                         folder->graph_of[folder->edges[count - 1].arc.from];
+    MC_TRY(mc_reserve(&folder->edges, &reader->edge_capacity, count + 1, sizeof *folder->edges,
+                      reader->context));
+    folder->edges[folder->edge_count++] = (mc_tu_edge){{(uint32_t)from - 1, (uint32_t)to - 1}};
+    return MC_OK;
+}
+
+static mc_status number_label(tu_reader *reader, mc_passage line, uint32_t *label)
+{
+    MC_AUTO char *composed = NULL;
+    MC_TRY(mc_compose_passage(&line, &composed, reader->context));
+    return mc_intern(&reader->folder->labels, line.text.data, line.text.size, label,
+                     reader->context);
 }
 
 static mc_status read_label(tu_reader *reader, mc_passage line)
@@ -127,10 +142,19 @@ static mc_status read_label(tu_reader *reader, mc_passage line)
         return mc_fail_at(reader->context, line.location,
                           "there are more labels than nodes; %s has %zu",
                           reader->paths[INDICATOR].text[0], folder->node_count);
-    MC_AUTO char *composed = NULL;
-    MC_TRY(mc_compose_passage(&line, &composed, reader->context));
-    return mc_intern(&folder->labels, line.text.data, line.text.size,
-                     &folder->label_of[reader->labelled++], reader->context);
+    return number_label(reader, line, &folder->label_of[reader->labelled++]);
+}
+
+static mc_status read_edge_label(tu_reader *reader, mc_passage line)
+{
+    const mc_tu_folder *folder = reader->folder;
+    if (reader->labelled_edges == folder->edge_count)
+        return mc_fail_at(reader->context, line.location,
+                          "there are more labels than edges; %s has %zu",
+                          reader->paths[EDGES].text[0], folder->edge_count);
+    mc_tu_edge *edge = &folder->edges[reader->labelled_edges++];
+    edge->line = line.location.line;
+    return number_label(reader, line, &edge->label);
 }
 
 /* Passes on every line that is not blank, trimmed. */
@@ -168,6 +192,22 @@ static mc_status read_labels(tu_reader *reader)
                       reader->paths[INDICATOR].text[0], folder->node_count);
 }
 
+static mc_status read_edge_labels(tu_reader *reader, const char *path)
+{
+    mc_tu_folder *folder = reader->folder;
+    const mc_names *file = &reader->paths[EDGE_LABELS];
+    if (file->count == 0)
+        return mc_fail_at(reader->context, (mc_location){path},
+                          "no file's name ends in %s, which kgraph --edge-labels needs",
+                          endings[EDGE_LABELS]);
+    MC_TRY(read_file(reader, EDGE_LABELS, read_edge_label));
+    if (reader->labelled_edges == folder->edge_count)
+        return mc_names_add_all(&folder->edge_label_file, file, reader->context);
+    return mc_fail_at(reader->context, (mc_location){file->text[0], reader->labelled_edges + 1},
+                      "there are fewer labels than edges; %s has %zu", reader->paths[EDGES].text[0],
+                      folder->edge_count);
+}
+
 static mc_status read_class(tu_reader *reader, mc_passage line)
 {
     return mc_names_add(&reader->folder->classes, line.text.data, line.text.size, reader->context);
@@ -196,12 +236,12 @@ static mc_status open_cells(tu_reader *reader, mc_source *source, mc_item_cells 
 
 static int by_origin(const void *first, const void *second)
 {
-    const mc_arc *a = first, *b = second;
-    return (a->from > b->from) - (a->from < b->from);
+    const mc_tu_edge *a = first, *b = second;
+    return (a->arc.from > b->arc.from) - (a->arc.from < b->arc.from);
 }
 
 mc_status mc_tu_read(mc_tu_folder *folder, mc_source *source, mc_item_cells *cells,
-                     mc_context *context)
+                     bool edge_labels, mc_context *context)
 {
     MC_CLEANUP(clear_reader) tu_reader reader = {folder, context};
     MC_TRY(find_files(&reader, mc_source_name(source)));
@@ -209,15 +249,36 @@ mc_status mc_tu_read(mc_tu_folder *folder, mc_source *source, mc_item_cells *cel
     MC_TRY(read_file(&reader, EDGES, read_edge));
     if (reader.paths[NODE_LABELS].count > 0)
         MC_TRY(read_labels(&reader));
-    if (reader.paths[EDGE_LABELS].count > 0)
-        mc_note(context, "%s: edge labels are ignored", reader.paths[EDGE_LABELS].text[0]);
-    if (folder->arcs.count > 0)
-        qsort(folder->arcs.at, folder->arcs.count, sizeof *folder->arcs.at, by_origin);
+    if (edge_labels)
+        MC_TRY(read_edge_labels(&reader, mc_source_name(source)));
+    else if (reader.paths[EDGE_LABELS].count > 0)
+        mc_note_ignored_edge_labels(reader.paths[EDGE_LABELS].text[0], context);
+    if (reader.unsorted)
+        qsort(folder->edges, folder->edge_count, sizeof *folder->edges, by_origin);
     return open_cells(&reader, source, cells);
 }
 
-/* Adds the graph of the nodes and arcs that come next, up to these ends. */
-static mc_status add_graph(const mc_tu_folder *folder, size_t node_end, size_t arc_end,
+/* Adds an edge to a graph whose nodes begin at the given one. */
+static mc_status add_edge(const mc_tu_folder *folder, mc_tu_edge edge, uint32_t first,
+                          mc_graph_builder *builder)
+{
+    const mc_arc arc = {edge.arc.from - first, edge.arc.to - first};
+    if (folder->edge_label_file.count == 0)
+        return mc_graph_add_edge(builder, arc.from, arc.to);
+    bool agrees;
+    MC_TRY(mc_graph_add_labelled_edge(builder, arc, mc_interned_text(&folder->labels, edge.label),
+                                      &agrees));
+    if (agrees)
+        return MC_OK;
+    return mc_fail_at(builder->context,
+                      (mc_location){folder->edge_label_file.text[0], edge.line, 1},
+                      "the edge of nodes %u and %u has another label on another line; give it one, "
+                      "the same in both directions",
+                      edge.arc.from + 1, edge.arc.to + 1);
+}
+
+/* Adds the graph of the nodes and edges that come next, up to these ends. */
+static mc_status add_graph(const mc_tu_folder *folder, size_t node_end, size_t edge_end,
                            mc_graph_builder *builder)
 {
     const uint32_t first = (uint32_t)folder->nodes_taken;
@@ -227,10 +288,8 @@ static mc_status add_graph(const mc_tu_folder *folder, size_t node_end, size_t a
         bool agrees;
         MC_TRY(mc_graph_label_node(builder, node - first, label, &agrees));
     }
-    for (size_t i = folder->arcs_taken; i < arc_end; i++) {
-        const mc_arc arc = folder->arcs.at[i];
-        MC_TRY(mc_graph_add_edge(builder, arc.from - first, arc.to - first));
-    }
+    for (size_t i = folder->edges_taken; i < edge_end; i++)
+        MC_TRY(add_edge(folder, folder->edges[i], first, builder));
     return mc_graph_end(builder);
 }
 
@@ -238,20 +297,20 @@ static mc_status add_graph(const mc_tu_folder *folder, size_t node_end, size_t a
 static mc_status take_graph(mc_tu_folder *folder, mc_item_cells *cells, mc_graph_builder *builder)
 {
     const size_t graph = folder->graphs_taken++;
-    size_t node_end = folder->nodes_taken, arc_end = folder->arcs_taken;
+    size_t node_end = folder->nodes_taken, edge_end = folder->edges_taken;
     while (node_end < folder->node_count && folder->graph_of[node_end] == graph)
         node_end++;
-    while (arc_end < folder->arcs.count && folder->arcs.at[arc_end].from < node_end)
-        arc_end++;
+    while (edge_end < folder->edge_count && folder->edges[edge_end].arc.from < node_end)
+        edge_end++;
     const mc_span label = mc_span_of(folder->classes.count > 0 ? folder->classes.text[graph] : "");
     bool wanted;
     MC_TRY(mc_cells_take_fields(cells, &label, 1, builder->context));
     MC_TRY(mc_cells_add(cells, (mc_location){mc_source_name(cells->source), graph + 1}, &wanted,
                         builder->context));
     if (wanted)
-        MC_TRY(add_graph(folder, node_end, arc_end, builder));
+        MC_TRY(add_graph(folder, node_end, edge_end, builder));
     folder->nodes_taken = node_end;
-    folder->arcs_taken = arc_end;
+    folder->edges_taken = edge_end;
     return MC_OK;
 }
 
@@ -268,7 +327,8 @@ void mc_tu_clear(mc_tu_folder *folder)
     free(folder->graph_of);
     free(folder->label_of);
     mc_interner_clear(&folder->labels);
-    free(folder->arcs.at);
+    free(folder->edges);
+    mc_names_clear(&folder->edge_label_file);
     mc_names_clear(&folder->classes);
     *folder = (mc_tu_folder){0};
 }

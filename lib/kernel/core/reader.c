@@ -1,5 +1,7 @@
 #include "kernel/core/reader.h"
 
+#include "io/text/metadata.h"
+
 #include <stdlib.h>
 
 struct mc_batch_reader {
@@ -54,6 +56,9 @@ mc_status mc_leaf_read(mc_kernel *leaf, mc_source *source, mc_context *context)
     if (reader == NULL)
         return context->status;
     mc_status status = read_batch(reader, leaf, SIZE_MAX, context);
+    /* Items without labels may explain an empty leaf, but not a reader's own failure. */
+    if (status != MC_OK && mc_source_metadata(source) != NULL)
+        mc_source_metadata(source)->skipped = 0;
     if (status == MC_OK && leaf->rows == 0)
         status = mc_fail_at(context, mc_source_location(source), "%s", type->if_empty);
     leaf->columns = leaf->rows;

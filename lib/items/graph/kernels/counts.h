@@ -56,6 +56,11 @@ mc_status mc_naming_add(mc_naming *name, const char *text, size_t length, mc_con
 /* The empty label is written as *. In others, a control character, a space or a sign that names
  * use becomes \xHH, so that different features have different names. */
 mc_status mc_naming_add_label(mc_naming *name, uint32_t label, mc_context *context);
+/* Adds the texts of some edge labels in brackets, as [a] or [a|b]. */
+mc_status mc_naming_add_edge(mc_naming *name, const mc_span *labels, size_t count,
+                             mc_context *context);
+/* For qsort on spans. Names list their parts by text, as numbers depend on the input's order. */
+int mc_compare_texts(const void *first, const void *second);
 
 typedef struct {
     mc_kind kind; /* whose functions are MC_GRAPH_COUNT_FUNCTIONS */
@@ -67,7 +72,7 @@ typedef struct {
     mc_status (*write_name)(mc_naming *name, mc_context *context);
 } mc_counting_kind;
 
-extern const mc_counting_kind mc_shortest_paths, mc_weisfeiler_lehman;
+extern const mc_counting_kind mc_shortest_paths, mc_weisfeiler_lehman, mc_optimal_assignment;
 
 static inline const mc_counting_kind *mc_counting_kind_of(const mc_kernel *kernel)
 {

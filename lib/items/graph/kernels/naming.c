@@ -19,19 +19,43 @@ mc_status mc_naming_add(mc_naming *name, const char *text, size_t length, mc_con
     return MC_OK;
 }
 
-mc_status mc_naming_add_label(mc_naming *name, uint32_t label, mc_context *context)
+static mc_status add_escaped(mc_naming *name, mc_span span, mc_context *context)
 {
-    const mc_span span = mc_graph_label(name->kernel, label);
+    const char *signs =
+        mc_graphs_of(name->kernel)->edge_labels != NULL ? "\\*()-\x7f[|]" : "\\*()-\x7f";
     if (span.size == 0)
         return mc_naming_add(name, "*", 1, context);
     for (size_t i = 0; i < span.size; i++) {
         const unsigned char byte = (unsigned char)span.data[i];
-        const bool plain = byte > ' ' && strchr("\\*()-\x7f", byte) == NULL;
+        const bool plain = byte > ' ' && strchr(signs, byte) == NULL;
         char text[8];
         const int length = snprintf(text, sizeof text, plain ? "%c" : "\\x%02X", byte);
         MC_TRY(mc_naming_add(name, text, (size_t)length, context));
     }
     return MC_OK;
+}
+
+mc_status mc_naming_add_label(mc_naming *name, uint32_t label, mc_context *context)
+{
+    return add_escaped(name, mc_graph_label(name->kernel, label), context);
+}
+
+mc_status mc_naming_add_edge(mc_naming *name, const mc_span *labels, size_t count,
+                             mc_context *context)
+{
+    for (size_t i = 0; i < count; i++) {
+        MC_TRY(mc_naming_add(name, i == 0 ? "[" : "|", 1, context));
+        MC_TRY(add_escaped(name, labels[i], context));
+    }
+    return mc_naming_add(name, "]", 1, context);
+}
+
+int mc_compare_texts(const void *first, const void *second)
+{
+    const mc_span *a = first, *b = second;
+    const size_t shared = mc_min(a->size, b->size);
+    const int order = shared > 0 ? memcmp(a->data, b->data, shared) : 0;
+    return order != 0 ? order : (a->size > b->size) - (a->size < b->size);
 }
 
 static void clear_naming(mc_naming *name)

@@ -12,12 +12,7 @@ enum { LAMBDA, STEPS };
 enum { MOST_NODES = 4000, USUAL_ITERATIONS = 15, STEP_WORK = 100 };
 static const double most_work = 2e10;
 
-static size_t scratch_bytes(size_t rows, size_t columns)
-{
-    return rows * columns * MC_WALK_SCRATCH + mc_max(rows, columns) * sizeof(double);
-}
-
-static double sum_walks(const mc_kernel *kernel, mc_graph a, mc_graph b, void *scratch)
+static double sum_walks(const mc_kernel *kernel, mc_graph a, mc_graph b, mc_walk_scratch scratch)
 {
     const double *parameters = kernel->parameters;
     return isnan(parameters[STEPS])
@@ -47,9 +42,8 @@ static mc_status sum_diagonal(void *data, size_t item, size_t worker, mc_context
     (void)worker;
     const mc_kernel *kernel = data;
     const mc_graph graph = mc_graph_at(mc_graphs_of(kernel), item);
-    MC_AUTO void *scratch = mc_allocate_raw(scratch_bytes(graph.size, graph.size), 1, context);
-    if (scratch == NULL)
-        return MC_NO_MEMORY;
+    MC_AUTO_WALK_SCRATCH mc_walk_scratch scratch = {0};
+    MC_TRY(mc_walk_scratch_begin(&scratch, kernel, graph.size, graph.size, context));
     double *self = (double *)kernel->derived + item;
     *self = sum_walks(kernel, graph, graph, scratch);
     return isfinite(*self) ? MC_OK : MC_BAD_DATA;
@@ -98,9 +92,10 @@ static mc_status check_work(mc_kernel *kernel, mc_context *context)
         largest = mc_max(largest, graph.size);
     }
     kernel->cost = 50 + total / (double)mc_max(1, kernel->rows);
-    return mc_require_memory(
-        (double)(scratch_bytes(largest, largest) * mc_min(context->threads, kernel->rows)),
-        "walking on the largest graph", "lower -j, or use kgraph -k wl", context);
+    return mc_require_memory((double)(mc_walk_scratch_bytes(kernel, largest, largest) *
+                                      mc_min(context->threads, kernel->rows)),
+                             "walking on the largest graph", "lower -j, or use kgraph -k wl",
+                             context);
 }
 
 static mc_status prepare(mc_kernel *kernel, mc_context *context)
@@ -128,10 +123,9 @@ static mc_status fill(const mc_kernel *kernel, bool scaled, mc_index rows, mc_in
     (void)scaled;
     const mc_graphs *of_rows = mc_graphs_of(kernel);
     const mc_graphs *of_columns = mc_graphs_of(mc_column_kernel(kernel));
-    MC_AUTO void *scratch = mc_allocate_raw(
-        scratch_bytes(largest_of(of_rows, rows), largest_of(of_columns, columns)), 1, context);
-    if (scratch == NULL)
-        return MC_NO_MEMORY;
+    MC_AUTO_WALK_SCRATCH mc_walk_scratch scratch = {0};
+    MC_TRY(mc_walk_scratch_begin(&scratch, kernel, largest_of(of_rows, rows),
+                                 largest_of(of_columns, columns), context));
     for (size_t i = 0; i < rows.count; i++)
         for (size_t j = 0; j < columns.count; j++)
             mc_row(tile, i)[j] = sum_walks(kernel, mc_graph_at(of_rows, mc_at(rows, i)),
