@@ -29,4 +29,4 @@ _mercer() {
 }
 
 complete -o default -o bashdefault -F _mercer kcausal kcca kcenter kcheck kcompose kfda kgram \
-    kgraph kindep kinfo kmatrix kpca kplot kpredict kridge kstring ksvm ktree ktune
+    kgraph kindep kinfo kmatrix knear kpca kplot kpredict kridge kstring ksvm ktree ktune

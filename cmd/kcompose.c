@@ -118,7 +118,7 @@ int main(int argc, char **argv)
         .arguments = "EXPRESSION [FILE...]",
         .summary =
             "Combine kernels K1, K2, ... (or K) entry by entry, with numbers, ( ) + - * / ^,\n"
-            "I, normalize(A), center(A), exp(A), gaussian(A, sigma) and outer(Kn).",
+            "I, normalize(A), center(A), exp(A), gaussian(A, sigma), tanimoto(A) and outer(Kn).",
         .example = "kcompose '0.3*K1 + 0.7*normalize(K2)' a.csv b.csv",
         .options = {options},
         .traits = CLI_WRITES_KERNEL | CLI_TAKES_LABELS,

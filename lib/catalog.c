@@ -12,6 +12,7 @@ const mc_kernel_type *const mc_kernel_types[] = {
     &mc_dialect_type, &mc_weight_type, &mc_tuned_type,
     &mc_sum_type, &mc_product_type, &mc_scale_type, &mc_divide_type, &mc_shift_type,
     &mc_power_type, &mc_exp_type, &mc_normalize_type, &mc_center_type, &mc_feature_gaussian_type,
+    &mc_tanimoto_type,
     &mc_vector_type, &mc_string_type, &mc_tree_type, &mc_graph_type,
     NULL,
 };

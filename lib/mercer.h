@@ -14,6 +14,7 @@
 #include "mercer/kernel.h"
 #include "mercer/learner.h"
 #include "mercer/model.h"
+#include "mercer/near.h"
 #include "mercer/pca.h"
 #include "mercer/ridge.h"
 #include "mercer/string.h"

@@ -24,9 +24,9 @@ static mc_status find_weights(info_term term, mc_features *weights, mc_context *
         return mc_fail(context, MC_BAD_USAGE,
                        "the model was trained on a matrix, which has no features; train on a lazy "
                        "kernel (-z)");
-    if (type == &mc_exp_type || type == &mc_feature_gaussian_type)
+    if (type == &mc_exp_type || type == &mc_feature_gaussian_type || type == &mc_tanimoto_type)
         return mc_fail(context, MC_BAD_USAGE, "%s() of a kernel has no finite feature map",
-                       type == &mc_exp_type ? "exp" : "gaussian");
+                       type == &mc_feature_gaussian_type ? "gaussian" : type->name);
     return mc_fail(
         context, MC_BAD_USAGE,
         "the kernel has a '%s' in it, whose features cannot be listed; weights pass only "

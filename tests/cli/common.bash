@@ -85,7 +85,7 @@ advice_fits() {
             }
             return (tool, option) in known
         }
-        BEGIN { tools = "^k(causal|cca|center|check|compose|fda|gram|graph|indep|info|matrix|pca|plot|predict|ridge|string|svm|tree|tune)$" }
+        BEGIN { tools = "^k(causal|cca|center|check|cluster|compose|fda|gram|graph|indep|info|matrix|near|pca|plot|predict|ridge|string|svm|tree|tune)$" }
         {
             own = other = substr($1, 1, length($1) - 1)
             if (own !~ tools) next

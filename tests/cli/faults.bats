@@ -14,6 +14,7 @@ items  graphs  kgraph @
 matrix K.csv   kcompose 2*K @
 matrix K.csv   kinfo @
 matrix K.csv   kmatrix transpose @
+matrix K.csv   knear @
 matrix K.csv   kplot -t heatmap @
 matrix K.csv   kpredict model @
 square K.csv   kcenter @

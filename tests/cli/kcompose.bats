@@ -19,6 +19,19 @@ load common
     kgram "$DATA/iris.csv" | kcompose 'gaussian(K, 2)' | near <(kgram -k rbf -s 2 "$DATA/iris.csv")
 }
 
+@test "the Tanimoto kernel of sets is their Jaccard index" {
+    rows '1,1,0,1;0,1,1,1;0,0,0,0' >sets
+    for form in csv lazy; do
+        kgram -O $form sets | silent kcompose -O csv 'tanimoto(K)' | is '1,0.5,0;0.5,1,0;0,0,0'
+    done
+    rows '1,1,1,1' | kgram -z -r sets | kcompose -O csv 'tanimoto(K)' | is '0.75,0.75,0'
+    rows '1.5e308,1e308;1e308,1.5e308' | kcompose 'tanimoto(K)' | about '1,0.5;0.5,1'
+    fails 1 'not square' kcompose 'tanimoto(K)' <(rows '3,3,0')
+    kgram -z sets | kcompose 'tanimoto(K)' | kridge -y <(rows '1.5;2;3') -m model >/dev/null
+    kinfo model | has 'tanimoto(linear'
+    fails 2 'tanimoto() of a kernel has no finite' kinfo --weights model
+}
+
 @test "leaving the closure rules runs, with a note" {
     rows '4,1;1,9' >a
     kcompose -K a 2>note | is '-4,-1;-1,-9'

@@ -8,7 +8,7 @@ lib/base lib/linalg
 lib/io/stream lib/io/text lib/io/npy lib/io/saved lib/io/csv lib/io/arff lib/io/mtx lib/io/fps
 lib/io/table lib/io/labels lib/io/write
 lib/kernel/core lib/kernel/stored lib/kernel/nodes lib/kernel/expression
-lib/items/common lib/items/counts lib/items/vector lib/items/string lib/items/tree lib/items/graph
+lib/items/counts lib/items/common lib/items/vector lib/items/string lib/items/tree lib/items/graph
 lib/gram lib/lowrank lib/model lib/metrics lib/tune lib/validate
 lib/method/pca lib/method/ridge lib/method/svm lib/method/fisher lib/method/cca
 lib/method/independence lib/method/causal lib/method/align lib/method/check

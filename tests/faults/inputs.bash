@@ -33,6 +33,7 @@ make_inputs() {
     cat "$data"/../tests/fuzz/seeds/sdf/v[23]000 >molecules.sdf
     printf '%s\n' Bw Ch 'D?{' >graphs.g6
     printf '%s\n' 'a b' 'b c 2' 'c é' >edges.txt
+    awk 'BEGIN { for (i = 0; i < 900; i++) print i % 401 * 7919, i % 401 * 104729 }' >log.txt
     awk 'BEGIN { for (i = 0; i < 120000; i++) printf "%09d%s", i * 7919, i % 500 ? "" : "\n" }' >large.txt
     awk 'BEGIN { for (i = 0; i < 1100; i++) twigs = twigs " (A x)"
                  print "(S" twigs ")\n(T (S" twigs "))" }' >bushy.txt

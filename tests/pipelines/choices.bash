@@ -75,6 +75,7 @@ EXPRESSIONS=(
     "signed diagonal        | 1 | 'normalize(center(K))'"
     "signed !cpd            | 1 | 'center(center(K)^2 / 9 + K)/2'"
     "diagonal               | 1 | 'gaussian(K, 2)'"
+    "diagonal !cpd          | 1 | 'tanimoto(K)'"
     "diagonal !cpd          | 1 | 'exp(normalize(K))'"
     "identity               | 1 | 'K + I/2'"
     "identity signed        | 1 | 'center(K + I)/2'"

@@ -3,6 +3,7 @@
 #ifndef MERCER_ITEMS_COMMON_KIND_H
 #define MERCER_ITEMS_COMMON_KIND_H
 
+#include "items/counts/sparse.h"
 #include "kernel/core/features.h"
 #include "kernel/core/reader.h"
 
@@ -22,6 +23,9 @@ typedef struct {
     /* Adds every feature of the kernel's own items. It is NULL if they cannot be listed. */
     mc_status (*features)(const mc_kernel *kernel, mc_feature_list *list, mc_context *context);
     unsigned traits; /* whose meaning belongs to the kind of item */
+    /* The factors of a prepared leaf whose entries are just mc_sparse_multiply of them; else zeros.
+     * It may be NULL. */
+    mc_sparse_factors (*factors)(const mc_kernel *kernel);
 } mc_kind;
 
 static inline const mc_kind *mc_kind_of(const mc_kernel *leaf)

@@ -48,15 +48,6 @@ static mc_sparse_row_plan pack_row(const product *job, size_t item, size_t band_
     return row;
 }
 
-/* The first of some postings whose item is not below the given one. */
-static const mc_posting *seek(const mc_posting *first, const mc_posting *end, size_t item)
-{
-    size_t count = (size_t)(end - first);
-    for (; count > 1; count -= count / 2)
-        first += first[count / 2].item < item ? count / 2 : 0;
-    return first + (count == 1 && first->item < item);
-}
-
 static void follow_postings(const product *job, mc_term term)
 {
     const mc_sparse_index *index = job->index;
@@ -66,7 +57,7 @@ static void follow_postings(const product *job, mc_term term)
     const size_t high = job->high;
     uint64_t *sums = job->sums;
     if (low > 0)
-        first = seek(first, end, low);
+        first = mc_seek_posting(first, end, low);
     for (; first < end && first->item < high; first++)
         sums[first->item - low] += (uint64_t)term.count * first->count;
 }

@@ -61,6 +61,12 @@ typedef struct mc_sparse_index mc_sparse_index;
 mc_sparse_index *mc_sparse_index_new(const mc_counts *columns, mc_context *context);
 void mc_sparse_index_free(mc_sparse_index *index);
 
+/* The two sides of a product. It borrows them. */
+typedef struct {
+    const mc_counts *rows;
+    const mc_sparse_index *columns;
+} mc_sparse_factors;
+
 /* Roughly the nanoseconds that an entry takes, if the rows resemble the columns. */
 double mc_sparse_cost(const mc_sparse_index *index);
 

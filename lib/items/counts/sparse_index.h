@@ -55,6 +55,16 @@ typedef struct {
     uint32_t item, count;
 } mc_posting;
 
+/* The first of some postings whose item is not below the given one. */
+static inline const mc_posting *mc_seek_posting(const mc_posting *first, const mc_posting *end,
+                                                size_t item)
+{
+    size_t count = (size_t)(end - first);
+    for (; count > 1; count -= count / 2)
+        first += first[count / 2].item < item ? count / 2 : 0;
+    return first + (count == 1 && first->item < item);
+}
+
 struct mc_sparse_index {
     size_t items, features;
     mc_counts counts; /* borrowed */

@@ -103,7 +103,7 @@ static mc_status check_known_items(const mc_expression *expression, const mc_ker
         return MC_OK;
     for (size_t i = 0; i < expression->count; i++) {
         const mc_kernel_type *type = expression->steps[i].type;
-        const bool needs_diagonal = type == &mc_normalize_type || type == &mc_feature_gaussian_type;
+        const bool needs_diagonal = mc_needs_diagonal(type);
         if (needs_diagonal || type == &mc_center_type || type == &mc_identity_type)
             return mc_fail(context, MC_BAD_DATA,
                            "a %zu x %zu operand is not square and symmetric, or has -d, so it is "

@@ -1,6 +1,9 @@
-/* Reading the operands of kcompose and kcenter. */
+/* Reading the operands of kcompose, kcenter and knear. */
+#include "io/text/cell.h"
 #include "kernel/expression/expression.h"
 #include "kernel/stored/symmetry.h"
+
+#include <string.h>
 
 static mc_status read_diagonal(mc_kernel *leaf, mc_source *source, mc_context *context)
 {
@@ -50,6 +53,16 @@ static mc_kernel *lazy_operand(const mc_operand_sources *sources, mc_kernel *laz
     return MC_TAKE(leaf);
 }
 
+/* Under --names, the header of a new-by-training matrix has the training items' names. */
+static mc_status name_columns(mc_kernel *training, const mc_names *headings, mc_context *context)
+{
+    if (headings->count != training->rows + 1 || strcmp(headings->text[0], MC_ITEM_HEADING) != 0)
+        return MC_OK;
+    for (size_t j = 1; j < headings->count; j++)
+        MC_TRY(mc_names_add_text(&training->items->names, headings->text[j], context));
+    return MC_OK;
+}
+
 static mc_kernel *stored_operand(const mc_operand_sources *sources, mc_table *table,
                                  mc_context *context)
 {
@@ -64,8 +77,10 @@ static mc_kernel *stored_operand(const mc_operand_sources *sources, mc_table *ta
                 mc_source_name(sources->matrix));
     }
     MC_AUTO_KERNEL mc_kernel *training = read_training(sources, matrix->size2, context);
-    MC_AUTO_KERNEL mc_kernel *leaf =
-        training != NULL ? mc_stored_of_table(table, training, context) : NULL;
+    if (training == NULL || (sources->training == NULL &&
+                             name_columns(training, &table->columns.headings, context) != MC_OK))
+        return NULL;
+    MC_AUTO_KERNEL mc_kernel *leaf = mc_stored_of_table(table, training, context);
     if (leaf == NULL ||
         (sources->diagonal != NULL && read_diagonal(leaf, sources->diagonal, context) != MC_OK))
         return NULL;

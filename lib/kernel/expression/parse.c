@@ -38,6 +38,7 @@ static const struct {
     {"centre", &mc_center_type},
     {"exp", &mc_exp_type},
     {"gaussian", &mc_feature_gaussian_type},
+    {"tanimoto", &mc_tanimoto_type},
     {"outer", &mc_outer_type},
 };
 
@@ -209,7 +210,7 @@ static mc_status parse_atom(parser *self, term *result)
     if (function == NULL)
         return syntax_error(self,
                             "unknown name; the names are K, K1, K2, ..., I, normalize, center, "
-                            "exp, gaussian and outer");
+                            "exp, gaussian, tanimoto and outer");
     self->at += length;
     if (!accept(self, '('))
         return syntax_error(self, "expected '('");

@@ -114,7 +114,7 @@ static const mc_formula shift = {
     "shifted", "K + c", {{"shift", 0, MC_ANY_NUMBER, MC_DIFFERENTIABLE}}};
 static const mc_formula power = {"raised", "K^c", {{"power", 1, MC_ANY_NUMBER, MC_DIFFERENTIABLE}}};
 
-static size_t second_version(const mc_kernel *node)
+size_t mc_second_version(const mc_kernel *node)
 {
     (void)node;
     return 2;
@@ -131,7 +131,7 @@ const mc_kernel_type mc_weight_type = {"weight",
                                        .formula = &weight,
                                        ENTRYWISE,
                                        .chain = mc_chain_linear,
-                                       .version = second_version};
+                                       .version = mc_second_version};
 const mc_kernel_type mc_tuned_type = {"tuned",
                                       1,
                                       sizeof(mc_recipe),
@@ -139,7 +139,7 @@ const mc_kernel_type mc_tuned_type = {"tuned",
                                       .chain = mc_chain_linear,
                                       .copy = mc_recipe_copy,
                                       .pick = mc_recipe_pick,
-                                      .version = second_version,
+                                      .version = mc_second_version,
                                       .save = mc_recipe_save,
                                       .load = mc_recipe_load,
                                       .clear = mc_recipe_clear};

@@ -18,8 +18,8 @@ static double gamma_of(const mc_kernel *node)
     return fmin(0.5 / (node->number * node->number), DBL_MAX);
 }
 
-/* A node of distance_type gives d times its number. Its operand may be a derivative, so there d may
- * be negative. */
+/* This fills mc_distance_type too. Its operand may be a derivative, so there d may be
+ * negative. */
 static mc_status fill(const mc_kernel *node, mc_index rows, mc_index columns, gsl_matrix *tile,
                       mc_context *context)
 {
@@ -44,14 +44,14 @@ static mc_status fill(const mc_kernel *node, mc_index rows, mc_index columns, gs
     return MC_OK;
 }
 
-static const mc_kernel_type distance_type = {"derivative", 1, .prepare = prepare, .fill = fill,
-                                             .diagonal = mc_zero_diagonal};
+const mc_kernel_type mc_distance_type = {"distance", 1, .prepare = prepare, .fill = fill,
+                                         .diagonal = mc_zero_diagonal};
 
 static mc_kernel *times_distance(mc_kernel *node, mc_kernel *operand, double factor,
                                  mc_context *context)
 {
     MC_AUTO_KERNEL mc_kernel *distance =
-        mc_node_new(&distance_type, operand, NULL, factor, context);
+        mc_node_new(&mc_distance_type, operand, NULL, factor, context);
     return mc_node_new(&mc_product_type, distance, node, 0, context);
 }
 

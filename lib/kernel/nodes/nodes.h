@@ -22,6 +22,29 @@ extern const mc_kernel_type mc_normalize_type, mc_center_type;
 /* The Gaussian kernel in its operand's feature space. Its number is sigma. */
 extern const mc_kernel_type mc_feature_gaussian_type;
 
+/* Its number times the squared distance in its operand's feature space. It cannot be saved. */
+extern const mc_kernel_type mc_distance_type;
+
+extern const mc_kernel_type mc_tanimoto_type;
+
+/* The Tanimoto coefficient of two vectors, from their product and their squared norms; 0 for 0/0.
+ * Halving the terms keeps their sum from overflowing. */
+static inline double mc_tanimoto_of(double product, double square, double other_square)
+{
+    const double half_union = (square / 2 + other_square / 2) - product / 2;
+    return product / 2 / (half_union + (product == 0 && half_union == 0));
+}
+
+/* True for the nodes that need k(x,x) of their operand's items. */
+static inline bool mc_needs_diagonal(const mc_kernel_type *type)
+{
+    return type == &mc_normalize_type || type == &mc_feature_gaussian_type ||
+           type == &mc_tanimoto_type;
+}
+
+/* The member "version" of a type that version 1 lacks. */
+size_t mc_second_version(const mc_kernel *node);
+
 /* Passes its operand on. Its number is that operand's position among the inputs of an expression,
  * which is the order in which a model asks for new items. */
 extern const mc_kernel_type mc_input_type;
@@ -37,6 +60,14 @@ extern const mc_kernel_type mc_dialect_type;
 static inline bool mc_is_marker(const mc_kernel_type *type)
 {
     return type == &mc_input_type || type == &mc_aligned_type || type == &mc_dialect_type;
+}
+
+/* The kernel under any markers, which is borrowed. */
+static inline mc_kernel *mc_unmarked(mc_kernel *kernel)
+{
+    while (mc_is_marker(kernel->type))
+        kernel = kernel->operands[0];
+    return kernel;
 }
 
 /* Leaves: 1 between an item and itself; and f(x) f(z). */

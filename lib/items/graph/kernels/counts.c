@@ -145,12 +145,18 @@ mc_status mc_graph_counts_prepare(mc_kernel *kernel, mc_context *context)
     return MC_OK;
 }
 
+mc_sparse_factors mc_graph_counts_factors(const mc_kernel *kernel)
+{
+    const mc_graph_counts *own = kernel->derived, *training = mc_column_kernel(kernel)->derived;
+    return (mc_sparse_factors){&own->counts, training->columns};
+}
+
 mc_status mc_graph_counts_fill(const mc_kernel *kernel, bool scaled, mc_index rows,
                                mc_index columns, gsl_matrix *tile, mc_context *context)
 {
     (void)scaled;
-    const mc_graph_counts *own = kernel->derived, *training = mc_column_kernel(kernel)->derived;
-    return mc_sparse_multiply(&own->counts, rows, training->columns, columns, tile, context);
+    const mc_sparse_factors factors = mc_graph_counts_factors(kernel);
+    return mc_sparse_multiply(factors.rows, rows, factors.columns, columns, tile, context);
 }
 
 mc_status mc_graph_counts_diagonal(const mc_kernel *kernel, bool scaled, mc_index rows,

@@ -86,9 +86,10 @@ void mc_graph_counts_clear(mc_graph_counts *counted);
 
 #define MC_GRAPH_COUNT_FUNCTIONS                                                                   \
     mc_graph_counts_prepare, mc_graph_counts_free, mc_graph_counts_fill, mc_graph_counts_diagonal, \
-        mc_graph_counts_features
+        mc_graph_counts_features, .factors = mc_graph_counts_factors
 mc_status mc_graph_counts_prepare(mc_kernel *kernel, mc_context *context);
 void mc_graph_counts_free(void *index);
+mc_sparse_factors mc_graph_counts_factors(const mc_kernel *kernel);
 mc_status mc_graph_counts_fill(const mc_kernel *kernel, bool scaled, mc_index rows,
                                mc_index columns, gsl_matrix *tile, mc_context *context);
 mc_status mc_graph_counts_diagonal(const mc_kernel *kernel, bool scaled, mc_index rows,

@@ -224,21 +224,36 @@ static void add_weighted(gsl_matrix *tile, double weight, const gsl_matrix *prod
             mc_row(tile, i)[j] += weight * mc_row(products, i)[j];
 }
 
-mc_status mc_kmer_sum_fill(const mc_kernel *kernel, bool scaled, mc_index rows, mc_index columns,
-                           gsl_matrix *tile, mc_context *context)
+static mc_sparse_factors factors_of(const mc_kernel *kernel, bool scaled)
 {
     const kmer_sum *sum = kernel->derived;
     const counted_layer *layer = sum->layers;
     const counted_layer *partner = sum->count == 1 ? partner_layer(kernel, &layer->layer) : NULL;
-    if (partner != NULL && weight_of(layer, scaled) == 1)
-        return mc_sparse_multiply(&layer->counts, rows, partner->columns, columns, tile, context);
+    return partner != NULL && weight_of(layer, scaled) == 1
+               ? (mc_sparse_factors){&layer->counts, partner->columns}
+               : (mc_sparse_factors){0};
+}
+
+mc_sparse_factors mc_kmer_sum_factors(const mc_kernel *kernel)
+{
+    return factors_of(kernel, true).rows != NULL ? factors_of(kernel, false)
+                                                 : (mc_sparse_factors){0};
+}
+
+mc_status mc_kmer_sum_fill(const mc_kernel *kernel, bool scaled, mc_index rows, mc_index columns,
+                           gsl_matrix *tile, mc_context *context)
+{
+    const kmer_sum *sum = kernel->derived;
+    const mc_sparse_factors factors = factors_of(kernel, scaled);
+    if (factors.rows != NULL)
+        return mc_sparse_multiply(factors.rows, rows, factors.columns, columns, tile, context);
     MC_AUTO_MATRIX gsl_matrix *products = mc_matrix_new(rows.count, columns.count, context);
     if (products == NULL)
         return MC_NO_MEMORY;
     for (size_t i = 0; i < rows.count; i++)
         memset(mc_row(tile, i), 0, columns.count * sizeof(double));
-    for (; layer < sum->layers + sum->count; layer++) {
-        partner = partner_layer(kernel, &layer->layer);
+    for (const counted_layer *layer = sum->layers; layer < sum->layers + sum->count; layer++) {
+        const counted_layer *partner = partner_layer(kernel, &layer->layer);
         if (partner == NULL || weight_of(layer, scaled) == 0)
             continue;
         MC_TRY(

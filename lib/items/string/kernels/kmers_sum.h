@@ -31,6 +31,7 @@ mc_status mc_kmer_sum_fill(const mc_kernel *kernel, bool scaled, mc_index rows, 
                            gsl_matrix *tile, mc_context *context);
 mc_status mc_kmer_sum_diagonal(const mc_kernel *kernel, bool scaled, mc_index rows, double *values,
                                mc_context *context);
+mc_sparse_factors mc_kmer_sum_factors(const mc_kernel *kernel);
 
 /* Fails if a feature table would spell out more symbols than its limit. */
 mc_status mc_check_kmer_listing(double symbols, mc_context *context);

@@ -92,6 +92,7 @@ const mc_kind mc_spectrum = {
     .free_derived = mc_kmer_sum_free,
     .fill = mc_kmer_sum_fill,
     .diagonal = mc_kmer_sum_diagonal,
+    .factors = mc_kmer_sum_factors,
     .features = spectrum_features,
 };
 
@@ -103,5 +104,6 @@ const mc_kind mc_blended = {
     .free_derived = mc_kmer_sum_free,
     .fill = mc_kmer_sum_fill,
     .diagonal = mc_kmer_sum_diagonal,
+    .factors = mc_kmer_sum_factors,
     .features = blended_features,
 };
