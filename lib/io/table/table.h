@@ -125,8 +125,7 @@ typedef struct {
     bool listed;             /* options->keep chose them, so wider sparse rows add no columns */
     mc_category *categories; /* in the training table's order; not among the count above */
     size_t category_count;
-    mc_column_run
-        *runs; /* what a table of sparse rows or bits has in place of positions; else NULL */
+    mc_column_run *runs; /* what sparse rows or bits have in place of positions; else NULL */
     size_t run_count;
     size_t *reserved; /* the positions of the targets, and then of the id */
     size_t target_count, id_count;
@@ -162,9 +161,8 @@ mc_status mc_find_column(mc_span name, const mc_names *headings, size_t width, s
                          mc_location location, mc_context *context);
 
 typedef struct {
-    gsl_matrix
-        *values;     /* it has every row, but no columns if they are sparse, bits or categories */
-    uint32_t *codes; /* for each row, its level in each of the categories; or NULL */
+    gsl_matrix *values; /* every row, but no columns if they are sparse, bits or categories */
+    uint32_t *codes;    /* for each row, its level in each of the categories; or NULL */
     mc_sparse_rows sparse;
     mc_bit_rows bits;
     mc_columns columns;

@@ -64,7 +64,7 @@ static mc_status fill(const mc_kernel *leaf, mc_index rows, mc_index columns, gs
 
 static bool is_dense(const mc_kernel *leaf)
 {
-    return mc_is_dense(&mc_set_of(leaf)->rows);
+    return !mc_is_sparse(&mc_set_of(leaf)->rows);
 }
 
 static bool has_measure(const mc_kernel *leaf)

@@ -80,8 +80,8 @@ mc_labels *mc_labels_select(const mc_labels *labels, mc_index items, mc_context 
 /* Estimated nanoseconds for one entry of a prepared kernel, on one core. */
 double mc_kernel_cost(const mc_kernel *kernel);
 
-/* True if every leaf is on dense columns or categories. Such a kernel fills a tile far faster than
- * its rows one by one, while a kernel that looks its rows up in an index does not. */
+/* True if every leaf is on dense columns, categories or bits. Such a kernel fills a tile far faster
+ * than its rows one by one, while a kernel that looks its rows up in an index does not. */
 bool mc_kernel_is_dense(const mc_kernel *kernel);
 
 /* The entries of a kernel that is a stored matrix, which are borrowed; else NULL. */

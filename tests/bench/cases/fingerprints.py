@@ -36,7 +36,7 @@ class Molecules:
             if self.paths
             else generators.GetMorganGenerator(radius=2, fpSize=BITS)
         )
-        molecules = filter(None, map(Chem.MolFromSmiles, smiles[: self.count]))
+        molecules = [m for m in map(Chem.MolFromSmiles, smiles[: self.count]) if m is not None]
         digits = (DataStructs.BitVectToFPSText(generator.GetFingerprint(m)) for m in molecules)
         records = [f"{text}\t{number}\n" for number, text in enumerate(digits, 1)]
         for name, chosen in ("x.fps", records), ("query.fps", records[:1]):

@@ -11,11 +11,11 @@
 #include <stdlib.h>
 
 enum {
-    PANEL =
-        64 * MC_LANES, /* columns; bit b of lane l of a slice is that of column b MC_LANES + l */
-    DIGITS = 16,       /* of a sum, at most */
-    GROUP = 16,        /* the slices that are added at once */
-    BAND = 512,        /* the rows whose ones are listed at once */
+    /* Its columns. Bit b of lane l of a slice belongs to column b MC_LANES + l. */
+    PANEL = 64 * MC_LANES,
+    DIGITS = 16, /* of a sum, at most */
+    GROUP = 16,  /* the slices that are added at once */
+    BAND = 512,  /* the rows whose ones are listed at once */
     LINE = MC_CACHE_LINE / sizeof(uint64_t),
     /* Transposing pays from these sizes of tile on. */
     FEWEST_ROWS = 8,
@@ -51,10 +51,10 @@ typedef struct {
 
 /* Lanes past the last column repeat it, and their results are thrown away. They run to a multiple
  * of the step. */
-static void find_panel(panel *found, mc_some_bits columns, size_t first, size_t step)
+MC_INLINE void find_panel(panel *found, mc_some_bits columns, size_t first, size_t step)
 {
     found->count = mc_min(PANEL, columns.index.count - first);
-    for (size_t j = 0; j < mc_parts(found->count, step) * step; j++) {
+    for (size_t j = 0; j < found->count || j % step > 0; j++) {
         const size_t item = mc_at(columns.index, first + mc_min(j, found->count - 1));
         found->rows[j] = mc_bit_row(&columns.set->rows, item);
         found->ones[j] = columns.set->ones[item];
