@@ -257,11 +257,18 @@ INLINE mc_status sum_rows(mc_delta *delta, const mc_forest *forest, size_t query
     return MC_OK;
 }
 
-/* The constants give each case a loop of its own. */
+/* Out of line, so that the loops of ordered trees keep their registers. */
+__attribute__((noinline)) static mc_status sum_paired_rows(mc_delta *delta, const mc_forest *forest,
+                                                           size_t query, double *values,
+                                                           mc_context *context)
+{
+    return sum_rows(delta, forest, query, values, true, context);
+}
+
 mc_status mc_delta_sum(mc_delta *delta, const mc_forest *forest, size_t query, double *values,
                        mc_context *context)
 {
-    return forest->settings.pairs_children ? sum_rows(delta, forest, query, values, true, context)
+    return forest->settings.pairs_children ? sum_paired_rows(delta, forest, query, values, context)
                                            : sum_rows(delta, forest, query, values, false, context);
 }
 
