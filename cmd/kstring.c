@@ -6,10 +6,12 @@ static mc_string_options given;
 static bool fastq, dna;
 
 static const cli_option options[] = {
-    {'k', "kernel", "NAME", cli_text, &given.kernel.name, "spectrum (default), gapped, ..."},
-    {'p', "length", "P", cli_setting, &given.kernel, "the length of the features (3)"},
+    {'k', "kernel", "NAME", cli_text, &given.kernel.name, "spectrum (default), gkm, gapped, ..."},
+    {'p', "length", "P", cli_setting, &given.kernel, "the length of the features (3; 11 for gkm)"},
     {'l', "lambda", "L", cli_setting, &given.kernel, "the decay (0.5; 1 for blended)"},
     {0, "mismatches", "M", cli_setting, &given.kernel, "that the mismatch kernel allows (1)"},
+    {0, "informative", "K", cli_setting, &given.kernel, "places of a gkm word that are no gaps (7)",
+     .generation = 3},
     {0, "alphabet", "SYMBOLS", cli_text, &given.alphabet, "of the mismatch kernel"},
     {0, "unit", "char|byte|word", cli_word, &given.unit, "what a string is made of"},
     {'i', "ignore-case", NULL, cli_flag, &given.fold_case, "fold letter case"},

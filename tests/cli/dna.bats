@@ -19,3 +19,61 @@ load common
     fails 2 'drop --unit' kstring --dna --unit word </dev/null
     fails 2 'drop --alphabet' kstring --dna -k mismatch --alphabet ACGT </dev/null
 }
+
+# Writes records of 40 random bases. Those of pos.fa hold CCAATCAG, on either strand.
+write_sequences() {
+    awk 'function bases(n,   s) {
+             while (n-- > 0) {
+                 seed = (seed * 1103 + 12345) % 1000003
+                 s = s substr("ACGT", seed % 4 + 1, 1)
+             }
+             return s
+         }
+         BEGIN { for (i = 1; i <= 30; i++) {
+             print ">p" i "\n" bases(i) (i % 2 ? "CCAATCAG" : "ctgattgg") bases(32 - i) >"pos.fa"
+             print ">n" i "\n" bases(20) "N\n" bases(19) >"neg.fa"
+         } }'
+}
+
+@test "gkm counts the gapped k-mers of any alphabet" {
+    rows 'MKVL;MRVL;MK' | kstring -k gkm -p 4 --informative 2 | is '6,3,0;3,6,0;0,0,0'
+    rows 'ACGTACGTACG;ACGTACGTACC' | kstring -k gkm | is '330,120;120,330'
+    rows 'a.' | kstring -k gkm -p 2 --informative 1 --features | is '.\x2e,a.;1,1'
+    rows 'to be or' | kstring -k gkm -p 3 --informative 2 --unit word --features |
+        is '. be or,to . or,to be .;1,1,1'
+    fails 2 'length 5 cannot have 7 informative' kstring -z -k gkm -p 5 <<<ACGT
+    fails 2 'limits are a length of 32' kstring -k gkm -p 33 --informative 30 <<<ACGT
+    fails 2 '15 places' kstring -k gkm -p 23 <<<ACGT
+    fails 2 'informative' kstring --informative 2 <<<ACGT
+    fails 1 'line 1 has 1000001 symbols, over' kstring -k gkm < <(printf '%01000001d\n' 0)
+}
+
+@test "from two files to an AUC, scores with ids, the motif, and the effect of a variant" {
+    write_sequences
+    kstring -z -k gkm --dna --revcomp -N --fasta -t file pos.fa neg.fa | ksvm -v 5 --metric auc |
+        awk -F, '{ auc = $NF } END { exit !(auc > 0.9) }'
+    kstring -z -k gkm -p 6,8 --informative 4,5 --dna -N --fasta -t file pos.fa neg.fa |
+        ksvm -v 3 --names | cut -d, -f1,2 | is 'length,informative;6,4;6,5;8,4;8,5'
+    kstring -z -k gkm -p 8 --informative 6 --dna --revcomp -N --fasta -t file pos.fa neg.fa |
+        ksvm -m model >/dev/null
+    kpredict --names model pos.fa neg.fa | sed -n '2p;$p' | is 'p1,pos.fa;n30,neg.fa'
+    kinfo --weights model | sed -n '2s/,.*//p' >best
+    rows 'CCAATCAG;CTGATTGG' | has "$(<best)"
+    rows 'TGCCAATCAGTA;TGCCACTCAGTA' | kpredict --lines --scores model |
+        awk 'NR == 1 { reference = $1 } END { exit !($1 < reference - 0.1) }'
+}
+
+@test "the weights of gapped k-mers give a model's scores" {
+    write_sequences
+    kstring -z -k gkm -p 5 --informative 3 --dna --revcomp -N --fasta -t file pos.fa neg.fa |
+        ksvm -m model >/dev/null
+    kinfo --weights model >weights
+    echo ggCCAATNCAGTTA >new
+    kstring -k gkm -p 5 --informative 3 --dna --revcomp -N --features new |
+        awk -F, -v score="$(kinfo model | sed -n 's/^offset\t//p')" '
+            NR == FNR { weight[$1] = $2; next }
+            FNR == 1 { split($0, name); next }
+            { for (i = 1; i <= NF; i++) score += $i * weight[name[i]]; printf "%.17g\n", score }
+        ' weights - >want
+    kpredict --lines --scores model new | near want 1e-10
+}

@@ -4,7 +4,7 @@
 static bool run_strings(mc_span input, mc_string_syntax syntax, size_t choice, mc_context *context)
 {
     static const char *const kernels[] = {"spectrum", "blended", "mismatch", "allsubseq",
-                                          "subseq",   "gapped",  "wdegree"};
+                                          "subseq",   "gapped",  "wdegree",  "gkm"};
     mc_string_options options = {.kernel.name = PICK(choice, kernels)};
     const bool fastq = syntax == MC_FASTQ;
     options.fasta = !fastq && input.size > 0 && (input.data[0] == '>' || input.data[0] == ';');

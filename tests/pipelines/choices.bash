@@ -128,6 +128,7 @@ PRODUCERS=(
     '                  | kstring --header -f 3 --unit word -i -p 1 -N | tsv'
     '!tight !large     | kstring --fasta -k mismatch -p 4 --revcomp -N | fasta'
     '                  | kstring --fasta -k wdegree -N | fasta'
+    '!tight            | kstring --fasta -k gkm -p 5 --informative 3 --dna --revcomp -N | fasta'
     '                  | ktree --header -f 4 -l 0.4 | tsv'
     '                  | ktree --header -f 4 -k subtree --leaves -N | tsv'
     '!large            | ktree --header -f 4 -k partial -N | tsv'

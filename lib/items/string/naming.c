@@ -56,24 +56,41 @@ mc_status mc_names_add_escaped(mc_names *names, mc_span text, mc_context *contex
     return mc_names_add(names, name, (size_t)(end - name), context);
 }
 
-mc_status mc_string_feature_add(const mc_kernel *kernel, mc_feature_list *list, size_t item,
-                                const char *prefix, mc_sequence feature, double weight,
-                                mc_context *context)
+static mc_span text_of(const mc_kernel *kernel, uint32_t symbol)
+{
+    return symbol == MC_GAP ? (mc_span){".", 1}
+                            : mc_symbol_text(mc_row_items(kernel), mc_column_items(kernel), symbol);
+}
+
+mc_status mc_string_feature_find(const mc_kernel *kernel, mc_feature_list *list, const char *prefix,
+                                 mc_sequence feature, uint32_t *number, mc_context *context)
 {
     const mc_string_set *training = mc_column_items(kernel);
+    const bool has_gaps = mc_kind_of(kernel)->traits & MC_HAS_GAPS;
     size_t capacity = strlen(prefix) + 1;
     for (size_t i = 0; i < feature.length; i++)
-        capacity += 1 + MOST_PER_BYTE *
-                            mc_symbol_text(mc_row_items(kernel), training, feature.symbols[i]).size;
+        capacity += 1 + MOST_PER_BYTE * text_of(kernel, feature.symbols[i]).size;
     MC_AUTO char *name = mc_allocate_raw(capacity, 1, context);
     if (name == NULL)
         return MC_NO_MEMORY;
     char *end = stpcpy(name, prefix);
     for (size_t i = 0; i < feature.length; i++) {
+        const mc_span text = text_of(kernel, feature.symbols[i]);
         if (i > 0 && training->unit == MC_WORDS)
             *end++ = ' ';
-        end = escape_all(end, mc_symbol_text(mc_row_items(kernel), training, feature.symbols[i]),
-                         training->unit);
+        const bool looks_like_gap =
+            has_gaps && feature.symbols[i] != MC_GAP && text.size == 1 && *text.data == '.';
+        end = looks_like_gap ? stpcpy(end, "\\x2e") : escape_all(end, text, training->unit);
     }
-    return mc_feature_add(list, item, name, (size_t)(end - name), weight, context);
+    return mc_feature_find(list, name, (size_t)(end - name), number, context);
+}
+
+mc_status mc_string_feature_add(const mc_kernel *kernel, mc_feature_list *list, size_t item,
+                                const char *prefix, mc_sequence feature, double weight,
+                                mc_context *context)
+{
+    uint32_t number = 0;
+    MC_TRY(mc_string_feature_find(kernel, list, prefix, feature, &number, context));
+    mc_feature_add_to(list, item, number, weight);
+    return MC_OK;
 }

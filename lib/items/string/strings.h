@@ -54,6 +54,16 @@ static inline bool mc_window_counts(const mc_strings *strings, mc_sequence windo
     return mc_counted_prefix(strings, window) == window.length;
 }
 
+/* Takes from the front of a sequence its counted prefix, which may be empty, and the symbol after
+ * that. It is false if nothing is left. */
+static inline bool mc_next_run(const mc_strings *strings, mc_sequence *rest, mc_sequence *run)
+{
+    *run = (mc_sequence){rest->symbols, mc_counted_prefix(strings, *rest)};
+    const size_t taken = mc_min(run->length + 1, rest->length);
+    *rest = (mc_sequence){rest->symbols + taken, rest->length - taken};
+    return taken > 0;
+}
+
 /* The data of an item set. One of new items has the first two members only. It numbers symbols as
  * the training set does, and those that training lacks after them. Training's symbols are the
  * alphabet. */
@@ -84,15 +94,19 @@ static inline const mc_strings *mc_strings_of(const mc_kernel *kernel)
 enum {
     MC_TAKES_ALPHABET = 1,
     MC_EQUAL_LENGTHS = 2, /* the reader and the loader refuse strings of any other length */
-    MC_NO_WINDOWS = 4     /* so there are none to skip, as DNA needs */
+    MC_NO_WINDOWS = 4,    /* so there are none to skip, as DNA needs */
+    MC_HAS_GAPS = 8       /* its features may hold MC_GAP */
 };
 
 extern const mc_kernel_type mc_string_type;
 extern const mc_formula *const mc_string_formulas[];
 
-extern const mc_kind mc_spectrum, mc_blended, mc_mismatch;
+extern const mc_kind mc_spectrum, mc_blended, mc_mismatch, mc_gkm;
 extern const mc_kind mc_all_subsequences, mc_subsequences, mc_gapped;
 extern const mc_kind mc_weighted_degree;
+
+/* Fails if the two parameters of a gkm leaf do not go together, or are past its limits. */
+mc_status mc_check_gkm_shape(const mc_kernel *kernel, mc_context *context);
 
 extern const mc_item_reader mc_string_reader;
 
@@ -109,7 +123,14 @@ mc_abridged mc_abridge(mc_span text, mc_unit unit);
 /* The whole of some text, as one more name. */
 mc_status mc_names_add_escaped(mc_names *names, mc_span text, mc_context *context);
 
-/* Adds to the feature whose name is a prefix and then the text of some of the leaf's symbols. */
+/* In a feature, a place that any symbol may fill. It is written as a dot, and a real dot as \x2e.
+ */
+#define MC_GAP UINT32_MAX
+
+/* As mc_feature_find and mc_feature_add, for the feature whose name is a prefix and then the text
+ * of some of the leaf's symbols. */
+mc_status mc_string_feature_find(const mc_kernel *kernel, mc_feature_list *list, const char *prefix,
+                                 mc_sequence feature, uint32_t *number, mc_context *context);
 mc_status mc_string_feature_add(const mc_kernel *kernel, mc_feature_list *list, size_t item,
                                 const char *prefix, mc_sequence feature, double weight,
                                 mc_context *context);

@@ -47,22 +47,34 @@ mc_status mc_feature_list_check(const mc_feature_list *list, double features, mc
                    MC_MAX_FEATURE_CELLS);
 }
 
-mc_status mc_feature_add(mc_feature_list *list, size_t item, const char *name, size_t length,
-                         double weight, mc_context *context)
+mc_status mc_feature_find(mc_feature_list *list, const char *name, size_t length, uint32_t *feature,
+                          mc_context *context)
 {
-    uint32_t feature = 0;
-    MC_TRY(mc_intern(&list->names, name, length, &feature, context));
+    MC_TRY(mc_intern(&list->names, name, length, feature, context));
     MC_TRY(mc_feature_list_check(list, (double)list->names.count, context));
     MC_TRY(mc_check_feature_text(list->names.size, context));
     const size_t cells = list->names.count * list->items;
     MC_TRY(mc_reserve(&list->cells, &list->capacity, cells, sizeof *list->cells, context));
     memset(list->cells + list->used, 0, (cells - list->used) * sizeof *list->cells);
     list->used = cells;
+    return MC_OK;
+}
+
+void mc_feature_add_to(mc_feature_list *list, size_t item, uint32_t feature, double weight)
+{
     double *column = list->cells + feature * list->items;
     if (list->coefficients == NULL)
         column[item] += weight;
     for (size_t k = 0; list->coefficients != NULL && k < list->items; k++)
         column[k] += weight * mc_row(list->coefficients, item)[k];
+}
+
+mc_status mc_feature_add(mc_feature_list *list, size_t item, const char *name, size_t length,
+                         double weight, mc_context *context)
+{
+    uint32_t feature = 0;
+    MC_TRY(mc_feature_find(list, name, length, &feature, context));
+    mc_feature_add_to(list, item, feature, weight);
     return MC_OK;
 }
 

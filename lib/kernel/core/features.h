@@ -33,6 +33,11 @@ mc_status mc_feature_list_check(const mc_feature_list *list, double features, mc
 mc_status mc_feature_add(mc_feature_list *list, size_t item, const char *name, size_t length,
                          double weight, mc_context *context);
 
+/* The same in two steps, for a caller that meets a feature often and remembers its number. */
+mc_status mc_feature_find(mc_feature_list *list, const char *name, size_t length, uint32_t *feature,
+                          mc_context *context);
+void mc_feature_add_to(mc_feature_list *list, size_t item, uint32_t feature, double weight);
+
 mc_status mc_feature_list_finish(const mc_feature_list *list, mc_features *features,
                                  mc_context *context);
 

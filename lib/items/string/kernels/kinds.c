@@ -1,8 +1,7 @@
 #include "items/string/strings.h"
 
 const mc_formula *const mc_string_formulas[] = {
-    &mc_spectrum.formula,        &mc_blended.formula,
-    &mc_mismatch.formula,        &mc_all_subsequences.formula,
-    &mc_subsequences.formula,    &mc_gapped.formula,
-    &mc_weighted_degree.formula, NULL,
+    &mc_spectrum.formula,         &mc_blended.formula,      &mc_mismatch.formula,
+    &mc_all_subsequences.formula, &mc_subsequences.formula, &mc_gapped.formula,
+    &mc_weighted_degree.formula,  &mc_gkm.formula,          NULL,
 };

@@ -2,6 +2,7 @@
 
 #include "items/string/kernels/kmers_keys.h"
 
+#include <gsl/gsl_sf_gamma.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -35,6 +36,22 @@ size_t mc_longest_sequence(const mc_strings *strings)
     for (size_t i = 0; i < strings->count; i++)
         longest = mc_max(longest, mc_strand_of(strings, i, 0).length);
     return longest;
+}
+
+double mc_mask_count(size_t length, size_t masked)
+{
+    return round(gsl_sf_choose((unsigned)length, (unsigned)masked));
+}
+
+uint64_t mc_first_mask(size_t masked)
+{
+    return masked == 0 ? 0 : UINT64_MAX >> (64 - masked);
+}
+
+uint64_t mc_next_mask(uint64_t mask)
+{
+    const uint64_t carried = mask + (mask & -mask);
+    return carried | ((mask ^ carried) >> 2 >> __builtin_ctzll(mask));
 }
 
 double mc_possible_kmers(mc_kmer_shape shape)

@@ -25,6 +25,12 @@ static inline size_t mc_window_count(mc_sequence sequence, size_t length)
 size_t mc_total_windows(const mc_strings *strings, size_t length);
 size_t mc_longest_sequence(const mc_strings *strings);
 
+/* The masks of a length with so many bits set: how many there are, the least, and the next larger
+ * after one that is not 0. */
+double mc_mask_count(size_t length, size_t masked);
+uint64_t mc_first_mask(size_t masked);
+uint64_t mc_next_mask(uint64_t mask);
+
 /* How many k-mers of a shape there can be; perhaps infinity. */
 double mc_possible_kmers(mc_kmer_shape shape);
 

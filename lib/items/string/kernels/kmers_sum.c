@@ -2,7 +2,6 @@
 
 #include "base/parallel.h"
 
-#include <gsl/gsl_sf_gamma.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -49,23 +48,6 @@ mc_status mc_check_kmer_work(double windows, const char *remedy, mc_context *con
                    MC_MAX_KMER_WORK, remedy);
 }
 
-static uint64_t first_mask(size_t bits)
-{
-    return bits == 0 ? 0 : UINT64_MAX >> (64 - bits);
-}
-
-/* The next larger number with as many bits set, of which there is at least one. */
-static uint64_t next_mask(uint64_t mask)
-{
-    const uint64_t carried = mask + (mask & -mask);
-    return carried | ((mask ^ carried) >> 2 >> __builtin_ctzll(mask));
-}
-
-static double mask_count(size_t length, size_t masked)
-{
-    return round(gsl_sf_choose((unsigned)length, (unsigned)masked));
-}
-
 /* Counts the shapes, and fails if their work or memory is over a limit. */
 static mc_status check_size(const mc_strings *strings, const mc_layer *layers, size_t count,
                             size_t base, size_t *shapes, const char *remedy, mc_context *context)
@@ -76,10 +58,10 @@ static mc_status check_size(const mc_strings *strings, const mc_layer *layers, s
     double bytes = 0;
     for (const mc_layer *layer = layers; layer < layers + count; layer++)
         for (size_t length = layer->shortest; length <= layer->longest; length++) {
-            const double masks = mask_count(length, layer->masked);
+            const double masks = mc_mask_count(length, layer->masked);
             const double windows = (double)mc_total_windows(strings, length);
             const double possible =
-                mc_possible_kmers((mc_kmer_shape){length, first_mask(layer->masked), base});
+                mc_possible_kmers((mc_kmer_shape){length, mc_first_mask(layer->masked), base});
             work += masks * (windows + items + SHAPE_WORK);
             bytes += masks * (SHAPE_SIZE + TERM_SIZE * fmin(windows, possible * items) +
                               KMER_SIZE * fmin(windows, possible) + ITEM_SIZE * items);
@@ -98,10 +80,10 @@ static void list_shapes(kmer_sum *sum, mc_layer layer, size_t base)
 {
     const size_t first = sum->shapes;
     for (size_t length = layer.shortest; length <= layer.longest; length++) {
-        uint64_t mask = first_mask(layer.masked);
-        for (size_t left = (size_t)mask_count(length, layer.masked); left > 0; left--) {
+        uint64_t mask = mc_first_mask(layer.masked);
+        for (size_t left = (size_t)mc_mask_count(length, layer.masked); left > 0; left--) {
             sum->kmers[sum->shapes++].shape = (mc_kmer_shape){length, mask, base, layer.unknown};
-            mask = left > 1 ? next_mask(mask) : 0;
+            mask = left > 1 ? mc_next_mask(mask) : 0;
         }
     }
     sum->layers[sum->count++] = (counted_layer){layer, first, sum->shapes};
