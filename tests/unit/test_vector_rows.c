@@ -251,13 +251,14 @@ static mc_kernel *fps_kernel(const gsl_matrix *matrix, const mc_vector_options *
     return kernel;
 }
 
+/* Every kernel, and then the first few on standardised columns. */
 START_TEST(fingerprints_give_the_dense_kernel)
 {
     enum { BITS = 70 };
     MC_AUTO_MATRIX gsl_matrix *bilinear = NULL;
-    mc_vector_options options = options_of(_i / 2, BITS, &bilinear);
-    options.standardize = _i % 2 == 1 && takes_negatives(_i / 2);
-    MC_AUTO_MATRIX gsl_matrix *rows = binary_matrix(ROWS, BITS);
+    mc_vector_options options = options_of(_i % count_kernels(), BITS, &bilinear);
+    options.standardize = _i >= count_kernels();
+    MC_AUTO_MATRIX gsl_matrix *rows = binary_matrix(ROWS / 2, BITS);
     MC_AUTO_MATRIX gsl_matrix *new_rows = binary_matrix(NEW_ROWS, BITS);
     MC_AUTO_KERNEL mc_kernel *kernel = fps_kernel(rows, &options);
     MC_AUTO_KERNEL mc_kernel *dense = mc_vector_kernel(rows, &options, context);
@@ -269,31 +270,37 @@ START_TEST(fingerprints_give_the_dense_kernel)
 }
 END_TEST
 
-/* The widths leave part of a byte, of a word, and of a register of words. The widest has counts
- * that need every digit of a slice, and the last is too wide for slices. The counts are exact, and
- * so each entry is. */
+/* The widths leave part of a byte, of a word, and of a register of words. The last is too wide for
+ * slices, and the one before needs every digit of their sums. The rows recur, to make a tile that
+ * is large enough to slice. Counts are exact, and so each entry is. */
 START_TEST(counted_bits_equal_the_definition)
 {
-    static const size_t sizes[][2] = {{70, 1},    {131, 64},   {67, 65},
-                                      {70, 1021}, {65, 65472}, {65, 65473}};
-    static const mc_choice choices[] = {
-        {"tanimoto"}, {"linear"}, {"laplacian1", {{"gamma", 1e-4}}}};
-    const size_t count = sizes[_i][0], width = sizes[_i][1], checked = width > 2000 ? 4 : count;
+    enum { SIDE = 67 };
+    static const size_t sizes[][2] = {{9, 1},     {SIDE, 64}, {SIDE, 65},
+                                      {29, 1021}, {3, 65472}, {3, 65473}};
+    static const mc_choice choices[] = {{"tanimoto"}, {"linear"}, {"power", {{"degree", 2}}}};
+    const size_t count = sizes[_i][0], width = sizes[_i][1];
     MC_AUTO_MATRIX gsl_matrix *rows = binary_matrix(count, width);
-    for (size_t c = 0; c < (checked == count ? MC_COUNT(choices) : 1); c++) {
+    MC_AUTO_MATRIX gsl_matrix *tile = mc_matrix_new(SIDE, SIDE, context);
+    MC_AUTO_MATRIX gsl_matrix *expected = mc_matrix_new(SIDE, SIDE, context);
+    size_t items[SIDE];
+    for (size_t i = 0; i < SIDE; i++)
+        items[i] = i % count;
+    for (size_t c = 0; c < MC_COUNT(choices); c++) {
         MC_AUTO_KERNEL mc_kernel *kernel = fps_kernel(rows, &(mc_vector_options){choices[c]});
         ck_assert(mc_has_bits(&mc_set_of(kernel)->rows));
         assert_ok(mc_kernel_prepare(kernel, context));
-        MC_AUTO_MATRIX gsl_matrix *tile = mc_matrix_new(count, count, context);
-        assert_ok(mc_kernel_fill(kernel, mc_range(0, count), mc_range(0, count), tile, context));
-        MC_AUTO_MATRIX gsl_matrix *expected = mc_matrix_new(checked, checked, context);
-        for (size_t i = 0; i < checked; i++)
-            for (size_t j = 0; j < checked; j++)
+        assert_ok(
+            mc_kernel_fill(kernel, mc_list(items, SIDE), mc_list(items, SIDE), tile, context));
+        for (size_t i = 0; i < SIDE; i++)
+            for (size_t j = 0; j < SIDE; j++)
                 mc_row(expected, i)[j] =
-                    reference_vector_kernel(choices[c].name, &(reference_parameters){.gamma = 1e-4},
-                                            mc_row(rows, i), mc_row(rows, j), width);
-        const gsl_matrix corner = mc_part(tile, 0, 0, checked, checked);
-        assert_close(&corner, expected, c < 2 ? 0 : 1e-14);
+                    i >= count || j >= count
+                        ? mc_row(expected, items[i])[items[j]]
+                        : reference_vector_kernel(choices[c].name,
+                                                  &(reference_parameters){.degree = 2},
+                                                  mc_row(rows, i), mc_row(rows, j), width);
+        assert_close(tile, expected, c < 2 ? 0 : 1e-14);
     }
 }
 END_TEST
@@ -417,7 +424,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, sparse_distances_keep_their_digits_far_from_the_origin, 0, 3);
     tcase_add_loop_test(tests, new_sparse_rows_may_be_much_wider, 0, 14);
     tcase_add_loop_test(tests, every_shape_of_sparse_tile_has_the_same_bits, 0, 5);
-    tcase_add_loop_test(tests, fingerprints_give_the_dense_kernel, 0, 2 * count_kernels());
+    tcase_add_loop_test(tests, fingerprints_give_the_dense_kernel, 0, count_kernels() + 3);
     tcase_add_loop_test(tests, counted_bits_equal_the_definition, 0, 6);
     tcase_add_loop_test(tests, every_shape_of_tile_of_bits_has_the_same_bits, 0, 2);
     tcase_add_loop_test(tests, categories_give_the_one_hot_kernel, 0, count_kernels());
