@@ -28,5 +28,5 @@ _mercer() {
     )
 }
 
-complete -o default -o bashdefault -F _mercer kcausal kcca kcenter kcheck kcompose kfda kgram \
-    kgraph kindep kinfo kmatrix knear kpca kplot kpredict kridge kstring ksvm ktree ktune
+complete -o default -o bashdefault -F _mercer kcausal kcca kcenter kcheck kcluster kcompose kfda \
+    kgram kgraph kindep kinfo kmatrix knear kpca kplot kpredict kridge kstring ksvm ktree ktune

@@ -20,6 +20,7 @@ const mc_kernel_type *const mc_kernel_types[] = {
 const mc_method *const mc_methods[] = {
     &mc_pca_method, &mc_svm_method, &mc_fisher_method, &mc_cca_method,
     &mc_ridge_method, &mc_low_rank_ridge_method, &mc_smooth_method,
+    &mc_spectral_method, &mc_kmeans_method,
     NULL,
 };
 /* clang-format on */

@@ -6,6 +6,7 @@
 #include "mercer/causal.h"
 #include "mercer/cca.h"
 #include "mercer/check.h"
+#include "mercer/cluster.h"
 #include "mercer/context.h"
 #include "mercer/fisher.h"
 #include "mercer/graph.h"

@@ -13,7 +13,7 @@ static mc_status parse_metric(const cli_option *option, const char *text, mc_con
 {
     char known[MC_MESSAGE_SIZE] = "";
     for (given.metric = mc_metrics; given.metric->name != NULL; given.metric++) {
-        if (given.metric->task == MC_CORRELATION)
+        if (given.metric->task == MC_CORRELATION || given.metric->task == MC_CLUSTERING)
             continue;
         if (strcmp(given.metric->name, text) == 0)
             return MC_OK;

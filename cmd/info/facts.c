@@ -182,6 +182,7 @@ static const char *tool_of(const mc_method *method)
     return method == &mc_pca_method      ? "kpca"
            : method == &mc_fisher_method ? "kfda"
            : method == &mc_cca_method    ? "kcca"
+           : method->clusters            ? "kcluster"
                                          : method->name;
 }
 
@@ -233,6 +234,8 @@ static mc_status describe_model(info_report *report, mc_source *source, size_t v
     }
     info_end_line(report, "kernel");
     info_text(report, "method", tool_of(model->method));
+    if (model->method->clusters)
+        info_text(report, "clustering", model->method->name);
     if (model->method == &mc_ridge_method) {
         info_add_number(report, ((const mc_ridge_state *)model->state)->lambda);
         info_end_line(report, "lambda");

@@ -35,14 +35,16 @@ mc_status scoring_begin(scorer *job)
     mc_model *model = job->model;
     const char *positive = job->options.positive;
     const bool classifies = job->labels.are_classes = model->classes.count > 0;
-    job->metric = mc_metric_find(job->options.metric,
-                                 classifies ? MC_CLASSIFICATION : MC_REGRESSION, context);
+    const mc_task task = model->method->clusters ? MC_CLUSTERING
+                         : classifies            ? MC_CLASSIFICATION
+                                                 : MC_REGRESSION;
+    job->metric = mc_metric_find(job->options.metric, task, context);
     if (job->metric == NULL)
         return context->status;
     MC_TRY(mc_model_check_result(model, job->metric->needs, context));
-    if (positive != NULL && !classifies)
-        return mc_fail(context, MC_BAD_USAGE,
-                       "--positive names a class, but the model predicts numbers");
+    if (positive != NULL && task != MC_CLASSIFICATION)
+        return mc_fail(context, MC_BAD_USAGE, "--positive names a class, but the model predicts %s",
+                       classifies ? "clusters" : "numbers");
     if (positive != NULL && !job->options.report && !job->metric->takes_positive)
         return mc_fail(context, MC_BAD_USAGE,
                        "--positive needs --report, or --metric f1, auc or auprc");
@@ -217,7 +219,7 @@ static mc_status finish(scorer *job, size_t items, mc_context *context)
         return mc_fail(context, MC_BAD_USAGE,
                        "a classifier is scored against one column of labels, and not %zu",
                        targets.headings.count);
-    if (model->classes.count > 0)
+    if (job->metric->task == MC_CLASSIFICATION)
         MC_TRY(mc_truth_match(&truth, &model->classes, job->options.positive, context));
     if (job->options.positive == NULL && (job->options.report || job->metric->is_one_sided))
         mc_note_default_positive(&truth, context);

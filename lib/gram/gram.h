@@ -40,6 +40,10 @@ typedef struct {
     mc_rounding rounding;   /* of K */
     size_t passes, expected_passes;
     mc_touched touched; /* of the cache */
+
+    /* A caller may set this: products then take the diagonal as 0. Subtracting it afterwards would
+     * lose the other entries, where they are far smaller. */
+    bool skips_diagonal;
 } mc_gram;
 
 #define MC_AUTO_GRAM MC_CLEANUP(mc_free_gram_variable)

@@ -60,7 +60,7 @@ static void add_groups_to_rows(const gsl_matrix *groups, gsl_matrix *rows)
 
 /* The columns of a tile from rows.first on, if any, are the band's square on the diagonal. */
 static void add_tile_to_group(const gsl_matrix *tile, mc_index rows, size_t column, size_t width,
-                              const double *group, double *products)
+                              bool skips_diagonal, const double *group, double *products)
 {
     const mc_mirrored_product add = width == 1 ? mc_add_mirrored_product : mc_add_mirrored_panel;
     const size_t before = mc_min(tile->size2, rows.first - column);
@@ -70,18 +70,19 @@ static void add_tile_to_group(const gsl_matrix *tile, mc_index rows, size_t colu
         const size_t row = rows.first + i;
         const gsl_matrix beside = mc_part(tile, i, before, 1, i);
         add(&beside, row, rows.first, group, products);
-        for (size_t k = row * width; k < (row + 1) * width; k++)
+        for (size_t k = row * width; !skips_diagonal && k < (row + 1) * width; k++)
             products[k] += mc_row(tile, i)[before + i] * group[k];
     }
 }
 
-static void add_tile(const gsl_matrix *tile, mc_index rows, size_t column, const gsl_matrix *groups,
+static void add_tile(const pass *job, const gsl_matrix *tile, mc_index rows, size_t column,
                      gsl_matrix *products)
 {
+    const gsl_matrix *groups = job->vectors;
     for (size_t first = 0, width; first < groups->size1; first += width) {
         width = group_width(groups, first);
-        add_tile_to_group(tile, rows, column, width, mc_row(groups, first),
-                          mc_row(products, first));
+        add_tile_to_group(tile, rows, column, width, job->gram->skips_diagonal,
+                          mc_row(groups, first), mc_row(products, first));
     }
 }
 
@@ -114,7 +115,7 @@ static mc_status add_band(const pass *job, size_t band, size_t worker, mc_contex
             MC_TRY(mc_kernel_fill(kernel, rows, columns, &tile, context));
         if (is_first)
             measure_tile(job, &tile, band, j);
-        add_tile(&tile, rows, j, job->vectors, &sums);
+        add_tile(job, &tile, rows, j, &sums);
     }
     return MC_OK;
 }

@@ -143,8 +143,9 @@ static double tolerance_of(const search *self, size_t pair)
     const double rounding = GSL_DBL_EPSILON * fmax(largest, 1 / sqrt((double)self->problem->size));
     const double gap = fmin(value[0] - value[1], pair > 0 ? value[-1] - value[0] : INFINITY);
     const bool by_gaps = self->problem->by_gaps && lanczos->block->size1 > self->problem->count;
+    const double share = fmax(value_tolerance, self->problem->tolerance);
     const double tolerance =
-        fmax(fmax(value_tolerance * fabs(*value), rounding), by_gaps ? gap_tolerance * gap : 0);
+        fmax(fmax(share * fabs(*value), rounding), by_gaps ? gap_tolerance * gap : 0);
     if (pair < self->problem->count)
         return tolerance;
     /* The pair after the wanted ones need only show that no copy of those is left. A copy's vector

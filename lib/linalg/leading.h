@@ -14,6 +14,7 @@ typedef struct {
      * block is wider than count, then also when it is 1e-7 of the gap to the nearest other
      * eigenvalue, which bounds the error of its vector. */
     bool by_gaps;
+    double tolerance; /* in place of that 1e-10, if it is larger */
 } mc_leading_problem;
 
 /* The vectors that a pass multiplies, and the most that the basis holds. */

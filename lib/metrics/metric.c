@@ -1,5 +1,7 @@
 #include "metrics/metric.h"
 
+#include "mercer/cluster.h"
+
 #include <math.h>
 
 /* The first row sums each variate's squares, and the second the products of each pair. */
@@ -34,6 +36,12 @@ static mc_status correlation(const mc_predictions *predictions, const mc_truth *
                : mc_fail(context, MC_BAD_DATA, "a held-out variate overflows a double");
 }
 
+static mc_status rand_index(const mc_predictions *predictions, const mc_truth *truth, double *score,
+                            mc_context *context)
+{
+    return mc_adjusted_rand_index(predictions->results[MC_ANSWERS], truth->labels, score, context);
+}
+
 const mc_metric mc_metrics[MC_MAX_METRICS] = {
     {"accuracy", MC_CLASSIFICATION, MC_ANSWERS, true, mc_accuracy},
     {"balanced", MC_CLASSIFICATION, MC_ANSWERS, true, mc_balanced_accuracy},
@@ -48,6 +56,7 @@ const mc_metric mc_metrics[MC_MAX_METRICS] = {
     {"mae", MC_REGRESSION, MC_ANSWERS, false, mc_mae},
     {"r2", MC_REGRESSION, MC_ANSWERS, true, mc_r2},
     {"correlation", MC_CORRELATION, MC_SCORES, true, correlation, pool_variates},
+    {"ari", MC_CLUSTERING, MC_ANSWERS, true, rand_index},
     {0},
 };
 

@@ -8,7 +8,8 @@ typedef enum {
     MC_CLASSIFICATION,
     MC_REGRESSION,
     MC_NOVELTY_DETECTION, /* has no labels */
-    MC_CORRELATION        /* of two views, and has no labels */
+    MC_CORRELATION,       /* of two views, and has no labels */
+    MC_CLUSTERING         /* no learner does it, but its models are scored */
 } mc_task;
 
 enum { MC_MAX_LEARNER_PARAMETERS = 3 };

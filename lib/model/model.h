@@ -72,12 +72,14 @@ typedef struct {
     mc_status (*calibrate)(const mc_model *model, mc_prepared *prepared, mc_context *context);
 
     bool unsupervised; /* its scores are coordinates, which no label could prove right */
+    bool clusters;     /* its classes are numbers that it made up, which match no labels */
 } mc_method;
 
 /* Every method that a saved file may name, ended by NULL. It is defined in lib/catalog.c. */
 extern const mc_method *const mc_methods[];
 extern const mc_method mc_pca_method, mc_svm_method, mc_fisher_method, mc_cca_method;
 extern const mc_method mc_ridge_method, mc_low_rank_ridge_method, mc_smooth_method;
+extern const mc_method mc_spectral_method, mc_kmeans_method;
 
 /* It owns all that it points to but its method. */
 struct mc_model {

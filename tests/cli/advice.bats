@@ -27,7 +27,7 @@ load common
     rows '1;2' | kgram -z -r <(rows '1;2') >input.bound
     for tool in kgram kstring ktree kgraph kcenter 'kcompose normalize(K)' kpca 'kfda -y y' 'ksvm -y y' \
         'kridge -y y' 'kindep -y y' 'ktune -y y' kcheck kcausal knear 'knear --distance' kplot 'kmatrix det' \
-        'kpredict '{rows,matrix,fasta,lines,trees,graphs}.model; do
+        'kcluster -n 2' 'kpredict '{rows,matrix,fasta,lines,trees,graphs}.model; do
         for input in input.*; do
             $tool "$input" >/dev/null 2>>messages || true
         done

@@ -22,6 +22,7 @@ square K.csv   kcheck @
 square K.csv   kindep -y rows @
 square K.csv   ktune -y rows @
 method K.csv   kcca K.npy @
+method K.csv   kcluster -n 2 @
 method K.csv   kfda -y rows @
 method K.csv   kpca @
 method K.csv   kridge -y rows @
