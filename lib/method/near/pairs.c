@@ -6,20 +6,20 @@
 #include <math.h>
 #include <pthread.h>
 
-enum { GROUP = MC_OFFER_GROUP, STEPS_EACH = 8 };
+enum { GROUP = MC_OFFER_GROUP };
 
 /* Dense items are computed fastest in a squarish tile. An index looks up each row's features once
  * for each tile, so there it is wide. The heights are multiples of GROUP. */
 typedef struct {
     size_t height, width;
 } tile_shape;
-static const tile_shape dense_shape = {128, 512}, indexed_shape = {32, 4096};
+static const tile_shape dense_shape = {128, 512}, indexed_shape = {32, 16384};
 
 typedef struct {
     const mc_kernel *kernel;
     mc_best *best;
     tile_shape shape;
-    size_t parts;           /* the steps that share a band of rows, each with some of its tiles */
+    size_t bands;           /* of rows */
     gsl_matrix *tiles;      /* a row for each worker */
     pthread_mutex_t *locks; /* one for the heaps of each GROUP items */
 } search;
@@ -64,30 +64,29 @@ static mc_status search_tile(const search *job, mc_index rows, mc_index columns,
     return MC_OK;
 }
 
-/* The tile on the diagonal comes first: in a sorted file it has the best neighbours, and the heaps
- * then seldom change. */
+/* The tiles on the diagonal come first: in a sorted file they have the best neighbours, and the
+ * heaps then seldom change. The others go by blocks of columns, whose items stay in the cache. */
 static mc_status search_step(void *data, size_t step, size_t worker, mc_context *context)
 {
     const search *job = data;
-    const size_t band = step / job->parts, part = step % job->parts;
+    const size_t band = step % job->bands, pass = step / job->bands;
     const size_t height = job->shape.height, width = job->shape.width;
     const mc_index rows = mc_slice(mc_range(0, job->best->items), band * height, height);
     const bool mirrored = !mc_kernel_is_bound(job->kernel);
+    if (pass == 0)
+        return mirrored ? search_tile(job, rows, rows, worker, context) : MC_OK;
     const mc_index columns = mc_range(0, mirrored ? rows.first : mc_kernel_columns(job->kernel));
-    if (mirrored && part == 0)
-        MC_TRY(search_tile(job, rows, rows, worker, context));
-    for (size_t first = part * width; first < columns.count; first += job->parts * width)
-        MC_TRY(search_tile(job, rows, mc_slice(columns, first, width), worker, context));
-    return MC_OK;
+    const size_t first = (pass - 1) * width;
+    return first < columns.count
+               ? search_tile(job, rows, mc_slice(columns, first, width), worker, context)
+               : MC_OK;
 }
 
 mc_status mc_search_all_pairs(const mc_kernel *kernel, mc_best *best, mc_context *context)
 {
     const tile_shape shape = mc_kernel_is_dense(kernel) ? dense_shape : indexed_shape;
     const size_t bands = mc_parts(best->items, shape.height), groups = mc_parts(best->items, GROUP);
-    const size_t columns = mc_kernel_columns(kernel);
-    const size_t parts =
-        mc_min(mc_parts(STEPS_EACH * context->threads, bands), mc_parts(columns, shape.width));
+    const size_t columns = mc_kernel_columns(kernel), passes = 1 + mc_parts(columns, shape.width);
     MC_AUTO_MATRIX gsl_matrix *tiles =
         mc_matrix_new(context->threads,
                       mc_min(shape.height, best->items) * mc_min(shape.width, columns), context);
@@ -96,9 +95,9 @@ mc_status mc_search_all_pairs(const mc_kernel *kernel, mc_best *best, mc_context
         return MC_NO_MEMORY;
     for (size_t g = 0; g < groups; g++)
         pthread_mutex_init(&locks[g], NULL);
-    search job = {kernel, best, shape, parts, tiles, locks};
+    search job = {kernel, best, shape, bands, tiles, locks};
     const mc_status status = mc_parallel(
-        &(mc_loop){"finding neighbours", bands * parts, search_step, .data = &job}, context);
+        &(mc_loop){"finding neighbours", bands * passes, search_step, .data = &job}, context);
     for (size_t g = 0; g < groups; g++)
         pthread_mutex_destroy(&locks[g]);
     return status;
