@@ -77,6 +77,7 @@ class Python:
     name: str = "scikit-learn"
     finish: str = "answer"  # An expression, not timed, that turns its answer into ours.
     interpreter: str = sys.executable
+    scale: float = 1  # How many times larger the real job is than the work.
 
     def stages(self, answering: bool) -> list[Stage]:
         lines = [
@@ -84,7 +85,7 @@ class Python:
             self.setup,
             "start = time.perf_counter()",
             f"answer = {self.work}",
-            "seconds = time.perf_counter() - start",
+            f"seconds = {self.scale} * (time.perf_counter() - start)",
             "with open('seconds', 'w') as file: print(seconds, file=file)",
         ]
         if answering:

@@ -1,4 +1,4 @@
-"""Nearest neighbours against scikit-learn's brute force."""
+"""Nearest neighbours against scikit-learn's NearestNeighbors."""
 
 import random
 from dataclasses import dataclass
@@ -6,6 +6,12 @@ from itertools import accumulate
 from pathlib import Path
 from string import ascii_lowercase
 from time import gmtime, strftime
+
+from case import Case, Target
+from inputs import Fashion, Input, RandomRows
+from sides import Pipeline, Python
+
+LINES, QUERIES = 100_000, 1000
 
 
 class Zipf:
@@ -56,3 +62,56 @@ class Log:
                 else:
                     text = template().format(host=host(), size=size, page=page(), id=number(10**9))
                     log.write(f"{strftime('%F %T', time)} [{number(400, 440)}] {text}\n")
+
+
+def of_log(what: str, web: bool, options: str, grams: str) -> Case:
+    """Brute force takes the same time for each line, so the peer searches for a few alone.
+
+    Ties make the neighbours differ, so their values are compared.
+    """
+    return Case(
+        f"neighbours: {LINES} lines of {what}",
+        Log(LINES, web),
+        Pipeline(
+            f"kstring -z -N {options} x.txt | knear",
+            digest=f"sed -n 1,{10 * QUERIES}p | cut -d, -f3",
+        ),
+        Python(
+            f"""
+from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.neighbors import NearestNeighbors
+count = CountVectorizer({grams}, lowercase=False, dtype=np.float32).fit_transform
+X = count(open('x.txt').read().splitlines())
+search = NearestNeighbors(n_neighbors=11, algorithm='brute', metric='cosine', n_jobs=-1).fit(X)
+""",
+            f"search.kneighbors(X[:{QUERIES}])",
+            finish="1 - answer[0][:, 1:].reshape(-1, 1).astype(float)",
+            scale=LINES / QUERIES,
+        ),
+        tolerance=1e-5,
+        target=Target(speed=5, megabytes=500),
+    )
+
+
+def of_rows(what: str, rows: Input, algorithm: str) -> Case:
+    return Case(
+        f"neighbours: {what}, against {algorithm}",
+        rows,
+        Pipeline("kgram -z x.npy | knear --distance", digest="cut -d, -f3"),
+        Python(
+            "from sklearn.neighbors import NearestNeighbors\nX = np.load('x.npy')",
+            f"NearestNeighbors(n_neighbors=10, algorithm='{algorithm}').fit(X).kneighbors()",
+            finish="answer[0].reshape(-1, 1)",
+        ),
+        tolerance=1e-9,
+        target=Target(),
+    )
+
+
+CASES = [
+    of_log("a web server's log, 3-grams", True, "-p 3", "analyzer='char', ngram_range=(3, 3)"),
+    of_log("a service's log, words", False, "--unit word -p 1", "analyzer=str.split"),
+    of_rows("30,000 rows of 16 columns", RandomRows(30_000), "brute"),
+    of_rows("30,000 rows of 3 columns", RandomRows(30_000, 3), "kd_tree"),
+    of_rows("10,000 images of 784 pixels", Fashion(10_000), "brute"),
+]
