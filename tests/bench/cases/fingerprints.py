@@ -75,7 +75,7 @@ def all_neighbours(name: str, molecules: Molecules) -> Case:
 
 
 CASES = [
-    all_neighbours("15000 Morgan fingerprints", Molecules()),
+    all_neighbours("5000 Morgan fingerprints", Molecules(count=5000)),
     all_neighbours("5000 path fingerprints", Molecules(paths=True, count=5000)),
     # We start two processes and read the whole file, which the peer has done beforehand.
     Case(
