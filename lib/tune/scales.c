@@ -95,7 +95,7 @@ static void add_link(builder *job, size_t coordinate, size_t row, size_t column,
 static void link_weight(builder *job, size_t coordinate, size_t t, size_t column,
                         double coefficient)
 {
-    const mc_term term = mc_term_of(job->leaf, t);
+    const mc_scaled_term term = mc_term_of(job->leaf, t);
     const bool is_category = column < mc_term_inputs(job->leaf)->categories;
     for (size_t part = 0; part < (is_category ? 1 : term.parts); part++)
         add_link(job, coordinate, t, MC_CATEGORY_WEIGHTS + column + part * term.width,

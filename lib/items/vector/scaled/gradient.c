@@ -158,7 +158,7 @@ static mc_status pass_metric(const pass *job, double factor, gsl_matrix *pulls,
 static mc_status add_term(pass *job, double *sum, gsl_matrix *gradient, mc_context *context)
 {
     MC_TRY(run_pass(job, context));
-    const mc_term term = mc_term_of(job->leaf, job->term);
+    const mc_scaled_term term = mc_term_of(job->leaf, job->term);
     /* Each pair stands for two entries. */
     const double factor = 2 * mc_term_share(job->leaf, job->term);
     gsl_matrix pulls = mc_part(job->pulls, 0, 0, term.width, job->items.count);

@@ -4,15 +4,15 @@
 
 #include <stdlib.h>
 
-mc_term mc_term_of(const mc_kernel *leaf, size_t term)
+mc_scaled_term mc_term_of(const mc_kernel *leaf, size_t term)
 {
     const mc_vector_set *training = mc_column_items(leaf);
     const size_t width = training->rows.dense->size2;
     if (!mc_vector_kind_of(leaf)->automatic)
-        return (mc_term){mc_vector_kind_of(leaf)->measure, 0, width, 1};
+        return (mc_scaled_term){mc_vector_kind_of(leaf)->measure, 0, width, 1};
     if (term == MC_COMPONENTS_TERM)
-        return (mc_term){MC_SQUARES, 2 * width, training->axes->size1, 1};
-    return (mc_term){term == 0 ? MC_SQUARES : MC_ABSOLUTES, 0, width, 2};
+        return (mc_scaled_term){MC_SQUARES, 2 * width, training->axes->size1, 1};
+    return (mc_scaled_term){term == 0 ? MC_SQUARES : MC_ABSOLUTES, 0, width, 2};
 }
 
 bool mc_takes_scales(const mc_kernel *leaf)
@@ -27,7 +27,7 @@ bool mc_takes_scales(const mc_kernel *leaf)
 
 static size_t row_length(const mc_kernel *leaf)
 {
-    const mc_term first = mc_term_of(leaf, 0);
+    const mc_scaled_term first = mc_term_of(leaf, 0);
     return mc_first_factor(leaf) + first.parts * first.width;
 }
 
@@ -59,7 +59,7 @@ bool mc_scales_fit(const mc_kernel *training)
 
 void mc_scale_rows(const mc_kernel *leaf, size_t term, mc_index rows, gsl_matrix *coordinates)
 {
-    const mc_term own = mc_term_of(leaf, term);
+    const mc_scaled_term own = mc_term_of(leaf, term);
     const double *factors = mc_row(mc_column_kernel(leaf)->scales, term) + mc_first_factor(leaf);
     for (size_t i = 0; i < rows.count; i++) {
         const double *inputs = mc_row(mc_term_inputs(leaf)->dense, mc_at(rows, i)) + own.first;

@@ -20,7 +20,7 @@ enum { MC_AMPLITUDE, MC_CATEGORY_WEIGHTS };
 typedef struct {
     mc_measure measure;
     size_t first, width, parts;
-} mc_term;
+} mc_scaled_term;
 
 static inline size_t mc_term_count(const mc_kernel *leaf)
 {
@@ -45,7 +45,7 @@ static inline bool mc_has_full_metric(const mc_kernel *training)
     return training->scales->size1 > mc_term_count(training);
 }
 
-mc_term mc_term_of(const mc_kernel *leaf, size_t term);
+mc_scaled_term mc_term_of(const mc_kernel *leaf, size_t term);
 
 /* True for a training leaf of any type that may have scales. */
 bool mc_takes_scales(const mc_kernel *leaf);
