@@ -61,6 +61,7 @@ static bool repeats_fastq_title(const head *text)
 }
 
 static const char as_fasta[] = "convert it to FASTA for kstring --fasta";
+static const char as_fastq[] = "kstring --fastq reads its records, as does kpredict --fastq";
 static const char as_sdf[] = "convert it to SDF, as Open Babel does, for kgraph --from sdf";
 static const char as_lines[] = "write each graph as a line such as 1:C-2:O for kgraph";
 static const char as_graph6[] =
@@ -79,8 +80,8 @@ static const struct signature {
 } signatures[] = {
     {{"SAM", as_fasta}, "@[HSRPC][DQGO]\t*"},
     {{"SAM", as_fasta}, "*\t[0-9]*\t*\t[0-9]*\t[0-9]*\t*[0-9][MS]\t*\t*\t*"},
-    {{"FASTQ", "kstring --fastq reads its records"}, "@*", "+"},
-    {{"FASTQ", "kstring --fastq reads its records"}, "@[! ]*", .test = repeats_fastq_title},
+    {{"FASTQ", as_fastq}, "@*", "+"},
+    {{"FASTQ", as_fastq}, "@[! ]*", .test = repeats_fastq_title},
     {{"GenBank", as_fasta}, "LOCUS  *"},
     {{"GenBank", as_fasta}, "LOCUS *", "ORIGIN*"},
     {{"EMBL or UniProt", as_fasta}, "ID   *"},
@@ -117,7 +118,7 @@ static const struct signature {
     {{"graph6", "kgraph --from graph6 reads it"}, ">>graph6<<*"},
     {{"sparse6", as_graph6}, ">>sparse6<<*"},
     {{"digraph6", as_graph6}, ">>digraph6<<*"},
-    {{"FASTA", "kstring --fasta reads its records"}, "[>;]*", ">*"},
+    {{"FASTA", "kstring --fasta reads its records, as does kpredict --fasta"}, "[>;]*", ">*"},
 };
 
 static mc_status peek_head(mc_source *source, head *text, mc_context *context)
