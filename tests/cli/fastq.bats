@@ -48,7 +48,7 @@ reads() {
     rows '>a x;AAAA;>b y;CCCC' | kstring -z --fasta -t header | ksvm -m model >/dev/null
     kpredict --fastq --keep id model a.fq c.fq | is 'id,answer;a,x;c,y'
     fails 2 '--fastq does not go with' kpredict --fastq --fasta model c.fq
-    fails 1 'looks like FASTQ.*kpredict --fastq' kpredict model c.fq
+    fails 1 'as does kpredict --fastq' kpredict model c.fq
 }
 
 @test "kpredict goes on after bad FASTQ records, and answers a whole one at once" {

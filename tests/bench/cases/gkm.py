@@ -33,7 +33,7 @@ CASES = [
             "plain_gkm 11 7 EP300.train.fasta EP300.test.fasta support | kpredict --scores plain",
             "plain C",
         ),
-        tolerance=2e-3,  # The solver's own.
+        tolerance=1e-6,
         target=Target(speed=30, seconds=3, megabytes=200),
     ),
     # The bars are the AUC of LS-GKM, and the one that FastSK reports.

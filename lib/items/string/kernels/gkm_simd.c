@@ -10,10 +10,10 @@
 #include <stdlib.h>
 
 enum { MOST_PLACES = MC_PIECE_WINDOWS + MC_GKM_LONGEST - 1 };
+enum { TOGETHER = 6 };              /* windows whose counts are kept in registers */
 enum { DIGITS = sizeof(uint32_t) }; /* of a weight, in base 256 */
 
-/* What is taken from the count of a window past the end of its lane's piece, to keep it negative.
- */
+/* It keeps negative the count of a window that passes the end of its lane's piece. */
 enum { PENALTY = 2 * MC_GKM_LONGEST };
 
 /* As many pieces as there are lanes, and the state of their comparison with one row. */
@@ -109,41 +109,51 @@ MC_INLINE const mc_bytes *profile_of(panel *lanes, uint32_t symbol, size_t place
     return profile;
 }
 
-/* The count of one pair of windows. The row's is given by the profiles of its symbols. */
-MC_INLINE mc_bytes count_matches(mc_gkm_shape shape, const mc_bytes *const *row, size_t window)
+/* Sets the counts of a few windows of the lanes, from the first on, and gives the saturating sum of
+ * their weights. The row's window is given by the profiles of its symbols. */
+MC_INLINE mc_bytes count_afresh(panel *lanes, const mc_bytes *const *row, size_t first, size_t few)
 {
-    mc_bytes count = (mc_bytes){0} - (uint8_t)shape.informative;
-    for (size_t k = 0; k < shape.length; k++)
-        count += row[k][window + k];
-    return count;
+    mc_bytes counts[TOGETHER], sum = {0};
+    for (size_t j = 0; j < few; j++)
+        counts[j] = (mc_bytes){0} - (uint8_t)lanes->shape.informative;
+    for (size_t k = 0; k < lanes->shape.length; k++)
+        for (size_t j = 0; j < few; j++)
+            /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): each place has a profile. */
+            counts[j] += row[k][first + j + k];
+    for (size_t j = 0; j < few; j++) {
+        lanes->counts[first + j] = counts[j];
+        sum = mc_add_saturating(sum, mc_look_up(lanes->clipped, counts[j]));
+    }
+    return sum;
 }
 
-/* These two set the counts for a window of the row, and give the saturating sum of their weights.
- * The second starts from the counts of the window before. */
+/* These two do that for all the windows. The second starts from the counts of the row's window
+ * before. */
 MC_INLINE mc_bytes begin_counts(panel *lanes, const mc_bytes *const *row)
 {
     mc_bytes sum = {0};
-    for (size_t j = 0; j < lanes->windows; j++) {
-        lanes->counts[j] = count_matches(lanes->shape, row, j);
-        sum = mc_add_saturating(sum, mc_look_up(lanes->clipped, lanes->counts[j]));
-    }
+    size_t j = 0;
+    for (; j + TOGETHER <= lanes->windows; j += TOGETHER)
+        sum = mc_add_saturating(sum, count_afresh(lanes, row, j, TOGETHER));
+    for (; j < lanes->windows; j++)
+        sum = mc_add_saturating(sum, count_afresh(lanes, row, j, 1));
     return sum;
 }
 
 MC_INLINE mc_bytes slide_counts(panel *lanes, const mc_bytes *const *row)
 {
-    const mc_gkm_shape shape = lanes->shape;
-    const mc_bytes *leaving = row[-1], *entering = row[shape.length - 1] + shape.length;
-    const mc_bytes clipped = lanes->clipped, first = count_matches(shape, row, 0);
-    mc_bytes sum = mc_look_up(clipped, first);
+    const size_t length = lanes->shape.length;
+    /* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): each place has a profile. */
+    const mc_bytes *leaving = row[-1], *entering = row[length - 1] + length;
+    const mc_bytes clipped = lanes->clipped;
+    mc_bytes sum = {0};
 #pragma GCC unroll 4
     for (size_t j = lanes->windows - 1; j > 0; j--) {
         const mc_bytes count = lanes->counts[j - 1] + entering[j - 1] - leaving[j - 1];
         lanes->counts[j] = count;
         sum = mc_add_saturating(sum, mc_look_up(clipped, count));
     }
-    lanes->counts[0] = first;
-    return sum;
+    return mc_add_saturating(sum, count_afresh(lanes, row, 0, 1));
 }
 
 /* Sums the weights of the counts exactly, a digit at a time. */
@@ -159,8 +169,9 @@ static void add_digits(const panel *lanes, uint64_t totals[MC_BYTE_LANES])
 
 static void compare_row(panel *lanes, mc_piece row, uint64_t totals[MC_BYTE_LANES])
 {
+    const size_t places = row.windows + lanes->shape.length - 1;
     const mc_bytes *profiles[MOST_PLACES];
-    for (size_t place = 0; place < row.windows + lanes->shape.length - 1; place++)
+    for (size_t place = 0; place < places; place++)
         profiles[place] = profile_of(lanes, row.symbols[place], place);
     wide_sums sums = {0};
     for (size_t i = 0; i < row.windows; i++) {
