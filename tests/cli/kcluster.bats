@@ -37,6 +37,7 @@ cluster() {
     noted 'isolated items make up 1' cluster '0;1;100;101;300' -n 3 | is '1;1;2;2;3'
     noted '1 item has no affinity' cluster '0;1;100;101;300' -n 2 | is '1;1;2;2;1'
     echo 999 | noted '1 item has no affinity' kpredict model | is 1
+    cluster "$(seq -s ';' 0 0.01 0.5);$(seq -s ';' 3 0.01 3.5);300" -n 2 | uniq | is '1;2;1'
     cluster '0;0.1;3;3.1;25' -n 2 | is '1;1;2;2;2'
 }
 
@@ -92,4 +93,10 @@ cluster() {
         kcluster -n 5 -t $type -j 3 --memory 1M K | cmp - one
         kcompose K -O npy K | kcluster -n 5 -t $type | cmp - one
     done
+}
+
+@test "at low rank, a rare group is found among more items than k-means samples" {
+    { seq 0 0.0001 2; seq 20 0.0001 22; rows '900;900.5;901'; } >x
+    kgram -z -k gaussian -s 3 x | kcluster -n 3 --rank 8 | uniq -c | tr -s ' ' | is ' 20001 1; 20001 2; 3 3'
+    kgram -z x | kcluster -n 3 -t kmeans --rank 8 | uniq -c | tr -s ' ' | is ' 20001 1; 20001 2; 3 3'
 }

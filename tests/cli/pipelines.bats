@@ -11,8 +11,8 @@ load common
     for action in 'exit 1' 'true' 'yes 1,2,3 | head -n 2000'; do
         printf '#!/bin/sh\n%s\n' "$action" >bin/kpredict
         chmod +x bin/kpredict
-        run -1 bash "$ROOT/tests/pipelines/run" bin 22 1
-        [[ ${lines[0]} == '# Seed 22 fails'* && ${lines[-1]} == '0 of 1 '* ]]
+        run -1 bash "$ROOT/tests/pipelines/run" bin 23 1
+        [[ ${lines[0]} == '# Seed 23 fails'* && ${lines[-1]} == '0 of 1 '* ]]
     done
     sed '$d' <<<"$output" >pasted
     TMPDIR=$PWD run -1 bash pasted

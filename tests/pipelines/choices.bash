@@ -32,6 +32,7 @@ METHODS=(
     '!indefinite !signed !scored outliers | ksvm --tolerance 1e-9 -t oneclass --nu 0.37 | --scores'
     '!indefinite dense coordinates | kfda -y classes | --probability'
     '!indefinite dense coordinates | kfda -y classes -l 0.5 | --probability'
+    '!indefinite !scored classifier | kcluster -n 2 -t kmeans | --scores'
     '!indefinite dense two_views   | kcca | --scores'
     '!indefinite dense two_views   | kcca -l 0.3 | --scores'
     '!indefinite dense two_views   | kcca -n 2 -l 2 | --scores'

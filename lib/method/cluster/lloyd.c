@@ -92,7 +92,7 @@ mc_status mc_refuse_coincident(size_t clusters, mc_context *context)
 {
     return mc_fail(context, MC_BAD_DATA,
                    "the method cannot tell %zu groups of items apart; ask for fewer clusters, or "
-                   "try the other -t, or a higher --rank if you gave one",
+                   "try another kernel, the other -t, or a higher --rank if you gave one",
                    clusters);
 }
 

@@ -1,6 +1,7 @@
 #include "method/cluster/model.h"
 
 #include "base/array.h"
+#include "linalg/rows.h"
 #include "method/cluster/lloyd.h"
 #include "model/predict.h"
 
@@ -119,6 +120,11 @@ mc_status mc_clustering_finish(mc_clustering *clustering, mc_context *context)
     if (renumber(clustering->cluster_of, items, numbers) < clusters)
         return mc_refuse_coincident(clusters, context);
     note_unplaced(unplaced, context);
+    /* Only the differences of k-means scores are the same for any origin in feature space. */
+    if (model->method == &mc_kmeans_method) {
+        mc_center_rows(model->weights);
+        mc_center_rows(model->offsets);
+    }
     reorder_columns(model->weights, numbers, scratch);
     reorder_columns(model->offsets, numbers, scratch);
     for (size_t c = 0; c < clusters; c++) {

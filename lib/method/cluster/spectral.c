@@ -32,6 +32,17 @@ static void number_pieces(const mc_affinity *graph, bool faint, pieces *found)
         numbers[i] = numbers[graph->root_of[i]];
 }
 
+/* Real data often has a few items that resemble nothing, such as empty strings. Setting them apart
+ * from all the rest is not the clustering that anyone wants. */
+static bool has_few_strays(const mc_affinity *graph, const pieces *found)
+{
+    enum { ITEMS_PER_STRAY = 100 };
+    size_t strays = 0;
+    for (size_t i = 0; i < graph->gram->size; i++)
+        strays += found->number_of[i] == 0;
+    return strays * ITEMS_PER_STRAY < graph->gram->size;
+}
+
 /* An item's score for a piece is its affinity with all of it. */
 static void weigh_pieces(const pieces *found, mc_model *model)
 {
@@ -59,7 +70,7 @@ static mc_status try_pieces(const mc_affinity *graph, mc_model *model, bool *don
             "the items fall into %zu groups with no affinity between them, so no %zu "
             "clusters are best; ask for at least %zu, widen the kernel, or use -t kmeans",
             connected, clusters, connected);
-    if (connected < clusters)
+    if (connected < clusters && !(connected == 1 && has_few_strays(graph, &found)))
         number_pieces(graph, true, &found);
     *done = found.count == clusters;
     if (!*done && connected == 0)
