@@ -6,7 +6,7 @@
  *
  * The Makefile defines MC_AVX2 for the second and third, and MC_EIGHT_LANES and MC_AVX512 for the
  * third. Some tests are linked with an emulation of the third, which lacks MC_AVX512 and so runs on
- * any processor with AVX2. Only lanes.h and floats.h may therefore ask for MC_AVX512. */
+ * any processor with AVX2. So only lanes.h, floats.h and bytes.h may ask for MC_AVX512. */
 #ifndef MERCER_BASE_SIMD_H
 #define MERCER_BASE_SIMD_H
 
