@@ -31,7 +31,7 @@ static mc_status run(cli_session *session)
 {
     mc_context *context = session->context;
     if (settings.clusters == 0)
-        return mc_fail(context, MC_BAD_USAGE, "the number of clusters is needed; give -n K");
+        return mc_fail(context, MC_BAD_USAGE, "give -n K, the number of clusters");
     if (session->names && session->labels != NULL)
         return mc_fail(context, MC_BAD_USAGE, "--names goes with clusters, and not with -y");
     MC_AUTO_KERNEL mc_kernel *kernel = cli_read_kernel(session, cli_argument(session, 0), NULL);

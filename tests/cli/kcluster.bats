@@ -41,6 +41,17 @@ cluster() {
     cluster '0;0.1;3;3.1;25' -n 2 | is '1;1;2;2;2'
 }
 
+@test "a small component keeps its cluster while a large one is split" {
+    for gap in 100 13; do
+        for method in '-n 4' '-n 8' '-n 5 --rank 40'; do
+            # shellcheck disable=SC2086
+            cluster "$(seq -s ';' 0 0.02 6);$gap;$gap.1;-$gap;-$gap.1" $method | uniq -c >runs
+            tail -n 2 runs | awk '{ print $1 }' | is '2;2'
+            awk '$2 != NR { exit 1 }' runs
+        done
+    done
+}
+
 @test "a nearly diagonal kernel" {
     cluster '0;10;20;30.4;40.4;50.4' -n 2 | is '1;1;1;2;2;2'
     fails 1 'no item has any affinity' cluster '0;100;200;300' -n 2
@@ -60,8 +71,17 @@ cluster() {
     kcluster -n 2 -m model triangles | is '1;1;1;2;2;2'
     kpredict model triangles | is '1;1;1;2;2;2'
     fails 1 'not positive semi-definite' kcluster -n 2 -t kmeans triangles
+    fails 1 'positive semi-definite' kcluster -n 2 --rank 4 <(rows '0,1,0,0;1,0,0,0;0,0,0,1;0,0,1,0')
     rows '0,1,0,1;1,0,1,0;0,1,0,1;1,0,1,0' | kcompose 'K + 2*I' >square
     noted 'eigenvalues 2 and 3 are equal' kcluster -n 2 square >/dev/null
+}
+
+@test "spectral clustering says when a kernel sees only directions" {
+    rows '1,2;2,1;1,3;3,1;21,22;22,21;21,23;23,21' >table
+    kgram table | noted 'by direction alone' kcluster -n 2 >/dev/null
+    kgram -z table | noted 'by direction alone' kcluster -n 2 --rank 2 >/dev/null
+    kgram table | silent kcluster -n 2 -t kmeans | uniq | is '1;2'
+    kgram -q -k gaussian table | silent kcluster -n 2 | uniq | is '1;2'
 }
 
 @test "strings, trees and graphs" {

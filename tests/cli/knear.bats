@@ -60,6 +60,8 @@ END
     kgram -k power -p 2 points | kcompose -q K/2 | knear -n 1 --distance | about "$wanted"
     rows '1e15;1000000000000001;1000000000000003' | kgram -z | silent knear -n 1 --distance | is '1,2,1;2,1,1;3,2,2'
     rows '1e7;10000001;10000003' | kgram | noted 'too small beside' knear -n 1 --distance >/dev/null
+    rows '1700000000;1700000009;1700000001;3' | kgram | noted 'too small beside' knear -n 1 --distance >/dev/null
+    rows '0.1;7;0.1' | kgram | silent knear -n 1 --distance | sed -n 1p | is 1,3,0
     rows '0;25;10' | kgram -z -k gaussian -s 1 | knear -n 1 --distance | cut -d, -f2 | is '3;3;1'
     fails 1 'indefinite' knear --distance <(rows '1,2;2,1')
 }

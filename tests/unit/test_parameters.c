@@ -312,11 +312,9 @@ START_TEST(derivatives_follow_the_chain_rule)
     static const struct {
         const char *expression;
         size_t derivatives;
-    } cases[] = {{"2 * K1 + K2 / 3 + 0.5 * I", 6},
-                 {"K1 * K2 * K1 + K1", 3},
-                 {"(K1 + 1)^1.5 * exp(K2)", 5},
-                 {"normalize(center(K1) + 2 * K2)", 4},
-                 {"center(gaussian(K1 * (K2 + 2), 1.5))", 5}};
+    } cases[] = {{"2 * K1 + K2 / 3 + 0.5 * I", 6},     {"K1 * K2 * K1 + K1", 3},
+                 {"(K1 + 1)^1.5 * exp(K2)", 5},        {"normalize(center(K1) + 2 * K2)", 4},
+                 {"tanimoto(center(K1) + 2 * K2)", 4}, {"center(gaussian(K1 * (K2 + 2), 1.5))", 5}};
     for (size_t i = 0; i < MC_COUNT(cases); i++) {
         MC_AUTO_KERNEL mc_kernel *kernel = of_two_gaussians(cases[i].expression);
         MC_AUTO_KERNEL mc_kernel *bound = bind_to(kernel, new_rows);

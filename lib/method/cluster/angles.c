@@ -3,6 +3,7 @@
 #include "linalg/rows.h"
 #include "linalg/symmetric.h"
 #include "method/cluster/lloyd.h"
+#include "method/cluster/subspaces.h"
 
 #include <gsl/gsl_blas.h>
 #include <math.h>
@@ -69,44 +70,75 @@ mc_status mc_whiten_together(gsl_matrix *images, gsl_matrix *weights, const doub
     return combine_rows(axes, weights, context);
 }
 
-/* Moves the points that are not 0 to the front, at length 1, and lists where each of them was. */
-static void keep_directions(gsl_matrix *points, size_t *origins)
+/* Scales the points to length 1, and lists those that are not 0. */
+static mc_index find_directions(gsl_matrix *points, size_t *list)
 {
-    size_t kept = 0;
+    size_t count = 0;
     for (size_t i = 0; i < points->size1; i++) {
         const double length = mc_row_length(points, i);
-        if (length == 0)
-            continue;
-        for (size_t j = 0; j < points->size2; j++)
-            mc_row(points, kept)[j] = mc_row(points, i)[j] / length;
-        origins[kept++] = i;
+        for (size_t j = 0; length > 0 && j < points->size2; j++)
+            mc_row(points, i)[j] /= length;
+        list[count] = i;
+        count += length > 0;
     }
-    points->size1 = kept;
+    return mc_list(list, count);
 }
 
-gsl_matrix *mc_cluster_angles(gsl_matrix *points, const gsl_matrix *weights, size_t clusters,
-                              size_t **cluster_of, mc_context *context)
+/* A subspace gets a cluster for each of its dimensions, and the widest gets any that are left. */
+static void share_clusters(const mc_subspaces *subspaces, size_t clusters)
 {
-    const size_t n = points->size1;
-    MC_AUTO size_t *origins = mc_allocate(n, sizeof *origins, context);
-    MC_AUTO size_t *found = mc_allocate(n, sizeof *found, context);
-    MC_AUTO_MATRIX gsl_matrix *combined = mc_matrix_new(clusters, weights->size2, context);
-    if (origins == NULL || found == NULL || combined == NULL)
-        return NULL;
-    keep_directions(points, origins);
+    size_t *shares = subspaces->dimensions, widest = 0;
+    for (size_t b = 0; b < subspaces->count; b++) {
+        clusters -= shares[b];
+        widest = shares[b] > shares[widest] ? b : widest;
+    }
+    shares[widest] += clusters;
+}
+
+/* Runs k-means on some of the points, and sets as many centres as their matrix has rows. */
+static mc_status cluster_subspace(const gsl_matrix *points, mc_index members, gsl_matrix *centers,
+                                  mc_context *context)
+{
+    MC_AUTO_MATRIX gsl_matrix *own = mc_gather_rows(points, members, context);
+    if (own == NULL)
+        return MC_NO_MEMORY;
     MC_AUTO_PARTITION mc_partition best = {0};
-    if (mc_kmeans(&(mc_kmeans_problem){clusters, points, .spherical = true}, &best, context) !=
-        MC_OK)
-        return NULL;
-    MC_AUTO_MATRIX gsl_matrix *centers = mc_partition_centers(&best, context);
-    if (centers == NULL)
-        return NULL;
-    gsl_blas_dgemm(CblasNoTrans, CblasNoTrans, 1, centers, weights, 0, combined);
-    for (size_t i = 0; i < n; i++)
-        found[i] = MC_UNPLACED;
-    for (size_t i = 0; i < points->size1; i++)
-        found[origins[i]] = best.member_of[i];
-    if (cluster_of != NULL && best.settled)
-        *cluster_of = MC_TAKE(found);
-    return MC_TAKE(combined);
+    MC_TRY(mc_kmeans(&(mc_kmeans_problem){centers->size1, own, .spherical = true}, &best, context));
+    MC_AUTO_MATRIX gsl_matrix *found = mc_partition_centers(&best, context);
+    if (found == NULL)
+        return MC_NO_MEMORY;
+    gsl_matrix_memcpy(centers, found);
+    return MC_OK;
+}
+
+/* k-means on all the points at once would rather split a large component again than give a small
+ * one its cluster. */
+static mc_status cluster_subspaces(const gsl_matrix *points, gsl_matrix *centers,
+                                   mc_context *context)
+{
+    MC_AUTO_SUBSPACES mc_subspaces subspaces = {0};
+    MC_AUTO size_t *members = mc_allocate(points->size1, sizeof *members, context);
+    MC_TRY(members != NULL ? mc_find_subspaces(points, &subspaces, context) : MC_NO_MEMORY);
+    share_clusters(&subspaces, centers->size1);
+    for (size_t b = 0, first = 0; b < subspaces.count; first += subspaces.dimensions[b++]) {
+        size_t count = 0;
+        for (size_t i = 0; i < points->size1; i++)
+            if (subspaces.subspace_of[i] == b)
+                members[count++] = i;
+        gsl_matrix own = mc_part(centers, first, 0, subspaces.dimensions[b], centers->size2);
+        MC_TRY(cluster_subspace(points, mc_list(members, count), &own, context));
+    }
+    return MC_OK;
+}
+
+gsl_matrix *mc_cluster_angles(gsl_matrix *points, size_t clusters, mc_context *context)
+{
+    MC_AUTO size_t *list = mc_allocate(points->size1, sizeof *list, context);
+    MC_AUTO_MATRIX gsl_matrix *directions =
+        list != NULL ? mc_gather_rows(points, find_directions(points, list), context) : NULL;
+    MC_AUTO_MATRIX gsl_matrix *centers = mc_matrix_new(clusters, points->size2, context);
+    return directions != NULL && centers != NULL &&
+                   cluster_subspaces(directions, centers, context) == MC_OK
+               ? MC_TAKE(centers)
+               : NULL;
 }

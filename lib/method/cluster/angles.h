@@ -22,11 +22,8 @@ mc_status mc_refuse_pieces(size_t clusters, mc_context *context);
 mc_status mc_whiten_together(gsl_matrix *images, gsl_matrix *weights, const double *values,
                              mc_context *context);
 
-/* Runs k-means on the directions of some points, a row for each, which it overwrites. It gives a
- * row for each cluster: the combination of the rows of weights at its centre. The caller frees it.
- * If cluster_of is not NULL, it receives an array of the points' clusters, unless k-means did not
- * settle. */
-gsl_matrix *mc_cluster_angles(gsl_matrix *points, const gsl_matrix *weights, size_t clusters,
-                              size_t **cluster_of, mc_context *context);
+/* Runs k-means on the directions of some points, a row for each, which it scales to length 1. It
+ * gives the centres, a row for each, which the caller frees. */
+gsl_matrix *mc_cluster_angles(gsl_matrix *points, size_t clusters, mc_context *context);
 
 #endif

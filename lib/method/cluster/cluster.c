@@ -1,5 +1,6 @@
 #include "base/options.h"
 #include "base/threads.h"
+#include "method/cluster/graph.h"
 #include "method/cluster/methods.h"
 
 static mc_status check_options(const mc_cluster_options *options, size_t items, mc_context *context)
@@ -7,7 +8,7 @@ static mc_status check_options(const mc_cluster_options *options, size_t items, 
     if (options->type != MC_CLUSTER_SPECTRAL && options->type != MC_CLUSTER_KMEANS)
         return mc_fail(context, MC_BAD_USAGE, "there is no such type of clustering");
     if (options->clusters == 0)
-        return mc_fail(context, MC_BAD_USAGE, "the number of clusters is needed; give -n K");
+        return mc_fail(context, MC_BAD_USAGE, "there must be at least one cluster");
     if (options->type == MC_CLUSTER_SPECTRAL && options->rank > 0 &&
         options->rank < options->clusters)
         return mc_fail(context, MC_BAD_USAGE, "%zu spectral clusters need a rank of at least that",
@@ -34,6 +35,8 @@ static mc_status fit(mc_kernel *kernel, const mc_cluster_options *options, mc_cl
                                           : mc_kernel_retain(kernel);
     MC_TRY(ready != NULL ? mc_kernel_prepare(ready, context) : context->status);
     MC_TRY(mc_cluster_trivially(ready, options, result, context));
+    if (result->model == NULL && options->type == MC_CLUSTER_SPECTRAL)
+        MC_TRY(mc_note_unnormalized(ready, context));
     if (result->model == NULL)
         MC_TRY(methods[options->type][options->rank > 0](ready, options, result, context));
     return mc_clustering_finish(result, context);

@@ -1,6 +1,7 @@
 #include "method/cluster/graph.h"
 
 #include "gram/bands.h"
+#include "kernel/core/type.h"
 
 #include <gsl/gsl_statistics_double.h>
 #include <stdlib.h>
@@ -31,12 +32,36 @@ mc_status mc_check_affinities(const gsl_matrix *tile, mc_index rows, mc_index co
         const double *row = mc_row(tile, i);
         for (size_t j = 0; j < tile->size2; j++)
             if (row[j] < -tolerance)
-                return mc_fail(context, MC_BAD_DATA,
-                               "items %zu and %zu have the kernel value %g, but spectral "
-                               "clustering takes none below 0; use -t kmeans; or pass the kernel "
-                               "through kcompose 'gaussian(K, WIDTH)'",
-                               mc_at(rows, i) + 1, mc_at(columns, j) + 1, row[j]);
+                return mc_fail(
+                    context, MC_BAD_DATA,
+                    "items %zu and %zu have the kernel value %g, but spectral "
+                    "clustering takes none below 0; use -t kmeans; or kgram -k gaussian; "
+                    "or pass the kernel through kcompose 'gaussian(K, WIDTH)'",
+                    mc_at(rows, i) + 1, mc_at(columns, j) + 1, row[j]);
     }
+    return MC_OK;
+}
+
+mc_status mc_note_unnormalized(mc_kernel *kernel, mc_context *context)
+{
+    const size_t n = mc_kernel_rows(kernel);
+    MC_AUTO_MATRIX gsl_matrix *values = mc_kernel_self_values(kernel, context);
+    if (values == NULL)
+        return context->status;
+    size_t least = 0;
+    for (size_t i = 1; i < n; i++)
+        if (values->data[i] > 0 &&
+            (values->data[least] <= 0 || values->data[i] < values->data[least]))
+            least = i;
+    const double own = values->data[least];
+    gsl_matrix row = mc_view(values->data, 1, n);
+    MC_TRY(mc_kernel_fill_all(kernel, mc_range(least, 1), mc_range(0, n), &row, context));
+    if (own > 0 && gsl_matrix_max(&row) > (1 + 1e-3) * own)
+        mc_note(context,
+                "%s has a larger value with another item than with itself, so the kernel measures "
+                "no closeness, and the clusters go by direction alone; on a table, use kgram -k "
+                "gaussian; or use -t kmeans; on other items, normalise as by kstring -N",
+                mc_describe_item(kernel, least).text);
     return MC_OK;
 }
 

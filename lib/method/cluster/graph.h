@@ -29,7 +29,11 @@ mc_status mc_affinity_open(mc_kernel *kernel, double spare_bytes, mc_affinity *g
 mc_status mc_check_affinities(const gsl_matrix *tile, mc_index rows, mc_index columns,
                               double tolerance, mc_context *context);
 
-/* That tolerance, for a kernel with this largest entry and this rounding. */
+/* Gives a note if the item with the least k(x,x) above 0 has a larger value with another, as under
+ * a linear kernel. */
+mc_status mc_note_unnormalized(mc_kernel *kernel, mc_context *context);
+
+/* The tolerance for negative entries, for a kernel with this largest entry and this rounding. */
 static inline double mc_affinity_tolerance(double largest, const mc_rounding *rounding)
 {
     return fmax(1e-12 * largest, rounding->entry);

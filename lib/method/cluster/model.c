@@ -24,6 +24,12 @@ static size_t best_cluster(const mc_model *model, const double *scores, size_t c
     return count > 1 ? mc_class_of_scores(scores, count) : 0;
 }
 
+void mc_best_clusters(const mc_model *model, const gsl_matrix *scores, size_t *cluster_of)
+{
+    for (size_t i = 0; i < scores->size1; i++)
+        cluster_of[i] = best_cluster(model, mc_row(scores, i), scores->size2);
+}
+
 static void note_unplaced(size_t count, const mc_context *context)
 {
     if (count > 0)
@@ -74,8 +80,7 @@ static mc_status assign_items(const mc_model *model, size_t *cluster_of, mc_cont
             rows != NULL ? mc_model_evaluate(model, MC_SCORES, rows, context) : NULL;
         if (scores == NULL)
             return context->status;
-        for (size_t i = 0; i < scores->size1; i++)
-            cluster_of[first + i] = best_cluster(model, mc_row(scores, i), clusters);
+        mc_best_clusters(model, scores, cluster_of + first);
     }
     return MC_OK;
 }

@@ -22,4 +22,7 @@ void mc_clustering_clear(mc_clustering *clustering);
  * first appearance. It fails if one is empty. */
 mc_status mc_clustering_finish(mc_clustering *clustering, mc_context *context);
 
+/* Sets the cluster of each row of a model's scores, or MC_UNPLACED. */
+void mc_best_clusters(const mc_model *model, const gsl_matrix *scores, size_t *cluster_of);
+
 #endif

@@ -4,6 +4,7 @@
 #include "method/cluster/eigen.h"
 #include "method/cluster/methods.h"
 
+#include <gsl/gsl_blas.h>
 #include <gsl/gsl_machine.h>
 
 /* The connected components. Items that are 0 in all of their row are duplicates, and count as one.
@@ -138,11 +139,14 @@ static mc_status cluster_eigenvectors(const mc_affinity *graph, size_t count, mc
     if (points == NULL)
         return MC_NO_MEMORY;
     gsl_matrix_transpose_memcpy(points, images);
-    MC_AUTO_MATRIX gsl_matrix *centers =
-        mc_cluster_angles(points, &weights, clusters, &result->cluster_of, context);
-    if (centers == NULL)
+    MC_AUTO_MATRIX gsl_matrix *centers = mc_cluster_angles(points, clusters, context);
+    MC_AUTO_MATRIX gsl_matrix *scores = mc_matrix_new(n, clusters, context);
+    result->cluster_of = mc_allocate(n, sizeof *result->cluster_of, context);
+    if (centers == NULL || scores == NULL || result->cluster_of == NULL)
         return context->status;
-    gsl_matrix_transpose_memcpy(result->model->weights, centers);
+    gsl_blas_dgemm(CblasTrans, CblasTrans, 1, &weights, centers, 0, result->model->weights);
+    gsl_blas_dgemm(CblasNoTrans, CblasTrans, 1, points, centers, 0, scores);
+    mc_best_clusters(result->model, scores, result->cluster_of);
     return MC_OK;
 }
 

@@ -205,7 +205,12 @@ static gsl_matrix *find_centers(const sums *job, size_t clusters, mc_context *co
     if (points == NULL)
         return NULL;
     gsl_blas_dgemm(CblasNoTrans, CblasTrans, 1, sample, directions, 0, points);
-    return mc_cluster_angles(points, directions, clusters, NULL, context);
+    MC_AUTO_MATRIX gsl_matrix *centers = mc_cluster_angles(points, clusters, context);
+    gsl_matrix *combined =
+        centers != NULL ? mc_matrix_new(clusters, directions->size2, context) : NULL;
+    if (combined != NULL)
+        gsl_blas_dgemm(CblasNoTrans, CblasNoTrans, 1, centers, directions, 0, combined);
+    return combined;
 }
 
 mc_status mc_spectral_low_rank(mc_kernel *kernel, const mc_cluster_options *options,

@@ -10,6 +10,9 @@
  * that, so their whole rows need only agree within the second. */
 static const double value_tolerance = 4 * GSL_DBL_EPSILON, row_tolerance = 1e-6;
 
+/* At low rank, the whole rows of only so many items are compared. */
+enum { COMPARED_ROWS = 128 };
+
 typedef struct {
     const mc_kernel *kernel;
     size_t *firsts;  /* the first item of each group of duplicates */
@@ -45,13 +48,13 @@ static mc_status find_groups(groups *found, size_t limit, mc_context *context)
 }
 
 /* In an indefinite kernel, such as a graph's adjacency, items at the distance 0 may yet differ. */
-static mc_status compare_rows(const groups *found, bool *alike, mc_context *context)
+static mc_status compare_rows(const groups *found, size_t stride, bool *alike, mc_context *context)
 {
     const size_t n = mc_kernel_rows(found->kernel);
     MC_AUTO_MATRIX gsl_matrix *rows = mc_matrix_new(2, n, context);
     if (rows == NULL)
         return MC_NO_MEMORY;
-    for (size_t i = 0; i < n && *alike; i++) {
+    for (size_t i = 0; i < n && *alike; i += stride) {
         const size_t pair[] = {found->firsts[found->group_of[i]], i};
         if (pair[0] == i)
             continue;
@@ -95,8 +98,9 @@ mc_status mc_cluster_trivially(mc_kernel *kernel, const mc_cluster_options *opti
     groups found = {kernel, firsts, squares, 0, group_of};
     MC_TRY(find_groups(&found, k > 1 ? k : 0, context));
     bool trivial = found.count <= k;
-    if (k > 1 && options->rank == 0)
-        MC_TRY(compare_rows(&found, &trivial, context));
+    const size_t stride = options->rank > 0 ? mc_parts(mc_kernel_rows(kernel), COMPARED_ROWS) : 1;
+    if (k > 1)
+        MC_TRY(compare_rows(&found, stride, &trivial, context));
     if (!trivial)
         return MC_OK;
     if (found.count < k)

@@ -8,6 +8,9 @@
  * below minus the second is not the work of rounding. */
 static const double imprecise = 1e-12, impossible = 1e-9;
 
+/* So many pairs at the distance 0 are checked for being duplicates, on so many columns each. */
+enum { CHECKED_ZEROS = 1000, PROBES = 32 };
+
 void mc_closeness_clear(mc_closeness *closeness)
 {
     mc_kernel_release(closeness->kernel);
@@ -61,6 +64,7 @@ mc_status mc_closeness_init(mc_closeness *closeness, mc_kernel *kernel, mc_conte
     MC_AUTO_KERNEL mc_kernel *base = linear ? euclidean(kernel, context) : mc_kernel_retain(kernel);
     if (base == NULL || find_squares(closeness, base, context) != MC_OK)
         return context->status;
+    closeness->base = base;
     /* With one k(x,x) for all, the values themselves tell apart pairs whose distances round alike,
      * as those of far items do under a Gaussian. */
     const double square = closeness->row_squares->data[0];
@@ -97,10 +101,27 @@ static mc_status check_negative(const mc_kernel *kernel, mc_near_pair pair, doub
                    mc_describe_item(mc_column_kernel(kernel), pair.neighbor).text, square);
 }
 
+/* Duplicates have equal rows. Other items are at the distance 0 only if all its digits cancel. */
+static mc_status count_unless_equal(const mc_kernel *kernel, mc_near_pair pair, size_t *count,
+                                    mc_context *context)
+{
+    double own[PROBES], other[PROBES];
+    const mc_index probes = mc_range(0, mc_min(PROBES, kernel->columns));
+    gsl_matrix rows[] = {mc_view(own, 1, probes.count), mc_view(other, 1, probes.count)};
+    MC_TRY(mc_kernel_fill(kernel, mc_range(pair.item, 1), probes, &rows[0], context));
+    MC_TRY(mc_kernel_fill(mc_column_kernel(kernel), mc_range(pair.neighbor, 1), probes, &rows[1],
+                          context));
+    bool differ = false;
+    for (size_t j = 0; j < probes.count; j++)
+        differ |= fabs(own[j] - other[j]) > imprecise * fabs(own[j]);
+    *count += differ;
+    return MC_OK;
+}
+
 mc_status mc_closeness_to_distances(const mc_closeness *closeness, const mc_kernel *kernel,
                                     double limit, mc_neighbors *neighbors, mc_context *context)
 {
-    size_t kept = 0, spoilt = 0;
+    size_t kept = 0, spoilt = 0, zeros = 0;
     double allowed = 0;
     for (size_t p = 0; p < neighbors->count; p++) {
         mc_near_pair pair = neighbors->pairs[p];
@@ -110,6 +131,8 @@ mc_status mc_closeness_to_distances(const mc_closeness *closeness, const mc_kern
         if (square < -impossible * size)
             MC_TRY(check_negative(kernel, pair, square, &allowed, context));
         spoilt += square != 0 && square < imprecise * size;
+        if (square == 0 && zeros++ < CHECKED_ZEROS)
+            MC_TRY(count_unless_equal(closeness->base, pair, &spoilt, context));
         pair.value = square > 0 ? sqrt(square) : 0;
         if (pair.value < limit)
             neighbors->pairs[kept++] = pair;
@@ -117,7 +140,8 @@ mc_status mc_closeness_to_distances(const mc_closeness *closeness, const mc_kern
     neighbors->count = kept;
     if (spoilt > 0)
         mc_note(context,
-                "%zu distance%s too small beside the items' k(x,x) to have many correct digits, "
+                "at least %zu distance%s too small beside the items' k(x,x) to have many correct "
+                "digits, "
                 "so those neighbours are uncertain; use a lazy kernel, and centre or scale the "
                 "items, as kgram -z -S does",
                 spoilt, spoilt == 1 ? " is" : "s are");

@@ -8,7 +8,8 @@
 
 /* A pair's squared distance is offset - factor x its value in the kernel. */
 typedef struct {
-    mc_kernel *kernel; /* prepared */
+    mc_kernel *kernel;     /* prepared */
+    const mc_kernel *base; /* whose distances these are: that kernel or its operand */
     double offset, factor;
     gsl_matrix *row_squares, *column_squares; /* the k(x,x) that cancel in it */
 } mc_closeness;
