@@ -5,6 +5,7 @@
 #include "cli.h"
 #include "io/text/metadata.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -107,9 +108,11 @@ static mc_labels *read_column(const cli_session *session, const column_file *fil
                               mc_context *context)
 {
     const mc_kernel *kernel = session->kernel_count > 0 ? session->kernels[0] : NULL;
-    const mc_label_origin blank = {
-        .noun = origin->noun, .wants_items = kernel != NULL && mc_kernel_names(kernel)->count > 0};
-    const bool last = file->column == NULL || strchr(file->column, ',') == NULL;
+    const mc_label_origin blank = {.noun = origin->noun,
+                                   .takes_range = origin->takes_range,
+                                   .wants_items =
+                                       kernel != NULL && mc_kernel_names(kernel)->count > 0};
+    const bool last = file->column == NULL || strpbrk(file->column, ",-") == NULL;
     *origin = blank;
     origin->row_count = count;
     const size_t all = kernel != NULL && mc_kernel_rows(kernel) == count
@@ -164,10 +167,11 @@ mc_labels *cli_read_column(cli_session *session, const char *argument, const cha
     return labels;
 }
 
+/* Adds a column, or each of a range. */
 static mc_status add_target(cli_session *session, const column_file *file, const char *column,
                             size_t count, mc_targets *targets)
 {
-    MC_CLEANUP(mc_label_origin_clear) mc_label_origin origin = {0};
+    MC_CLEANUP(mc_label_origin_clear) mc_label_origin origin = {.takes_range = true};
     MC_AUTO_LABELS mc_labels *labels =
         read_column(session, file, column, count, &origin, session->context);
     if (labels == NULL)
@@ -182,9 +186,16 @@ static mc_status add_target(cli_session *session, const column_file *file, const
     if (session->kernel_count > 0)
         note_gap(labels, file->path, "is read as a class; kgram -z -t leaves such items out",
                  session->context);
-    const bool by_name = column != NULL && !mc_span_to_size(mc_span_of(column), &(size_t){0});
-    return mc_targets_add(targets, by_name ? column : origin.heading.text, MC_TAKE(labels),
-                          session->context);
+    const bool by_name = column != NULL && origin.range_end == 0 &&
+                         !mc_span_to_size(mc_span_of(column), &(size_t){0});
+    MC_TRY(mc_targets_add(targets, by_name ? column : origin.heading.text, MC_TAKE(labels),
+                          session->context));
+    for (size_t field = origin.field + 1; field < origin.range_end; field++) {
+        char number[24];
+        snprintf(number, sizeof number, "%zu", field + 1);
+        MC_TRY(add_target(session, file, number, count, targets));
+    }
+    return MC_OK;
 }
 
 /* A heading with a comma in it is one column. */

@@ -241,6 +241,7 @@ END
     head -n 1 carried | is item,b,a
     kgram -z -k rbf -s 1.5 -f x,z rows.csv -o bare
     kridge --names -y rows.csv:b,a bare | diff - carried
+    for range in 3-4 a-b 3-3,b; do kridge --names -y rows.csv:$range bare | cmp - <(kridge --names -y rows.csv:a,b bare); done
     kridge --names -y rows.csv:4,3 bare | diff - carried
     kpredict --names model new.csv | sed -n 1p | is item,b,a
     kernel a rows.csv | kridge -m single >/dev/null

@@ -9,8 +9,8 @@ static mc_status choose_attribute(mc_label_column *column, const mc_arff *arff, 
     mc_label_origin *origin = column->origin;
     column->field = arff->width - 1;
     if (name != NULL)
-        MC_TRY(mc_find_column(mc_span_of(name), &arff->names, arff->width, &column->field,
-                              (mc_location){column->file}, context));
+        MC_TRY(mc_find_label_field(column, name, &arff->names, arff->width,
+                                   (mc_location){column->file}, context));
     column->is_nominal =
         origin->noun == NULL && arff->attributes[column->field].type == MC_ARFF_NOMINAL;
     origin->field = column->field;

@@ -1,5 +1,6 @@
 #include "io/labels/label_column.h"
 
+#include "io/table/column_list.h"
 #include "io/table/table.h"
 #include "io/text/quote.h"
 #include "io/text/text.h"
@@ -211,14 +212,31 @@ static mc_status collect(mc_label_column *column, label_file *file, bool has_ite
     return MC_OK;
 }
 
+mc_status mc_find_label_field(mc_label_column *column, const char *name, const mc_names *headings,
+                              size_t width, mc_location location, mc_context *context)
+{
+    const mc_span entry = mc_span_of(name);
+    /* A dash in front is no range, since -1 may well be meant as the last column. */
+    if (column->origin->takes_range && mc_span_has(entry, '-') && name[0] != '-' &&
+        mc_find_heading(entry, headings) == headings->count) {
+        mc_index_range range = {0};
+        const mc_status status = mc_find_range(entry, headings, width, &range, location, context);
+        column->field = range.first;
+        column->origin->range_end = range.end;
+        if (status != MC_BAD_DATA || mc_span_digits(entry) > 0)
+            return status;
+    }
+    return mc_find_column(entry, headings, width, &column->field, location, context);
+}
+
 static mc_status choose_field(mc_label_column *column, label_file *file, const char *name,
                               const mc_names *headings, mc_context *context)
 {
     mc_records *records = &file->records;
     column->field = file->width - 1;
     if (name != NULL)
-        MC_TRY(mc_find_column(mc_span_of(name), headings, file->width, &column->field,
-                              mc_source_location(records->source), context));
+        MC_TRY(mc_find_label_field(column, name, headings, file->width,
+                                   mc_source_location(records->source), context));
     const mc_sample_row *top = file->top;
     if (name == NULL && records->separator == MC_SPACES && top->numbers == 1 &&
         mc_cell_is_numeral(mc_sample_field(top, 0)) &&
@@ -247,7 +265,8 @@ static mc_status read_file(mc_label_column *column, label_file *file, const char
     MC_TRY(
         choose_field(column, file, name, commented ? &file->commented : &file->headings, context));
     size_t number;
-    const bool by_name = name != NULL && !commented && !mc_span_to_size(mc_span_of(name), &number);
+    const bool by_name = name != NULL && !commented && column->origin->range_end == 0 &&
+                         !mc_span_to_size(mc_span_of(name), &number);
     evidence found = {0};
     MC_TRY(compare_top(file, column->field, &found, context));
     MC_TRY(check_count(column, file, found, by_name, count, context));

@@ -54,4 +54,8 @@ mc_labels *mc_labels_of_column(const mc_label_column *column, mc_context *contex
 mc_status mc_fail_label_count(const mc_label_column *column, const mc_source *source, size_t rows,
                               const char *detail, size_t count, mc_context *context);
 
+/* Sets the column's field to the one with a heading or number, or to the first of a range. */
+mc_status mc_find_label_field(mc_label_column *column, const char *name, const mc_names *headings,
+                              size_t width, mc_location location, mc_context *context);
+
 #endif

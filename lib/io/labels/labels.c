@@ -30,8 +30,8 @@ static mc_status read_array(mc_label_column *column, mc_source *source, const ch
     const gsl_matrix *values = table.values;
     column->field = values->size2 - 1;
     if (name != NULL)
-        MC_TRY(mc_find_column(mc_span_of(name), &table.columns.headings, values->size2,
-                              &column->field, mc_source_location(source), context));
+        MC_TRY(mc_find_label_field(column, name, &table.columns.headings, values->size2,
+                                   mc_source_location(source), context));
     else if (values->size2 > 1)
         mc_note(context, "%s: the %ss are the last of %zu columns; FILE:N chooses another",
                 column->file, mc_label_noun(column->origin), values->size2);

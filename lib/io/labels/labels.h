@@ -11,6 +11,8 @@ typedef struct {
     size_t row_count;
     const char *noun; /* what messages call a value, such as "weight"; NULL for a label */
     bool wants_items;
+    bool takes_range;         /* the column may be a range, whose first is then read */
+    size_t range_end;         /* the field after its last, or 0 if it is no range */
     mc_names items;           /* the file's first column, if it may name the items; else empty */
     size_t field;             /* of the labels, from 0 */
     mc_excerpt heading;       /* theirs; may be empty */
