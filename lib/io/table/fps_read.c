@@ -130,6 +130,17 @@ static mc_status open_fps(void *state, mc_table_input *input, mc_context *contex
     return mc_source_metadata(input->source) != NULL ? find_metadata(input, context) : MC_OK;
 }
 
+static mc_status check_line_end(mc_passage line, mc_context *context)
+{
+    const char *hash = memrchr(line.text.data, '#', line.text.size);
+    const size_t at = hash != NULL ? (size_t)(hash - line.text.data) : 0;
+    if (hash == NULL || !mc_is_fps_banner(mc_span_after(line.text, at)))
+        return MC_OK;
+    return mc_fail_at(
+        context, mc_location_within(line, at),
+        "another file begins within this line; end each file with a newline before joining them");
+}
+
 static mc_status read_record(mc_table_input *input, mc_passage line, mc_rows *rows,
                              mc_context *context)
 {
@@ -167,6 +178,7 @@ static mc_status read_fps(void *state, mc_table_input *input, mc_rows *rows, mc_
         if (mc_span_begins(line.text, "#")) {
             MC_TRY(read_header(input, line, context));
         } else if (is_record(line.text) || mc_source_obeys(input->source, MC_KEEP_EMPTY)) {
+            MC_TRY(check_line_end(line, context));
             const mc_status status = read_record(input, line, rows, context);
             MC_TRY(mc_batch_forgive(input->source, rows->count, status, context));
         }

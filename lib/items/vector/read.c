@@ -1,6 +1,8 @@
 /* From options and a table to a training kernel. */
 #include "base/array.h"
 #include "base/options.h"
+#include "items/common/input.h"
+#include "items/vector/kernels/kinds.h"
 #include "items/vector/store.h"
 
 /* Sets all that the options say, so that a mistake in them is found before any data is read. */
@@ -87,6 +89,22 @@ static mc_kernel *train(mc_kernel *leaf, mc_table *table, const mc_vector_option
     return kind->normalized ? mc_kernel_normalize(leaf, context) : mc_kernel_retain(leaf);
 }
 
+/* A first column of text names the rows. SMILES there, beside too few numbers to be a fingerprint,
+ * come with ids or activities. */
+static bool is_smiles_file(const mc_table *table)
+{
+    enum { SAMPLED = 20, FEWEST_BITS = 16 };
+    const mc_columns *columns = &table->columns;
+    const size_t count = mc_min(table->row_names.count, SAMPLED);
+    size_t votes = 0;
+    for (size_t i = 0; i < count; i++) {
+        const mc_known_format *format = mc_recognize_graph(mc_span_of(table->row_names.text[i]));
+        votes += format != NULL && strcmp(format->name, "SMILES") == 0;
+    }
+    return 2 * votes > count && columns->count < FEWEST_BITS && columns->category_count == 0 &&
+           !columns->listed && columns->fingerprint_type == NULL;
+}
+
 mc_kernel *mc_vector_read_as(mc_source *table, const mc_vector_options *options,
                              const mc_vector_input *input, mc_context *context)
 {
@@ -106,6 +124,12 @@ mc_kernel *mc_vector_read_as(mc_source *table, const mc_vector_options *options,
     MC_AUTO_TABLE mc_table read = {0};
     if (mc_table_read(table, &reading, &read, context) != MC_OK)
         return NULL;
+    if (mc_vector_kind_of(kernel) == &mc_tanimoto && is_smiles_file(&read)) {
+        mc_fail_at(context, mc_source_location(table),
+                   "this looks like SMILES, but molecules need fingerprints; make an FPS file, as "
+                   "kgram(1) shows, or name the columns of numbers in -f");
+        return NULL;
+    }
     return train(kernel, &read, options, context);
 }
 
