@@ -1,4 +1,5 @@
 /* kstring: the kernel matrix of strings. */
+#include "cli/lists.h"
 #include "cli/producer.h"
 #include "items/string/strings.h"
 
@@ -24,11 +25,25 @@ static const cli_option options[] = {
     {0},
 };
 
+static mc_status check_gkm_candidates(mc_kernel *leaf, mc_context *context)
+{
+    const mc_value_list lengths = cli_candidates(leaf, 0), informative = cli_candidates(leaf, 1);
+    for (size_t i = 0; i < lengths.count; i++)
+        for (size_t j = 0; j < informative.count; j++)
+            MC_TRY(
+                mc_check_gkm_shape((double[]){lengths.values[i], informative.values[j]}, context));
+    return MC_OK;
+}
+
 static mc_kernel *read_strings(cli_session *session, mc_source *strings)
 {
     const mc_string_input input = {sizeof input, fastq ? MC_FASTQ : MC_LINES_OR_FASTA,
                                    dna ? MC_DNA : MC_ANY_SYMBOLS};
-    return mc_string_read_as(strings, &given, &input, session->context);
+    MC_AUTO_KERNEL mc_kernel *leaf = mc_string_read_as(strings, &given, &input, session->context);
+    if (leaf != NULL && mc_kind_of(leaf) == &mc_gkm &&
+        check_gkm_candidates(leaf, session->context) != MC_OK)
+        return NULL;
+    return MC_TAKE(leaf);
 }
 
 static mc_status run(cli_session *session)

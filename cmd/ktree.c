@@ -31,7 +31,9 @@ static mc_kernel *read_trees(cli_session *session, mc_source *trees)
     mc_kernel *kernel = mc_tree_read_as(trees, &given, &input, session->context);
     const mc_tree_set *set = kernel != NULL ? mc_row_items(kernel) : NULL;
     if (set != NULL && set->format == MC_TREES_NEWICK && !unordered)
-        mc_note(session->context, "the order of children counts; for phylogenies give --unordered");
+        mc_note(session->context,
+                "the order of children counts; for phylogenies give --unordered%s",
+                strcmp(kernel->formula->name, "allsubtree") == 0 ? " and another kernel" : "");
     return kernel;
 }
 

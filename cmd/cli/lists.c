@@ -2,6 +2,7 @@
 
 #include "io/text/number.h"
 #include "kernel/core/candidates.h"
+#include "kernel/core/type.h"
 
 #include <string.h>
 
@@ -58,6 +59,15 @@ mc_status cli_setting(const cli_option *option, const char *text, mc_context *co
 static mc_value_list list_of(size_t setting)
 {
     return (mc_value_list){lists[setting].values, lists[setting].count};
+}
+
+mc_value_list cli_candidates(mc_kernel *leaf, size_t parameter)
+{
+    for (size_t i = 0; i < MC_MAX_SETTINGS; i++)
+        if (lists[i].count > 1 &&
+            strcmp(chosen->settings[i].name, leaf->formula->parameters[parameter].name) == 0)
+            return list_of(i);
+    return (mc_value_list){&leaf->parameters[parameter], 1};
 }
 
 mc_status cli_check_lists(const cli_session *session, mc_formula_table formulas, bool bound)

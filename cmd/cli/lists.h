@@ -18,4 +18,7 @@ cli_parser cli_number_list;
 mc_status cli_check_lists(const cli_session *session, mc_formula_table formulas, bool bound);
 mc_status cli_attach_lists(const cli_session *session, mc_kernel *kernel);
 
+/* The list that was given for a parameter of a leaf, or else its one value. */
+mc_value_list cli_candidates(mc_kernel *leaf, size_t parameter);
+
 #endif

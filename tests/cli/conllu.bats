@@ -69,6 +69,10 @@ becomes() {
     fails 1 'stdin:1:1: the sentence has no words' ktree < <(sentence s x '1 a 0' | sed G)
     fails 1 'stdin:1:3: byte 0xe9' ktree < <(words '1 a 0' | LC_ALL=C sed 's/a/\xe9/')
     fails 1 'stdin:1:2: the line has 1 column' ktree --from conllu < <(yes 2>/dev/null)
+    fails 1 "a tree" ktree <<<'1 (S (NP (DT the) (NN cat)) (VP sat))'
+    fails 1 'looks like Newick' ktree -r <(corpus) <<<'((a, b), c);'
+    fails 1 'declares other columns' ktree < <(echo '# global.columns = ID LEMMA FORM UPOS XPOS FEATS HEAD DEPREL DEPS MISC' && corpus)
+    ktree < <(echo '# global.columns = ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC' && corpus) | cmp - <(corpus | ktree)
     fails 1 'stdin looks like NEXUS' ktree --from conllu <<<$'#NEXUS\nbegin trees;'
     fails 1 'stdin looks like CoNLL-U' ktree --from penn < <(corpus)
     fails 2 'no use for -f or --header' ktree --from conllu -f 2 </dev/null
@@ -102,6 +106,7 @@ becomes() {
     kpredict --names --keep text model train | sed -n 2p | is 's1,"""s1""",x'
     grep -v '^#' train >bare
     kpredict --names model bare | is 'item,answer;1,x;2,x;3,y'
+    fails 2 'drop --lines' kpredict --lines model bare
     fails 1 'the true labels are missing' kpredict --report model bare
     ktree -r train bare | cmp - <(ktree train)
 }

@@ -3,7 +3,7 @@
 load common
 
 @test "--dna folds case, reads U as T, and skips windows with other symbols" {
-    rows 'ACGT;acgu;ACNGT;NNNN;AC-GTR' | silent kstring --dna -p 2 --features |
+    rows 'ACGT;acgu;ACNGT;NNNN;AC-GTR' | noted 'stdin:4: the string has no window of 2 known bases' kstring --dna -p 2 --features |
         is 'AC,CG,GT;1,1,1;1,1,1;1,0,1;0,0,0;1,0,1'
     rows 'aNg' | kstring --dna -k blended --revcomp --features | is 'A,C,G,T;1,1,1,1'
     rows 'aaN' | kstring --dna -k mismatch -p 2 --features | is 'AA,AC,AG,AT,CA,GA,TA;1,1,1,1,1,1,1'
@@ -36,6 +36,8 @@ write_sequences() {
 }
 
 @test "gkm counts the gapped k-mers of any alphabet" {
+    noted 'no window of 11 symbols' kstring -k gkm <<<ACGTAC | is 0
+    fails 2 'length 6 cannot have 7' kstring -z -k gkm -p 6,8 --informative 4,7 <<<ACGTACGT
     rows 'MKVL;MRVL;MK' | kstring -k gkm -p 4 --informative 2 | is '6,3,0;3,6,0;0,0,0'
     rows 'ACGTACGTACG;ACGTACGTACC' | kstring -k gkm | is '330,120;120,330'
     rows 'a.' | kstring -k gkm -p 2 --informative 1 --features | is '.\x2e,a.;1,1'

@@ -15,6 +15,7 @@ reads() {
         '\xef\xbb\xbf\r\n@a\r\nACGTAC \r\n+\r\nIIIIII\t\r\n\r\n@b\r\nGGAC\r\n+\r\nIIII\r\n\r\n'; do
         silent reads "$text" | diff want -
     done
+    reads '@a\nAA\n+\nII\n\xef\xbb\xbf@b\nA\n+\nI\n' --diagonal --names | is 'item,diagonal;a,1;b,0'
     reads '@a\n\n+\n\n@b\nAA\n+\nII\n@c\n+\n@d\n\n+\n' --diagonal --names | is 'item,diagonal;a,0;b,1;c,0;d,0'
 }
 
@@ -22,6 +23,9 @@ reads() {
     fails 1 'stdin:4:3: the record that begins on line 1 has 4 bases but 2 qualities; the input may' reads '@a\nACGT\n+\nII'
     fails 1 'stdin:4:3: the record that begins on line 1 has 4 bases but 2' reads '@a\nACGT\n+\nII\n@b x\nAC\n+\nII\n'
     fails 1 'stdin:4:2: the record that begins on line 1 has 4 bases but 1' reads '@a\nACGT\n+\nI\n@b\nAC\n+\nII\n'
+    fails 1 'has 14 bases but 3 qualities' reads '@a\nACGTACGTACGTAC\n+\nIII\n@b\nACGT\n+\nIIII\n@c\nA\n+\nI\n'
+    fails 1 'has 11 bases but 0 qualities' reads '@a\nACGTACGTACG\n+\n@b\nACGT\n+\nIIII\n'
+    fails 1 'must share one format' reads '@a\nAC\n+\nII\n' -r <(rows '>a;AC')
     fails 1 'stdin:4:5: the record that begins on line 1 has 4 bases but 5' reads '@a\nACGT\n+\nIIIII\n'
     fails 1 "stdin:7:1: the input ends before the '+' line" reads '@a\nA\n+\nI\n@b\nAC'
     fails 1 "stdin:3:1: the record that begins on line 1 has no '+'" reads '@a\nAC\n@b\nAC\n+\nII\n'

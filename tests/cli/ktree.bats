@@ -101,6 +101,10 @@ parses() {
     for kernel in sst corooted subtree partial; do
         silent ktree --unordered -N -k "$kernel" -l 0.37 trees | is '1,1;1,1'
     done
+    noted 'and another kernel' ktree -k allsubtree trees >/dev/null
+    noted "label '95/100' looks like a support" ktree --unordered <<<'((1,2)95/100,c);' >/dev/null
+    silent ktree --unordered --shape <<<'((a,b)95,c);' >/dev/null
+    silent ktree --unordered <<<'((1,2)x,3);' >/dev/null
     noted 'give --unordered' ktree -N trees | has '^1,0\.'
     for form in -N -z --features; do
         fails 2 'allsubtree has no form for unordered' ktree --unordered -k allsubtree "$form" trees

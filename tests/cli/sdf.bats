@@ -106,6 +106,10 @@ assay() {
     noted 'some rings have aromatic bonds but others' typed kekule aromatic | is '144,36;36,144'
     noted 'but training had aromatic bonds' typed -r aromatic kekule | is 36
     noted 'but none was in training' typed -r kekule aromatic | is 36
+    record furan 'O C C C C' '1 2 1;2 3 2;3 4 1;4 5 2;5 1 1' | tee furan | silent typed >/dev/null
+    noted 'but training had aromatic bonds' typed -r aromatic furan >/dev/null
+    noted 'some rings have aromatic bonds but others' typed furan aromatic >/dev/null
+    record cyclopentadiene 'C C C C C' '1 2 1;2 3 2;3 4 1;4 5 2;5 1 1' | silent typed -r aromatic >/dev/null
     record diene 'C C C C C C' '1 2 2;2 3 1;3 4 2;4 5 1;5 6 1;6 1 1' | silent typed >/dev/null
     printf '\n\n\n  0  0\nM  END\n' | noted 'has no atoms' typed | is 0
 }
@@ -126,6 +130,8 @@ assay() {
 9s/  3/  2/|9:1: this bond joins an atom to itself
 9,$d|9:1: the file ends within a molecule
 END
+    { record 'a\b' C '' remark '2 forms in V2000' && record $'\xef\xbb\xbfc' C ''; } |
+        kgraph --from sdf -k wl -p 0 --diagonal --names | is 'item,diagonal;a\b,1;c,1'
     cat good good | fails 1 'stdin:14:1: this belongs to a second molecule' kgraph --from sdf
     fails 1 'looks like SMILES, not SDF' kgraph --from sdf <<<'CC(=O)O acid'
     rows '@<TRIPOS>MOLECULE;x' | fails 1 'looks like MOL2' kgraph --from sdf

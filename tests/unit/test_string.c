@@ -292,7 +292,7 @@ static double plain_wdegree(const char *x, const char *z, size_t length, size_t 
     double sum = 0;
     for (size_t q = 1; q <= p; q++)
         for (size_t i = 0; i + q <= length; i++)
-            if (memcmp(x + i, z + i, q) == 0)
+            if (memcmp(x + i, z + i, q) == 0 && memchr(x + i, 'N', q) == NULL)
                 sum += 2 * (double)(p - q + 1) / (double)(p * (p + 1));
     return sum;
 }
@@ -311,6 +311,32 @@ static void assert_features_give(mc_kernel *kernel, const gsl_matrix *expected)
 }
 
 static const size_t lengths[] = {0, 1, 7, 8, 13, 63, 64, 65, 128, 131, 200};
+
+START_TEST(wdegree_on_dna_skips_windows_with_n)
+{
+    enum { ITEMS = 5, LENGTH = 130, DEGREE = 20 };
+    char text[ITEMS * (LENGTH + 1) + 1] = "";
+    for (size_t k = 0; k + 1 < sizeof text; k++)
+        text[k] = "AAAAAACN"[gsl_rng_uniform_int(generator, 8)];
+    for (size_t i = 0; i < ITEMS; i++) {
+        char *item = text + i * (LENGTH + 1);
+        item[62 + i] = item[LENGTH - 1 - i % 3] = 'N';
+        item[LENGTH] = '\n';
+    }
+    MC_AUTO_SOURCE mc_source *source = source_of(text);
+    const mc_string_options options = {{"wdegree", {{"length", DEGREE}}}};
+    const mc_string_input input = {sizeof input, .content = MC_DNA};
+    MC_AUTO_KERNEL mc_kernel *kernel = mc_string_read_as(source, &options, &input, context);
+    assert_made(kernel);
+    MC_AUTO_MATRIX gsl_matrix *actual = entries_of(kernel);
+    for (size_t i = 0; i < ITEMS; i++)
+        for (size_t j = 0; j < ITEMS; j++)
+            ck_assert_double_eq_tol(
+                mc_row(actual, i)[j],
+                plain_wdegree(text + i * (LENGTH + 1), text + j * (LENGTH + 1), LENGTH, DEGREE),
+                1e-10);
+}
+END_TEST
 
 START_TEST(wdegree_follows_its_definition)
 {
@@ -363,5 +389,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, picked_items_keep_their_values);
     tcase_add_test(tests, many_words_are_saved);
     tcase_add_test(tests, loading_checks_what_it_reads);
+    tcase_add_test(tests, wdegree_on_dna_skips_windows_with_n);
     tcase_add_loop_test(tests, wdegree_follows_its_definition, 0, MC_COUNT(lengths));
 }

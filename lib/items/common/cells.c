@@ -225,6 +225,17 @@ mc_status mc_cells_open_lines(mc_item_cells *cells, mc_source *source, mc_span h
     return open_file(cells, source, header, context);
 }
 
+char *mc_join_headings(const mc_names *names, mc_context *context)
+{
+    size_t size = 1;
+    for (size_t i = 0; i < names->count; i++)
+        size += strlen(names->text[i]) + 1;
+    char *line = mc_allocate(size, 1, context), *end = line;
+    for (size_t i = 0; line != NULL && i < names->count; i++)
+        end = stpcpy(stpcpy(end, i > 0 ? "\t" : ""), names->text[i]);
+    return line;
+}
+
 mc_status mc_cells_open_records(mc_item_cells *cells, mc_source *source, const char *headings,
                                 const char *advice, mc_context *context)
 {

@@ -35,6 +35,9 @@ mc_status mc_cells_open_lines(mc_item_cells *cells, mc_source *source, mc_span h
 mc_status mc_cells_open_records(mc_item_cells *cells, mc_source *source, const char *headings,
                                 const char *advice, mc_context *context);
 
+/* The names with tabs between them, as those headings. The caller frees the text. */
+char *mc_join_headings(const mc_names *names, mc_context *context);
+
 /* True if any option takes this field, from 0. */
 bool mc_cells_choose(const mc_item_cells *cells, size_t field);
 

@@ -141,6 +141,13 @@ mc_status mc_item_input_admit(mc_item_input *input, mc_location location, bool *
     return mc_cells_add(&input->cells, location, wanted, context);
 }
 
+mc_span mc_after_byte_order_mark(mc_span line)
+{
+    return mc_span_begins(line, MC_BYTE_ORDER_MARK)
+               ? mc_span_after(line, strlen(MC_BYTE_ORDER_MARK))
+               : line;
+}
+
 void mc_note_once(bool *noted, mc_location location, const mc_context *context, const char *format,
                   ...)
 {

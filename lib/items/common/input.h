@@ -114,6 +114,9 @@ void mc_note_blank_line(mc_item_input *input, const mc_context *context);
 mc_status mc_name_other_format(mc_item_input *input, size_t count, mc_status status,
                                mc_context *context);
 
+/* A line without the byte order mark that it has if cat joined another file on there. */
+mc_span mc_after_byte_order_mark(mc_span line);
+
 /* Notes "file:line: text" and sets *noted, unless that is set already. */
 void mc_note_once(bool *noted, mc_location location, const mc_context *context, const char *format,
                   ...) MC_PRINTF(4, 5);

@@ -38,4 +38,12 @@ static inline mc_span mc_interned_text(const mc_interner *texts, uint32_t number
 /* Fills an empty interner. The numbers are kept, so kernel values stay the same to the bit. */
 mc_status mc_vocabulary_copy(mc_interner *copy, const mc_interner *texts, mc_context *context);
 
+/* The order of labels and of features' names: by their bytes. */
+static inline int mc_compare_texts(mc_span a, mc_span b)
+{
+    const size_t common = mc_min(a.size, b.size);
+    const int order = common > 0 ? memcmp(a.data, b.data, common) : 0;
+    return order != 0 ? order : (a.size > b.size) - (a.size < b.size);
+}
+
 #endif

@@ -1,6 +1,7 @@
 /* Every character of a line counts, so what may have been meant as layout gets a note. */
 #include "items/string/reader.h"
 
+#include <math.h>
 #include <string.h>
 
 /* A control character that is not white space. */
@@ -66,4 +67,31 @@ void mc_diagnose_string(mc_string_diagnostics *seen, const mc_string_set *traini
         mc_note(context, "%s:%zu: the last item is the empty string", item.location.file,
                 item.location.line - 1);
     seen->last_empty = empty && input->lines.field <= 1 && item.location.line > 1;
+}
+
+static bool has_window(const mc_strings *strings, mc_sequence sequence, size_t length)
+{
+    size_t run = 0;
+    for (size_t i = 0; i < sequence.length && run < length; i++)
+        run = strings->is_dna && sequence.symbols[i] == MC_NO_BASE ? 0 : run + 1;
+    return run == length;
+}
+
+void mc_note_windowless(bool *noted, const mc_kernel *kernel, const mc_item_input *input,
+                        const mc_context *context)
+{
+    const mc_strings *strings = mc_strings_of(kernel);
+    const mc_kind *kind = mc_kind_of(kernel);
+    if (!strings->is_dna && kind != &mc_gkm)
+        return;
+    /* The first parameter is p, and these two count all shorter windows too. */
+    const size_t length = kind == &mc_blended || kind == &mc_weighted_degree
+                              ? 1
+                              : (size_t)fmin(mc_column_kernel(kernel)->parameters[0], 0x1p53);
+    for (size_t i = 0; i < kernel->rows && !*noted; i++)
+        if (!has_window(strings, mc_strand_of(strings, i, 0), length))
+            mc_note_once(noted, mc_item_input_locate(input, kernel, i), context,
+                         "the string has no window of %zu %s%s, so it matches nothing; nor does "
+                         "any other such string",
+                         length, strings->is_dna ? "known base" : "symbol", mc_plural(length));
 }

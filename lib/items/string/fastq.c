@@ -80,11 +80,30 @@ static mc_status reject_count(const survey *record, qualities found, mc_context 
                       record->line.text.data == NULL ? "; the input may have been cut short" : "");
 }
 
+/* Too few qualities and the whole of the next record may add up to the right number. Wrapped
+ * qualities may also have lines that begin with '@' and '+', but all before the last are as wide.
+ */
+typedef struct {
+    size_t lines, width;
+    bool uneven, has_title, has_plus;
+} wrapping;
+
+/* Takes a line of qualities that is not the last. */
+static void watch_wrapping(wrapping *seen, mc_span line)
+{
+    seen->uneven |= seen->lines++ > 0 && line.size != seen->width;
+    seen->width = line.size;
+    seen->has_plus |= seen->has_title && mc_span_begins(line, "+");
+    seen->has_title |= mc_span_begins(line, "@");
+}
+
 /* If the count goes wrong, a further line that began with '@' was the next record's title. */
 static mc_status survey_qualities(survey *record, mc_context *context)
 {
     qualities found = {0, {record->line.location.file, record->plus_line + 1, 1}};
+    const qualities none = found;
     qualities before_title = {0};
+    wrapping seen = {0};
     while (found.count < record->bases) {
         MC_TRY(advance(record, context));
         const mc_passage line = record->line;
@@ -101,7 +120,11 @@ static mc_status survey_qualities(survey *record, mc_context *context)
         found.end = line.location;
         found.end.column += mc_min(line.text.size, record->bases - found.count);
         found.count += line.text.size;
+        if (found.count < record->bases)
+            watch_wrapping(&seen, line.text);
     }
+    if (seen.uneven && seen.has_plus)
+        found = none;
     if (found.count == record->bases)
         return MC_OK;
     return reject_count(record, before_title.end.line > 0 ? before_title : found, context);
@@ -111,6 +134,7 @@ static mc_status survey_qualities(survey *record, mc_context *context)
 static mc_status survey_record(survey *record, mc_context *context)
 {
     MC_TRY(advance(record, context));
+    record->line.text = mc_after_byte_order_mark(record->line.text);
     if (mc_span_trim(record->line.text).size == 0)
         return MC_OK;
     if (!mc_span_begins(record->line.text, "@"))
@@ -155,6 +179,7 @@ mc_status mc_fastq_next(mc_fastq *fastq, size_t count, mc_passage *title, mc_con
         if (title->text.data == NULL)
             return MC_OK;
         if (status == MC_OK && record.title_line > 0) {
+            title->text = mc_after_byte_order_mark(title->text);
             fastq->base_lines = record.plus_line - record.title_line - 1;
             fastq->lines_left = record.line.location.line - record.title_line;
             return MC_OK;

@@ -221,7 +221,7 @@ static mc_status configure(mc_kernel *kernel, const mc_string_options *options,
     set->header = options->header;
     set->field = options->field;
     if (mc_kind_of(kernel) == &mc_gkm)
-        MC_TRY(mc_check_gkm_shape(kernel, context));
+        MC_TRY(mc_check_gkm_shape(kernel->parameters, context));
     MC_TRY(check_symbols(kernel, options, set->strings.is_dna, context));
     return check_layout(options, set->records, context);
 }

@@ -126,7 +126,15 @@ static mc_status read_file(void *state, mc_kernel *kernel, size_t limit, mc_cont
         MC_TRY(mc_name_other_format(&from->input, kernel->rows, MC_OK, context));
     const mc_status status = fill_batch(from, limit, context);
     from->fasta.discarding &= !from->input.ended;
-    return mc_name_other_format(&from->input, kernel->rows, status, context);
+    const mc_known_format *other = from->input.other_format;
+    const bool has_other_records =
+        other != NULL && from->records != MC_ITEM_A_LINE &&
+        (strcmp(other->name, "FASTA") == 0 || strcmp(other->name, "FASTQ") == 0);
+    const mc_status named = mc_name_other_format(&from->input, kernel->rows, status, context);
+    if (named != MC_BAD_DATA || !has_other_records || from->input.tally.items > 0)
+        return named;
+    return mc_fail(context, named, "%s; but kstring's input and its -r file must share one format",
+                   context->message);
 }
 
 /* A file of letters has about one symbol a byte. One allocation of that size gets huge pages, which
@@ -153,6 +161,7 @@ static mc_status note_symbols(reader *from, mc_context *context)
                      "'%s' is no nucleotide code, and every window that has one is skipped; for "
                      "proteins or text, make the kernel without kstring --dna",
                      from->splitter.foreign.text);
+    mc_note_windowless(&seen->window_noted, kernel, &from->input, context);
     if (mc_strings_of(kernel)->is_dna)
         return MC_OK;
     /* Both of these can note a difference in letter case, which one note is enough for. */

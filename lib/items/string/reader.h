@@ -78,7 +78,7 @@ mc_status mc_fastq_sequence(mc_fastq *fastq, mc_splitter *splitter, mc_context *
  * Begin with zeros, and clear oov.folded at the end. */
 typedef struct {
     bool tab_noted, space_noted, quotes_noted, invisible_noted, empty_noted, foreign_noted;
-    bool last_empty;
+    bool window_noted, last_empty;
 
     /* Out-of-vocabulary symbols: those of new items that training lacks. */
     struct mc_oov_counts {
@@ -101,6 +101,10 @@ typedef struct {
  * mc_item_input_next, the end included. */
 void mc_diagnose_string(mc_string_diagnostics *seen, const mc_string_set *training,
                         const mc_item_input *input, mc_passage item, mc_context *context);
+
+/* For gkm and for DNA, notes the first string that has no window, and so no features. */
+void mc_note_windowless(bool *noted, const mc_kernel *kernel, const mc_item_input *input,
+                        const mc_context *context);
 
 /* Counts a batch of new items, and notes once if most of their symbols are out of vocabulary.
  * Before the last batch, it waits until it has seen enough items. */

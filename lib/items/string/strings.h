@@ -106,7 +106,7 @@ extern const mc_kind mc_all_subsequences, mc_subsequences, mc_gapped;
 extern const mc_kind mc_weighted_degree;
 
 /* Fails if the two parameters of a gkm leaf do not go together, or are past its limits. */
-mc_status mc_check_gkm_shape(const mc_kernel *kernel, mc_context *context);
+mc_status mc_check_gkm_shape(const double *parameters, mc_context *context);
 
 extern const mc_item_reader mc_string_reader;
 

@@ -8,8 +8,9 @@
 /* True if a field after the first begins a tree in brackets, and is not just the word "(". */
 static bool has_field_of_tree(mc_span line)
 {
-    for (mc_span_take(&line, "\t"); line.size > 0;) {
-        const mc_span field = mc_span_take(&line, "\t");
+    const char *separator = mc_span_has(line, '\t') || mc_is_conllu_comment(line) ? "\t" : " ";
+    for (mc_span_take(&line, separator); line.size > 0;) {
+        const mc_span field = mc_span_take(&line, separator);
         if (field.size > 1 && field.data[0] == '(')
             return true;
     }
@@ -48,7 +49,8 @@ bool mc_looks_like_conllu(mc_span text)
                    (mc_span_digits(line) > 0 ? commented || count_words(line) >= WORDS_TO_HEAD
                                              : named && line.data[0] != '(');
         commented |= line.size > 0;
-        named |= mc_span_is(split_comment(line, &(mc_span){0}), "sent_id");
+        const mc_span key = split_comment(line, &(mc_span){0});
+        named |= mc_span_is(key, "sent_id") || mc_span_is(key, "global.columns");
     }
     return false;
 }
@@ -72,6 +74,22 @@ static bool is_sentence(const mc_line_buffer *lines)
     return value_of(lines, "sent_id").size > 0 || value_of(lines, "text").size > 0;
 }
 
+/* CoNLL-U Plus declares its columns in a comment, and may have any in any order. */
+static mc_status check_columns(mc_passage line, mc_context *context)
+{
+    static const char usual[] = "ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC";
+    mc_span declared = {0};
+    if (!mc_span_is(split_comment(line.text, &declared), "global.columns"))
+        return MC_OK;
+    for (mc_span due = mc_span_of(usual); due.size + declared.size > 0;
+         declared = mc_span_trim(declared))
+        if (mc_compare_texts(mc_span_take(&declared, " \t"), mc_span_take(&due, " ")) != 0)
+            return mc_fail_at(context, line.location,
+                              "global.columns declares other columns; rearrange the file as %s",
+                              usual);
+    return MC_OK;
+}
+
 /* Holds the lines of the next sentence, or clears *whole if the file or the batch ends first. */
 static mc_status hold_sentence(mc_line_buffer *held, mc_item_input *input, size_t count,
                                bool *whole, mc_context *context)
@@ -84,10 +102,9 @@ static mc_status hold_sentence(mc_line_buffer *held, mc_item_input *input, size_
         mc_passage line;
         MC_TRY(mc_lines_next_whole(&input->lines, &line, context));
         input->ended = line.text.data == NULL;
-        /* Files that were joined by cat may each have one. */
-        if (!input->ended && mc_span_begins(line.text, MC_BYTE_ORDER_MARK))
-            line.text = mc_span_after(line.text, strlen(MC_BYTE_ORDER_MARK));
+        line.text = mc_after_byte_order_mark(line.text);
         if (!input->ended && mc_span_trim(line.text).size > 0) {
+            MC_TRY(check_columns(line, context));
             MC_TRY(mc_line_buffer_add(held, line, context));
             /* A file of something else may have no blank line at all, and is refused at once. */
             *whole = !mc_keeps_going(input->lines.source) && !mc_is_conllu_comment(line.text) &&
@@ -132,15 +149,14 @@ static mc_status choose_keys(const mc_line_buffer *lines, mc_item_input *input, 
         return MC_OK;
     MC_AUTO_INTERNER mc_interner keys = {0};
     MC_TRY(list_keys(lines, mc_source_metadata(source), &keys, context));
-    MC_AUTO char *headings = mc_allocate(keys.size + keys.count + 1, 1, context);
+    MC_AUTO_NAMES mc_names names = {0};
+    for (uint32_t k = 0; k < keys.count; k++) {
+        const mc_span key = mc_interned_span(&keys, k);
+        MC_TRY(mc_names_add(&names, key.data, key.size, context));
+    }
+    MC_AUTO char *headings = mc_join_headings(&names, context);
     if (headings == NULL)
         return MC_NO_MEMORY;
-    for (size_t k = 0, size = 0; k < keys.count; k++) {
-        const mc_span key = mc_interned_span(&keys, (uint32_t)k);
-        memcpy(headings + size, key.data, key.size);
-        size += key.size;
-        headings[size++] = k + 1 < keys.count ? '\t' : '\0';
-    }
     return mc_cells_open_records(
         &input->cells, source, headings,
         "give file, or the key of a comment '# key = value' of the first sentence", context);

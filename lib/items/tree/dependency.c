@@ -17,6 +17,12 @@ typedef struct {
 
 static mc_status split_columns(mc_passage line, mc_passage columns[COLUMNS], mc_context *context)
 {
+    if (mc_span_begins(mc_span_trim(line.text), "("))
+        return mc_fail_at(context, line.location,
+                          "this looks like %s, but the trees are being read as CoNLL-U; give them "
+                          "all in one format",
+                          mc_tree_guess_format(line.text) == MC_TREES_NEWICK ? "Newick"
+                                                                             : "Penn brackets");
     mc_span rest = line.text;
     mc_location location = line.location;
     size_t count = 0;

@@ -10,6 +10,7 @@ typedef struct {
     mc_tree_builder *builder; /* of the batch */
     size_t blank;             /* the first blank line that follows a tree, or 0 */
     bool any_read, any_long;  /* of the file's trees so far; a long one has several lines */
+    bool support_noted;
 } tree_reader;
 
 static mc_tree_format guess_format(mc_span text)
@@ -229,6 +230,31 @@ static mc_status read_file(void *state, mc_kernel *kernel, size_t limit, mc_cont
     return MC_OK;
 }
 
+/* True of a label such as 95, 0.87 or 95/100. */
+static bool is_support_value(mc_span label)
+{
+    size_t at = 0;
+    while (at < label.size && mc_is_among(label.data[at], "0123456789./"))
+        at++;
+    return at > 0 && at == label.size;
+}
+
+static void note_support_values(tree_reader *reader, const mc_kernel *kernel,
+                                const mc_context *context)
+{
+    const mc_trees *trees = &((const mc_tree_set *)mc_row_items(kernel))->trees;
+    for (size_t tree = 0; tree < kernel->rows && !reader->support_noted; tree++)
+        for (size_t i = trees->starts[tree]; i < trees->starts[tree + 1]; i++) {
+            const mc_span label = mc_tree_label(kernel, trees->nodes[i].label);
+            if (trees->nodes[i].children > 0 && is_support_value(label))
+                mc_note_once(&reader->support_noted,
+                             mc_item_input_locate(&reader->cursor.input, kernel, tree), context,
+                             "the inner label '%s' looks like a support value, and nodes match "
+                             "only if their labels do; ktree(1) shows how to remove such labels",
+                             mc_excerpt_of(label).text);
+        }
+}
+
 static mc_status read_trees(void *state, mc_kernel *kernel, size_t limit, mc_context *context)
 {
     tree_reader *reader = state;
@@ -238,6 +264,8 @@ static mc_status read_trees(void *state, mc_kernel *kernel, size_t limit, mc_con
     const mc_status status =
         mc_item_input_read(&reader->cursor.input, read_file, reader, kernel, limit, context);
     reader->builder = NULL;
+    if (status == MC_OK && reader->cursor.format == MC_TREES_NEWICK)
+        note_support_values(reader, kernel, context);
     if (kernel->training == NULL) {
         set->format = reader->cursor.format;
         set->field = reader->cursor.input.first_field;
@@ -258,6 +286,9 @@ static mc_status open_reader(void *state, const mc_kernel *training, mc_source *
     if (set->format == MC_TREES_CONLLU) {
         if (has_field_or_header(&layout, source))
             return mc_fail(context, MC_BAD_USAGE, "CoNLL-U has no use for -f or --header");
+        if (mc_source_dialect(source).records == MC_ITEM_A_LINE)
+            return mc_fail(context, MC_BAD_USAGE,
+                           "a sentence of CoNLL-U is not one line; drop --lines");
         layout.advice = NULL; /* its fields are known only once a sentence has been read */
     }
     return mc_item_input_open(&cursor->input, source, layout, context);

@@ -55,14 +55,6 @@ static inline size_t mc_tree_label_count(const mc_kernel *kernel)
     return training->shape ? 1 : mc_vocabulary_size(&training->labels, &set->labels);
 }
 
-/* The order of labels and of fragments' names: by their bytes. */
-static inline int mc_compare_texts(mc_span a, mc_span b)
-{
-    const size_t common = mc_min(a.size, b.size);
-    const int order = common > 0 ? memcmp(a.data, b.data, common) : 0;
-    return order != 0 ? order : (a.size > b.size) - (a.size < b.size);
-}
-
 extern const mc_item_reader mc_tree_item_reader;
 
 #endif

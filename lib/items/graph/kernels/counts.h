@@ -59,8 +59,6 @@ mc_status mc_naming_add_label(mc_naming *name, uint32_t label, mc_context *conte
 /* Adds the texts of some edge labels in brackets, as [a] or [a|b]. */
 mc_status mc_naming_add_edge(mc_naming *name, const mc_span *labels, size_t count,
                              mc_context *context);
-/* For qsort on spans. Names list their parts by text, as numbers depend on the input's order. */
-int mc_compare_texts(const void *first, const void *second);
 
 typedef struct {
     mc_kind kind; /* whose functions are MC_GRAPH_COUNT_FUNCTIONS */

@@ -50,14 +50,6 @@ mc_status mc_naming_add_edge(mc_naming *name, const mc_span *labels, size_t coun
     return mc_naming_add(name, "]", 1, context);
 }
 
-int mc_compare_texts(const void *first, const void *second)
-{
-    const mc_span *a = first, *b = second;
-    const size_t shared = mc_min(a->size, b->size);
-    const int order = shared > 0 ? memcmp(a->data, b->data, shared) : 0;
-    return order != 0 ? order : (a->size > b->size) - (a->size < b->size);
-}
-
 static void clear_naming(mc_naming *name)
 {
     mc_interner_clear(&name->earlier);

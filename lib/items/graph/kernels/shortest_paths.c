@@ -266,6 +266,12 @@ static mc_status check_work(const mc_kernel *kernel, mc_context *context)
                    work, (double)MAX_WORK);
 }
 
+/* Names list their parts by text, as numbers depend on the input's order. */
+static int compare_labels(const void *first, const void *second)
+{
+    return mc_compare_texts(*(const mc_span *)first, *(const mc_span *)second);
+}
+
 static mc_status name_route(mc_naming *name, mc_context *context)
 {
     const mc_hop *hops = (const mc_hop *)(name->key + KEY_LENGTH);
@@ -277,7 +283,7 @@ static mc_status name_route(mc_naming *name, mc_context *context)
         labels[of_step++] = mc_graph_label(name->kernel, hops[i].label);
         if (i + 1 < count && hops[i + 1].step == hops[i].step)
             continue;
-        qsort(labels, of_step, sizeof *labels, mc_compare_texts);
+        qsort(labels, of_step, sizeof *labels, compare_labels);
         MC_TRY(mc_naming_add_edge(name, labels, of_step, context));
         of_step = 0;
     }

@@ -246,8 +246,8 @@ typedef struct {
 static int by_text(const void *first, const void *second)
 {
     const branch_text *a = first, *b = second;
-    const int order = mc_compare_texts(&a->label, &b->label);
-    return order != 0 ? order : mc_compare_texts(&a->tree, &b->tree);
+    const int order = mc_compare_texts(a->label, b->label);
+    return order != 0 ? order : mc_compare_texts(a->tree, b->tree);
 }
 
 static mc_status name_branches(mc_naming *name, mc_context *context)

@@ -1,6 +1,7 @@
 #include "items/graph/sdf/fields.h"
 
 #include "io/table/column_list.h"
+#include "items/common/storage.h"
 
 #include <stdlib.h>
 
@@ -75,17 +76,6 @@ static mc_status add_headings(mc_sdf_fields *fields, const mc_metadata *metadata
     return MC_OK;
 }
 
-static char *join_with_tabs(const mc_names *names, mc_context *context)
-{
-    size_t size = 0;
-    for (size_t i = 0; i < names->count; i++)
-        size += strlen(names->text[i]) + 1;
-    char *line = mc_allocate(size, 1, context), *end = line;
-    for (size_t i = 0; line != NULL && i < names->count; i++)
-        end = stpcpy(stpcpy(end, i > 0 ? "\t" : ""), names->text[i]);
-    return line;
-}
-
 mc_status mc_sdf_fields_open(mc_sdf_fields *fields, mc_source *source, mc_context *context)
 {
     const mc_metadata *metadata = mc_source_metadata(source);
@@ -95,7 +85,7 @@ mc_status mc_sdf_fields_open(mc_sdf_fields *fields, mc_source *source, mc_contex
     MC_TRY(mc_names_add_text(&fields->headings, "title", context));
     for (mc_metadata_role role = 0; role < MC_METADATA_ROLES; role++)
         MC_TRY(add_headings(fields, metadata, role, context));
-    fields->heading_line = join_with_tabs(&fields->headings, context);
+    fields->heading_line = mc_join_headings(&fields->headings, context);
     fields->values = mc_allocate(fields->headings.count, sizeof *fields->values, context);
     fields->found = mc_allocate(fields->headings.count, sizeof *fields->found, context);
     return fields->heading_line && fields->values && fields->found ? MC_OK : MC_NO_MEMORY;
@@ -116,11 +106,6 @@ static mc_span join_value(mc_line_buffer *record, size_t first)
     return mc_span_trim(value);
 }
 
-static bool differ(mc_span a, mc_span b)
-{
-    return a.size != b.size || memcmp(a.data, b.data, a.size) != 0;
-}
-
 mc_status mc_sdf_fields_take(mc_sdf_fields *fields, mc_span title, mc_line_buffer *record,
                              size_t first, mc_item_cells *cells, mc_context *context)
 {
@@ -136,7 +121,7 @@ mc_status mc_sdf_fields_take(mc_sdf_fields *fields, mc_span title, mc_line_buffe
         if (j == count)
             continue;
         const mc_span value = join_value(record, i + 1);
-        if (fields->values[j].size > 0 && differ(fields->values[j], value))
+        if (fields->values[j].size > 0 && mc_compare_texts(fields->values[j], value) != 0)
             return mc_fail_at(context, line.location, "the record has another value for '%s' above",
                               mc_excerpt_of(name).text);
         fields->values[j] = value;

@@ -1,7 +1,5 @@
 #include "items/graph/sdf/records.h"
 
-#include "items/string/strings.h"
-
 enum { LONGEST_RECORD = MC_LONGEST_LINE, MOST_LINES = 10000000 };
 
 typedef struct {
@@ -89,7 +87,9 @@ static mc_status check_one_molecule(const mc_molfile *file, mc_context *context)
 {
     for (size_t i = file->counts + 1; i < file->lines->count; i++) {
         const mc_span line = text_at(file->lines, i);
-        if (gives_version(line) || (i > file->end && mc_span_is(line, "M  END")))
+        const bool is_counts =
+            gives_version(line) && mc_has_v2000_counts(mc_line_buffer_at(file->lines, i).text);
+        if (is_counts || (i > file->end && mc_span_is(line, "M  END")))
             return mc_fail_at(context, file->lines->lines[i].location,
                               "this belongs to a second molecule; end each with a line of $$$$");
     }
@@ -125,7 +125,7 @@ static mc_status name_item(batch *job, mc_passage title)
                       sizeof *items->lines, job->context));
     items->lines[job->leaf->rows++] = title.location.line;
     return title.text.size > 0
-               ? mc_names_add_escaped(&items->names, title.text, job->context)
+               ? mc_names_add(&items->names, title.text.data, title.text.size, job->context)
                : mc_names_add_format(&items->names, job->context, "%zu", job->sdf->number);
 }
 
@@ -170,6 +170,7 @@ static mc_status gather_record(const batch *job, bool *closed)
     for (;;) {
         mc_passage line;
         MC_TRY(mc_item_input_next(job->sdf->input, job->leaf->rows, &line, job->context));
+        line.text = mc_after_byte_order_mark(line.text);
         *closed = line.text.data != NULL && mc_ends_sdf_record(line.text);
         if (line.text.data == NULL || *closed)
             return MC_OK;

@@ -97,27 +97,32 @@ static bool alternates(mc_graph graph, uint32_t double_label, size_t from, size_
     return false;
 }
 
-static bool has_kekule_ring(const mc_graph_builder *builder)
+/* A ring of five, such as furan's, is aromatic if the atom between its single bonds is no carbon.
+ */
+static bool has_kekule_ring(const mc_graph_builder *builder, size_t size)
 {
-    enum { RING = 6 };
     const mc_graphs *graphs = &builder->set->graphs;
     const mc_graph graph = mc_graph_at(graphs, graphs->count - 1);
     const uint32_t label = mc_graph_find_label(builder, mc_span_of(bond_names[DOUBLE]));
+    const uint32_t carbon = mc_graph_find_label(builder, mc_span_of("C"));
     for (size_t node = 0; node < graph.size; node++)
-        if (alternates(graph, label, node, node, RING))
+        if ((size % 2 == 0 || graph.labels[node] != carbon) &&
+            alternates(graph, label, node, node, size))
             return true;
     return false;
 }
 
-/* A benzene ring can be written with aromatic bonds, or in either of two Kekulé forms. */
+/* A ring can be written with aromatic bonds or in Kekulé form, of which benzene has two. */
 static void diagnose_rings(mc_skeleton_notes *noted, const mc_molecule *molecule,
                            const mc_graph_builder *builder, mc_location location)
 {
     const bool is_new = builder->set != builder->training;
     const bool trained_aromatic = mc_graph_find_label(builder, mc_span_of(bond_names[AROMATIC])) <
                                   builder->training->labels.count;
-    noted->has_kekule_ring = noted->has_kekule_ring || has_kekule_ring(builder);
-    if (trained_aromatic ? noted->has_kekule_ring : has_bond(molecule, AROMATIC))
+    noted->has_kekule_ring = noted->has_kekule_ring || has_kekule_ring(builder, 6);
+    noted->has_five_ring = noted->has_five_ring || has_kekule_ring(builder, 5);
+    if (trained_aromatic ? noted->has_kekule_ring || noted->has_five_ring
+                         : has_bond(molecule, AROMATIC))
         mc_note_once(&noted->mixed, location, builder->context,
                      "%s, and bond types are compared as written; write all molecules in one way",
                      !is_new ? "some rings have aromatic bonds but others are in Kekulé form"

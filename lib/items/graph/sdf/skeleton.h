@@ -13,7 +13,7 @@ mc_status mc_add_skeleton(const mc_molecule *molecule, mc_graph_builder *builder
 /* What has been noted of an input's molecules. It begins as zeros. */
 typedef struct {
     bool empty, ignored, kekule, mixed;
-    bool has_kekule_ring;
+    bool has_kekule_ring, has_five_ring;
 } mc_skeleton_notes;
 
 /* Notes, once each, what may mislead in the molecule that has just been added. */

@@ -17,9 +17,9 @@ static mc_gkm_shape shape_of(const mc_kernel *kernel)
                           (size_t)kernel->parameters[INFORMATIVE]};
 }
 
-mc_status mc_check_gkm_shape(const mc_kernel *kernel, mc_context *context)
+mc_status mc_check_gkm_shape(const double *parameters, mc_context *context)
 {
-    const mc_gkm_shape shape = shape_of(kernel);
+    const mc_gkm_shape shape = {(size_t)parameters[LENGTH], (size_t)parameters[INFORMATIVE]};
     if (shape.informative > shape.length)
         return mc_fail(context, MC_BAD_USAGE,
                        "a word of length %zu cannot have %zu informative places; raise kstring -p "
@@ -48,7 +48,7 @@ static double mean_windows(const mc_kernel *kernel)
 static mc_status prepare(mc_kernel *kernel, mc_context *context)
 {
     const mc_strings *strings = mc_strings_of(kernel);
-    MC_TRY(mc_check_gkm_shape(kernel, context));
+    MC_TRY(mc_check_gkm_shape(kernel->parameters, context));
     const size_t most = most_symbols(shape_of(kernel), strings->strands);
     for (size_t i = 0; i < strings->count; i++)
         if (mc_strand_of(strings, i, 0).length > most)
