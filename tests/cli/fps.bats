@@ -18,6 +18,7 @@ THREE='1,0.4,0;0.4,1,0;0,0,0'
     three | silent kgram -k tanimoto | is "$THREE"
     rows '1 1:1 2:1 3:1 900:1;1 1:1 2:1 7:1;1' | kgram -k tanimoto --from libsvm | is "$THREE"
     fails 1 'molecules need fingerprints' kgram -k tanimoto < <(rows 'CCO 101;c1ccccc1O 102;CC(=O)O 103')
+    rows 'id,smiles;1,CCO' | noted 'molecules need fingerprints' kgram -k tanimoto | is 1
     fails 1 'stdin:4:9: another file begins' kgram -k tanimoto < <(printf %s "$(fps 'ff00 401')" && three)
     rows 'a,b,c;p,q,r;p,q,s' | kgram -k tanimoto --categorical text | is '1,0.5;0.5,1'
     rows '1,1,0;2,0,0' | kgram -k tanimoto -r <(rows '1,0,0;1,1,1') | about '0.5,0.6666666666667;0.6666666666667,0.4'

@@ -89,20 +89,36 @@ static mc_kernel *train(mc_kernel *leaf, mc_table *table, const mc_vector_option
     return kind->normalized ? mc_kernel_normalize(leaf, context) : mc_kernel_retain(leaf);
 }
 
-/* A first column of text names the rows. SMILES there, beside too few numbers to be a fingerprint,
- * come with ids or activities. */
-static bool is_smiles_file(const mc_table *table)
+/* A first column of text names the rows. */
+static bool are_smiles(const mc_names *names)
 {
-    enum { SAMPLED = 20, FEWEST_BITS = 16 };
-    const mc_columns *columns = &table->columns;
-    const size_t count = mc_min(table->row_names.count, SAMPLED);
+    enum { SAMPLED = 20 };
+    const size_t count = mc_min(names->count, SAMPLED);
     size_t votes = 0;
     for (size_t i = 0; i < count; i++) {
-        const mc_known_format *format = mc_recognize_graph(mc_span_of(table->row_names.text[i]));
+        const mc_known_format *format = mc_recognize_graph(mc_span_of(names->text[i]));
         votes += format != NULL && strcmp(format->name, "SMILES") == 0;
     }
-    return 2 * votes > count && columns->count < FEWEST_BITS && columns->category_count == 0 &&
-           !columns->listed && columns->fingerprint_type == NULL;
+    return 2 * votes > count;
+}
+
+/* Beside text that is left out, a few numbers may be ids or activities, and no fingerprint. */
+static mc_status check_for_molecules(const mc_table *table, const mc_source *source,
+                                     mc_context *context)
+{
+    enum { FEWEST_BITS = 16 };
+    static const char remedy[] = "molecules need fingerprints; make an FPS file, as kgram(1) "
+                                 "shows, or name the columns of numbers in -f";
+    const mc_columns *columns = &table->columns;
+    if (columns->count >= FEWEST_BITS || columns->category_count > 0 || columns->listed ||
+        columns->fingerprint_type != NULL)
+        return MC_OK;
+    if (are_smiles(&table->row_names))
+        return mc_fail_at(context, mc_source_location(source), "this looks like SMILES, but %s",
+                          remedy);
+    if (columns->file_width > columns->count + columns->target_count + columns->id_count)
+        mc_note(context, "if a column that is left out holds SMILES: %s", remedy);
+    return MC_OK;
 }
 
 mc_kernel *mc_vector_read_as(mc_source *table, const mc_vector_options *options,
@@ -124,12 +140,9 @@ mc_kernel *mc_vector_read_as(mc_source *table, const mc_vector_options *options,
     MC_AUTO_TABLE mc_table read = {0};
     if (mc_table_read(table, &reading, &read, context) != MC_OK)
         return NULL;
-    if (mc_vector_kind_of(kernel) == &mc_tanimoto && is_smiles_file(&read)) {
-        mc_fail_at(context, mc_source_location(table),
-                   "this looks like SMILES, but molecules need fingerprints; make an FPS file, as "
-                   "kgram(1) shows, or name the columns of numbers in -f");
+    if (mc_vector_kind_of(kernel) == &mc_tanimoto && options->drop == NULL &&
+        check_for_molecules(&read, table, context) != MC_OK)
         return NULL;
-    }
     return train(kernel, &read, options, context);
 }
 
