@@ -21,7 +21,7 @@ from sklearn.metrics import adjusted_rand_score
 {PYTHON_LABELS}
 def ours(gamma, seed):
     command = f'kgram -z -k rbf -g {{gamma}} x.csv | kcluster -n {{len(set(y))}} --seed {{seed}}'
-    return subprocess.check_output(command, shell=True).split()
+    return subprocess.check_output(command, shell=True, text=True).split()
 def theirs(gamma, seed, assign):
     peer = SpectralClustering(len(set(y)), gamma=gamma, assign_labels=assign, random_state=seed)
     return peer.fit_predict(X)
