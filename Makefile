@@ -8,7 +8,7 @@
 # make bench      compares with the peers: [DATA=folder] [CASES=words] [TURNS=n] [PYTHON=path]
 # make fuzz       fuzzes each parser for ten minutes [SECONDS=n] [PARSERS="table npy"]
 # make faults     fails each allocation of many small runs in turn
-# make coverage   fails unless the tests run 90% of the lines of lib/, cmd/plot/ and cmd/matrix/
+# make coverage   fails unless the tests run 90% of the lines of lib/, cmd/*plot/ and cmd/matrix/
 # make tidy       runs clang-tidy [FILES="..."]
 # Plain make, install, uninstall, dist and tidy install no packages. The others get what they lack.
 
@@ -250,7 +250,7 @@ coverage:
 	@bash .ci/packages install coverage
 	@[ ! -d $(BUILD)/coverage ] || find $(BUILD)/coverage -name '*.gcda' -delete
 	@+MERCER_SANITIZED=1 $(MAKE) -s test BUILD=$(BUILD)/coverage CFLAGS='-O1 --coverage -fprofile-update=atomic'
-	@gcovr --filter lib/ --filter cmd/plot/ --filter cmd/matrix/ --sort-percentage \
+	@gcovr --filter lib/ --filter cmd/plot/ --filter cmd/model_plot/ --filter cmd/matrix/ --sort-percentage \
 		--fail-under-line 90 $(BUILD)/coverage
 
 # $(call tidy_with,FILES_A_RUN,OPTIONS,FLAGS) checks the files that are named on standard input.

@@ -31,12 +31,51 @@ bool mc_extent_is_wide(mc_extent extent)
     return span > DBL_MIN && span > resolution * fmax(fabs(extent.low), fabs(extent.high));
 }
 
+static double within_doubles(long double value)
+{
+    return (double)fmaxl(-DBL_MAX, fminl(value, DBL_MAX));
+}
+
+/* What is added at each end of a constant. */
+static long double margin_of(long double constant)
+{
+    return fabsl(constant) > DBL_MIN ? fabsl(constant) : 1;
+}
+
+mc_extent mc_extent_pad(mc_extent extent, long double share)
+{
+    const long double margin = mc_extent_is_wide(extent)
+                                   ? share * ((long double)extent.high - extent.low)
+                                   : margin_of(extent.low);
+    return (mc_extent){within_doubles(extent.low - margin), within_doubles(extent.high + margin)};
+}
+
+mc_extent mc_extent_round(mc_extent extent)
+{
+    static const int steps[] = {10, 20, 30, 40, 50, 60, 80, 100, 200};
+    extent = mc_extent_pad(extent, 0);
+    const long double span = (long double)extent.high - extent.low;
+    const long double unit = powl(10, floorl(log10l(span / MC_BANDS)) - 1);
+    for (size_t i = 0;; i++) {
+        const long double grain = steps[i] * unit / (steps[i] % 20 == 0 ? 2 : 1);
+        const long double low = mc_tolerant_floor(extent.low / grain) * grain;
+        const long double high = low + MC_BANDS * steps[i] * unit;
+        if (high >= extent.high - tolerance * unit || i + 1 == MC_COUNT(steps))
+            return (mc_extent){within_doubles(low), within_doubles(high)};
+    }
+}
+
+mc_extent mc_extent_join(mc_extent extent, mc_extent other)
+{
+    return (mc_extent){fmin(extent.low, other.low), fmax(extent.high, other.high)};
+}
+
 mc_shown mc_round_label(long double value, int power)
 {
     enum { PLAIN_DIGITS = 7 };
     const long double units = tolerant_round(value / powl(10, power));
     const int digits = (int)log10l(fabsl(units) + 1) + 1;
-    const double rounded = (double)fmaxl(-DBL_MAX, fminl(units * powl(10, power), DBL_MAX));
+    const double rounded = within_doubles(units * powl(10, power));
     return mc_show(mc_format_number(rounded, digits > PLAIN_DIGITS ? digits : PLAIN_DIGITS).text);
 }
 
@@ -106,7 +145,7 @@ void mc_axis_fit(mc_axis *axis, mc_extent extent, size_t gap)
         low = mc_tolerant_floor(log10l(low));
         high = fmaxl(low + 1, -mc_tolerant_floor(-log10l(high)));
     } else if (!mc_extent_is_wide(extent)) {
-        const long double margin = fabsl(low) > DBL_MIN ? fabsl(low) : 1;
+        const long double margin = margin_of(low);
         low -= margin;
         high += margin;
     }
@@ -116,6 +155,26 @@ void mc_axis_fit(mc_axis *axis, mc_extent extent, size_t gap)
     const long double used = tolerant_round(high * axis->density) - lowest + 1;
     axis->first = lowest - floorl((axis->cells - used) / 2);
     add_ticks(axis, step);
+}
+
+void mc_axis_cover(mc_axis *axis, mc_extent extent, long double density, size_t gap)
+{
+    *axis = (mc_axis){.kind = axis->kind, .reversed = axis->reversed, .density = density};
+    axis->first = tolerant_round(extent.low * density);
+    axis->cells = (size_t)(tolerant_round(extent.high * density) - axis->first) + 1;
+    for (int rank = 3 * ((int)floorl(-log10l(density)) - 1);; rank++) {
+        const long double cells = density * round_number(rank), whole = tolerant_round(cells);
+        if (whole >= gap && fabsl(cells - whole) < tolerance) {
+            add_ticks(axis, (tick_step){rank, whole});
+            return;
+        }
+    }
+}
+
+double mc_axis_position(const mc_axis *axis, double value)
+{
+    const long double position = value * axis->density - axis->first;
+    return within_doubles(axis->reversed ? axis->cells - 1 - position : position);
 }
 
 size_t mc_axis_cell(const mc_axis *axis, double value)

@@ -34,3 +34,18 @@ mc_status mc_plot_read_columns(mc_source *source, const mc_table_options *option
         move_to_front(table, (mc_span){options->keep, strcspn(options->keep, ",")});
     return MC_OK;
 }
+
+const char *mc_plot_heading(const mc_table *table, size_t column)
+{
+    const mc_columns *columns = &table->columns;
+    return columns->headings.count > 0 ? columns->headings.text[mc_column_position(columns, column)]
+                                       : "";
+}
+
+mc_shown mc_plot_column_name(const mc_table *table, size_t column)
+{
+    char number[MC_SHOWN_WIDTH];
+    snprintf(number, sizeof number, "column %zu", mc_column_position(&table->columns, column) + 1);
+    const mc_shown name = mc_show(mc_plot_heading(table, column));
+    return name.width > 0 ? name : mc_show(number);
+}

@@ -3,29 +3,21 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LEAST_PIXELS = 300, MOST_PIXELS = 5000 };
-
-mc_status mc_canvas_check(mc_canvas canvas, mc_context *context)
-{
-    const bool text = mc_is_text(canvas.medium);
-    const size_t most = text ? MC_MOST_TEXT_SIZE : MOST_PIXELS;
-    const struct {
-        const char *option, *text_unit;
-        size_t size, least;
-    } sides[] = {{"width", "columns", canvas.width, text ? MC_LEAST_TEXT_WIDTH : LEAST_PIXELS},
-                 {"height", "lines", canvas.height, text ? MC_LEAST_TEXT_HEIGHT : LEAST_PIXELS}};
-    for (size_t i = 0; i < MC_COUNT(sides); i++)
-        if (sides[i].size < sides[i].least || sides[i].size > most)
-            return mc_fail(context, MC_BAD_USAGE, "--%s is %zu; give from %zu to %zu %s",
-                           sides[i].option, sides[i].size, sides[i].least, most,
-                           text ? sides[i].text_unit : "pixels");
-    return MC_OK;
-}
-
 void mc_figure_clear(mc_figure *figure)
 {
     free(MC_TAKE(figure->cells));
     free(MC_TAKE(figure->dots));
+    mc_shapes_clear(&figure->shapes);
+}
+
+void mc_figure_name_axes(mc_figure *figure, mc_shown x, mc_shown y)
+{
+    const mc_canvas canvas = figure->canvas;
+    const size_t across = mc_canvas_letters(canvas, canvas.width);
+    const size_t down =
+        mc_is_text(canvas.medium) ? across : mc_canvas_letters(canvas, canvas.height);
+    figure->x_title = figure->x_label != NULL ? mc_show_within(figure->x_label, across) : x;
+    figure->y_title = figure->y_label != NULL ? mc_show_within(figure->y_label, down) : y;
 }
 
 mc_status mc_figure_add_cells(mc_figure *figure, mc_context *context)

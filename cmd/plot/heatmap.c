@@ -184,6 +184,7 @@ static mc_status paint(mc_figure *figure, const binning *bins, mc_context *conte
 
 mc_status mc_plot_matrix(mc_figure *figure, const mc_matrix_input *input, mc_context *context)
 {
+    mc_figure_name_axes(figure, mc_show(""), mc_show(""));
     MC_CLEANUP(binning_clear)
     binning bins = {mc_is_text(figure->canvas.medium) ? mc_text_square(figure) : MOST_FILE_BINS};
     mc_form form;

@@ -75,6 +75,16 @@ mc_status mc_key_set_labels(mc_key *key, const mc_labels *labels, mc_ink *inks, 
     return MC_OK;
 }
 
+static uint32_t blend(uint32_t first, uint32_t second, double share)
+{
+    uint32_t color = 0;
+    for (unsigned shift = 0; shift < 24; shift += 8) {
+        const double from = first >> shift & 0xff, to = second >> shift & 0xff;
+        color |= (uint32_t)lround(from + (to - from) * share) << shift;
+    }
+    return color;
+}
+
 /* From dark violet through green to yellow, so that lightness alone tells the order. */
 static uint32_t level_color(mc_ink level)
 {
@@ -82,21 +92,26 @@ static uint32_t level_color(mc_ink level)
     const size_t last = MC_COUNT(stops) - 1;
     const double position = (double)(level * last) / (MC_LEVELS - 1);
     const size_t stop = mc_min((size_t)position, last - 1);
-    uint32_t color = 0;
-    for (unsigned shift = 0; shift < 24; shift += 8) {
-        const double from = stops[stop] >> shift & 0xff, to = stops[stop + 1] >> shift & 0xff;
-        color |= (uint32_t)lround(from + (to - from) * (position - (double)stop)) << shift;
-    }
-    return color;
+    return blend(stops[stop], stops[stop + 1], position - (double)stop);
 }
 
-uint32_t mc_ink_color(const mc_key *key, mc_ink ink)
+uint32_t mc_group_color(size_t group)
 {
     /* Each can be read on black and on white. */
     static const uint32_t groups[MC_MAX_GROUPS] = {0x0087d7, 0xff8700, 0x00af5f, 0xd7005f,
                                                    0x875fd7, 0xaf5f00, 0xff5fd7, 0x00afaf,
                                                    0xafaf00, 0x5f5f87};
+    return groups[group];
+}
+
+uint32_t mc_ink_color(const mc_key *key, mc_ink ink)
+{
     if (ink >= MC_MIXED)
         return ink == MC_MIXED ? 0x8a8a8a : 0xffffff;
-    return key->continuous ? level_color(ink) : groups[ink % MC_SEGMENT];
+    return key->continuous ? level_color(ink) : mc_group_color(ink % MC_SEGMENT);
+}
+
+uint32_t mc_pale(uint32_t color, double share)
+{
+    return blend(color, 0xffffff, share);
 }

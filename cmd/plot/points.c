@@ -1,8 +1,6 @@
 /* Scatter plots and line plots. */
 #include "plot/plot.h"
 
-#include <stdio.h>
-
 /* A file shows up to MOST_DOTS points singly, and more as an image, with so many cells along its
  * longer side. */
 enum { MOST_DOTS = 5000, SCATTER_CELLS = 200, LINE_CELLS = 400 };
@@ -12,24 +10,13 @@ static size_t row_count(const mc_points *points)
     return points->table->values->size1;
 }
 
-static mc_shown heading(const mc_points *points, size_t column)
-{
-    const mc_columns *columns = &points->table->columns;
-    return mc_show(columns->headings.count > 0 ? columns->headings.text[columns->positions[column]]
-                                               : "");
-}
-
 static mc_status name_series(mc_key *key, const mc_points *points, mc_context *context)
 {
     if (points->series > MC_MAX_GROUPS)
         return mc_fail(context, MC_BAD_USAGE, "%zu lines are too many; choose at most %d with -f",
                        points->series, MC_MAX_GROUPS);
-    for (size_t column = points->x_column; key->count < points->series; column++) {
-        char number[MC_SHOWN_WIDTH];
-        snprintf(number, sizeof number, "column %zu", points->table->columns.positions[column] + 1);
-        const mc_shown name = heading(points, column);
-        key->names[key->count++] = name.width > 0 ? name : mc_show(number);
-    }
+    for (size_t column = points->x_column; key->count < points->series; column++)
+        key->names[key->count++] = mc_plot_column_name(points->table, column);
     return MC_OK;
 }
 
@@ -39,21 +26,13 @@ static mc_extent extent_of_columns(const mc_points *points, size_t first, size_t
     return mc_extent_of(&part);
 }
 
-/* In a file the ends of an axis stay free, so that no mark lies on the frame. */
-static void fit_file_axis(mc_axis *axis, mc_extent extent, size_t cells)
-{
-    const size_t margin = cells / 40;
-    axis->cells = cells - 2 * margin;
-    mc_axis_fit(axis, extent, mc_parts(cells, 9));
-    axis->cells = cells;
-    axis->first -= margin;
-    for (size_t i = 0; i < axis->tick_count; i++)
-        axis->ticks[i].cell += margin;
-}
-
 static mc_status fit_axes(mc_figure *figure, const mc_points *points, size_t cell_pixels,
                           mc_context *context)
 {
+    if (points->window != NULL) {
+        mc_figure_fit(figure, *points->window, cell_pixels);
+        return MC_OK;
+    }
     const mc_extent y = extent_of_columns(points, points->x_column, points->series);
     const mc_extent x = points->x_column ? extent_of_columns(points, 0, 1)
                                          : (mc_extent){1, (double)row_count(points)};
@@ -63,17 +42,8 @@ static mc_status fit_axes(mc_figure *figure, const mc_points *points, size_t cel
                        points->log_x && x.low <= 0 ? x.low : y.low);
     figure->x.kind = points->x_column ? MC_REAL_AXIS : MC_COUNTING_AXIS;
     figure->x.kind = points->log_x ? MC_LOG_AXIS : figure->x.kind;
-    figure->y = (mc_axis){.kind = points->log_y ? MC_LOG_AXIS : MC_REAL_AXIS, .reversed = true};
-    if (mc_is_text(figure->canvas.medium)) {
-        figure->y.cells = mc_text_rows(figure);
-        mc_axis_fit(&figure->y, y,
-                    figure->y.cells < 8 ? 1 : mc_max(2, mc_parts(figure->y.cells, 10)));
-        figure->x.cells = mc_text_columns(figure);
-        mc_axis_fit(&figure->x, x, mc_max(5, figure->x.cells / 10));
-    } else {
-        fit_file_axis(&figure->y, y, figure->canvas.height / cell_pixels);
-        fit_file_axis(&figure->x, x, figure->canvas.width / cell_pixels);
-    }
+    figure->y.kind = points->log_y ? MC_LOG_AXIS : MC_REAL_AXIS;
+    mc_figure_fit(figure, (mc_window){x, y}, cell_pixels);
     return MC_OK;
 }
 
@@ -93,7 +63,7 @@ static mc_status list_dots(mc_figure *figure, const mc_points *points, const mc_
     for (size_t series = 0; series < points->series; series++)
         for (size_t i = 0; i < row_count(points); i++) {
             mc_dot dot = dot_at(figure, points, i, series);
-            dot.ink = points->labels != NULL ? inks[i] : dot.ink;
+            dot.ink = points->series == 1 ? inks[i] : dot.ink;
             figure->dots[figure->dot_count++] = dot;
         }
     return MC_OK;
@@ -184,16 +154,18 @@ static void draw_line(mc_figure *figure, const mc_points *points, size_t series)
 
 mc_status mc_plot_points(mc_figure *figure, const mc_points *points, mc_context *context)
 {
-    MC_AUTO mc_ink *inks = mc_allocate(row_count(points), sizeof *inks, context);
-    if (inks == NULL)
+    MC_AUTO mc_ink *own = mc_allocate(row_count(points), sizeof *own, context);
+    if (own == NULL)
         return MC_NO_MEMORY;
     if (points->labels != NULL)
-        MC_TRY(mc_key_set_labels(&figure->key, points->labels, inks, context));
-    if (points->x_column)
-        figure->x_title = heading(points, 0);
-    if (points->series == 1)
-        figure->y_title = heading(points, points->x_column);
-    else
+        MC_TRY(mc_key_set_labels(&figure->key, points->labels, own, context));
+    const mc_ink *inks = points->inks != NULL ? points->inks : own;
+    const mc_table *table = points->table;
+    if (points->window == NULL)
+        mc_figure_name_axes(
+            figure, mc_show(points->x_column ? mc_plot_heading(table, 0) : ""),
+            mc_show(points->series == 1 ? mc_plot_heading(table, points->x_column) : ""));
+    if (points->series > 1)
         MC_TRY(name_series(&figure->key, points, context));
     if (!mc_is_text(figure->canvas.medium) && row_count(points) * points->series <= MOST_DOTS) {
         MC_TRY(fit_axes(figure, points, 1, context));
@@ -203,7 +175,7 @@ mc_status mc_plot_points(mc_figure *figure, const mc_points *points, mc_context 
                                         figure->type == MC_LINE ? LINE_CELLS : SCATTER_CELLS);
     MC_TRY(fit_axes(figure, points, cell_pixels, context));
     MC_TRY(mc_figure_add_cells(figure, context));
-    if (figure->type == MC_SCATTER)
+    if (figure->type != MC_LINE)
         return bin_points(figure, points, inks, context);
     for (size_t series = 0; series < points->series; series++)
         draw_line(figure, points, series);

@@ -17,6 +17,15 @@ mc_extent mc_extent_of(const gsl_matrix *values);
 /* False if its ends are equal to within rounding. */
 bool mc_extent_is_wide(mc_extent extent);
 
+/* The extent with a share of its width more at each end. A constant gets a width first. */
+mc_extent mc_extent_pad(mc_extent extent, long double share);
+
+/* The least extent that holds the other, and has MC_BANDS equal parts with round ends. */
+mc_extent mc_extent_round(mc_extent extent);
+
+/* The extent of both. An end that is NaN is passed over. */
+mc_extent mc_extent_join(mc_extent extent, mc_extent other);
+
 /* A value as a label, rounded to a multiple of ten to the given power. */
 mc_shown mc_round_label(long double value, int power);
 
@@ -47,6 +56,14 @@ typedef struct {
 /* Lays an extent over an axis whose cells, kind and direction are set. Ticks stand at round
  * numbers, each in the very middle of a cell, evenly spaced and at least gap cells apart. */
 void mc_axis_fit(mc_axis *axis, mc_extent extent, size_t gap);
+
+/* Lays an extent over a real axis at a density that mc_axis_fit has found, or a whole multiple of
+ * one, and gives the axis just the cells that this takes. */
+void mc_axis_cover(mc_axis *axis, mc_extent extent, long double density, size_t gap);
+
+/* Where a value lies on a real axis, in cells from the middle of the first. It may be beyond either
+ * end. */
+double mc_axis_position(const mc_axis *axis, double value);
 
 size_t mc_axis_cell(const mc_axis *axis, double value);
 
@@ -89,7 +106,11 @@ mc_ink mc_level_of(const mc_key *key, double value);
 mc_status mc_key_set_labels(mc_key *key, const mc_labels *labels, mc_ink *inks,
                             mc_context *context);
 
-/* The colour of an ink, as 0xRRGGBB. */
+/* Colours are 0xRRGGBB. */
+uint32_t mc_group_color(size_t group);
 uint32_t mc_ink_color(const mc_key *key, mc_ink ink);
+
+/* A colour with this share of white in it. */
+uint32_t mc_pale(uint32_t color, double share);
 
 #endif

@@ -1,6 +1,6 @@
 /* Figures as lines of text, with a legend beside or below them. */
+#include "plot/backdrop.h"
 #include "plot/pen.h"
-#include "plot/plot.h"
 
 #include <stdio.h>
 
@@ -11,12 +11,13 @@ enum {
     LEAST_COLUMNS = 16,
     BAND_LEVELS = MC_LEVELS / MC_BANDS,
     TIE_WIDTH = 5,
+    MOST_ENTRIES = 2 * MC_MAX_GROUPS + 4,
     RANGE_WIDTH = 16 /* reserved for a heat map's legend, which is known only later */
 };
 
 typedef struct {
-    mc_ink inks[MC_MAX_GROUPS + 1];
-    mc_shown names[MC_MAX_GROUPS + 1];
+    mc_backdrop marks[MOST_ENTRIES];
+    mc_shown names[MOST_ENTRIES];
     size_t count;
     size_t width; /* of the longest name */
 } text_legend;
@@ -28,30 +29,38 @@ static const char *mark_of(const mc_figure *figure, mc_ink ink)
     static const char *const shapes[MC_MAX_GROUPS] = {"●", "▲", "■", "◆", "▼",
                                                       "○", "△", "□", "◇", "▽"};
     static const char *const weights[MC_BANDS] = {".", ":", "+", "#", "@"};
-    static const char *const shades[MC_BANDS] = {"·", "░", "▒", "▓", "█"};
     const bool colored = figure->canvas.medium == MC_COLOR_TEXT;
     if (ink >= MC_SEGMENT)
         return ink == MC_MIXED ? "?" : "·";
-    if (figure->type == MC_HEATMAP)
-        return colored ? "█" : shades[ink / BAND_LEVELS];
+    if (figure->type == MC_HEATMAP || mc_shapes_have(&figure->shapes, MC_LEVEL))
+        return colored ? "█" : mc_shade_of(ink);
     if (figure->key.continuous)
         return colored ? shapes[0] : weights[ink / BAND_LEVELS];
     return colored ? shapes[ink] : letters[ink];
 }
 
-static void add_entry(text_legend *legend, size_t ink, const char *name, size_t width)
+static mc_backdrop inked(const mc_figure *figure, size_t ink)
 {
-    legend->inks[legend->count] = (mc_ink)ink;
+    return (mc_backdrop){mark_of(figure, (mc_ink)ink), mc_ink_color(&figure->key, (mc_ink)ink),
+                         MC_NO_COLOR};
+}
+
+static void add_entry(text_legend *legend, mc_backdrop mark, const char *name, size_t width)
+{
+    if (mark.mark == NULL || legend->count == MOST_ENTRIES)
+        return;
+    legend->marks[legend->count] = mark;
     legend->names[legend->count] = mc_show_within(name, width);
     legend->width = mc_max(legend->width, legend->names[legend->count++].width);
 }
 
-static void add_bands(text_legend *legend, const mc_key *key)
+static void add_bands(text_legend *legend, const mc_figure *figure)
 {
+    const mc_key *key = &figure->key;
     for (size_t band = MC_BANDS; band-- > 0;) {
         char range[3 * sizeof(mc_shown)];
         snprintf(range, sizeof range, "%s to %s", key->names[band].text, key->names[band + 1].text);
-        add_entry(legend, band * BAND_LEVELS + BAND_LEVELS / 2, range, sizeof range);
+        add_entry(legend, inked(figure, band * BAND_LEVELS + BAND_LEVELS / 2), range, sizeof range);
     }
 }
 
@@ -61,12 +70,19 @@ static text_legend legend_of(const mc_figure *figure)
     const mc_key *key = &figure->key;
     text_legend legend = {0};
     if (key->continuous && key->count > 1)
-        add_bands(&legend, key);
+        add_bands(&legend, figure);
     else
         for (size_t i = 0; i < key->count; i++)
-            add_entry(&legend, key->continuous ? MC_LEVELS / 2 : i, key->names[i].text, width);
+            add_entry(&legend, inked(figure, key->continuous ? MC_LEVELS / 2 : i),
+                      key->names[i].text, width);
     if (figure->mixed)
-        add_entry(&legend, MC_MIXED, "(tie)", width);
+        add_entry(&legend, inked(figure, MC_MIXED), "(tie)", width);
+    for (size_t i = 0; i < figure->shapes.count; i++) {
+        const mc_shape *shape = &figure->shapes.list[i];
+        if (mc_is_in_legend(shape))
+            add_entry(&legend, mc_backdrop_sample(figure, shape), shape->name.text,
+                      mc_max(width, LEAST_COLUMNS));
+    }
     return legend;
 }
 
@@ -109,6 +125,7 @@ size_t mc_text_square(const mc_figure *figure)
  * with colour the half of one. */
 typedef struct {
     const mc_figure *figure;
+    const mc_backdrop *backdrop;
     mc_pen pen;
     size_t cell_columns, line_cells;
     size_t left, right; /* the columns of the frame's edges */
@@ -176,11 +193,37 @@ static void write_y_label(page *out, size_t line)
     put_edge(out, out->left, label != NULL ? "┤" : "│");
 }
 
-static void put_ink(page *out, size_t column, mc_ink ink)
+static void put_mark(page *out, size_t column, mc_backdrop mark)
 {
-    if (ink != MC_BLANK)
-        mc_pen_mark(&out->pen, column, mark_of(out->figure, ink),
-                    mc_ink_color(&out->figure->key, ink), MC_NO_COLOR);
+    if (mark.mark != NULL)
+        mc_pen_mark(&out->pen, column, mark.mark, mark.foreground, mark.background);
+}
+
+/* On a colour scale's own areas, a point in its colour would not be seen. */
+static mc_backdrop point_over(const mc_figure *figure, mc_ink ink, mc_backdrop under)
+{
+    static const char *const ringed[] = {"⊙", "⊕", "⊗"};
+    mc_backdrop point = inked(figure, ink);
+    point.background = under.background;
+    if (mc_shapes_have(&figure->shapes, MC_LEVEL))
+        point = (mc_backdrop){"o", ink < MC_LEVELS / 2 ? 0xffffff : 0, under.background};
+    if (under.ringed && ink != MC_MIXED)
+        point.mark = ringed[ink < MC_COUNT(ringed) && !figure->key.continuous ? ink : 0];
+    return point;
+}
+
+/* A point covers any shape but a curve. */
+static void put_cell(page *out, size_t column, size_t cell)
+{
+    const mc_backdrop under = out->backdrop[cell];
+    const mc_ink ink = out->figure->cells[cell];
+    if (under.caption == NULL)
+        put_mark(out, column,
+                 ink != MC_BLANK && (!under.in_front || under.ringed)
+                     ? point_over(out->figure, ink, under)
+                     : under);
+    else if (cell == 0 || out->backdrop[cell - 1].caption != under.caption)
+        mc_pen_text(&out->pen, column, under.caption);
 }
 
 static uint32_t cell_color(const mc_figure *figure, size_t column, size_t row)
@@ -196,7 +239,7 @@ static void write_cells(page *out, size_t line)
     for (size_t column = out->left + 1; column < out->right; column++) {
         const size_t cell = (column - out->left - 1) / out->cell_columns;
         if (out->line_cells == 1)
-            put_ink(out, column, *mc_figure_cell(figure, cell, line));
+            put_cell(out, column, line * figure->x.cells + cell);
         else
             mc_pen_mark(&out->pen, column, "▀", cell_color(figure, cell, 2 * line),
                         cell_color(figure, cell, 2 * line + 1));
@@ -206,14 +249,18 @@ static void write_cells(page *out, size_t line)
 
 static void write_entry(page *out, const text_legend *legend, size_t entry, size_t column)
 {
-    put_ink(out, column, legend->inks[entry]);
+    put_mark(out, column, legend->marks[entry]);
     mc_pen_text(&out->pen, column + 2, &legend->names[entry]);
 }
 
 mc_status mc_text_write(mc_sink *sink, const mc_figure *figure, mc_context *context)
 {
     const bool colored = figure->canvas.medium == MC_COLOR_TEXT, heat = figure->type == MC_HEATMAP;
+    MC_AUTO mc_backdrop *backdrop = mc_backdrop_new(figure, context);
+    if (backdrop == NULL)
+        return MC_NO_MEMORY;
     page out = {figure,
+                backdrop,
                 {sink, context, colored},
                 .cell_columns = heat && !colored ? 2 : 1,
                 .line_cells = heat && colored ? 2 : 1,

@@ -1,6 +1,7 @@
 #include "base/names.h"
 #include "io/stream/source.h"
-#include "plot/plot.h"
+#include "plot/backdrop.h"
+#include "plot/contour.h"
 #include "support.h"
 
 #include <float.h>
@@ -176,8 +177,70 @@ START_TEST(labels_sort_a_heat_map_both_ways)
 }
 END_TEST
 
+/* A field with many islands, holes and saddles, on a figure that has a cell for each node. */
+START_TEST(a_filled_contour_covers_the_nodes_above_its_level)
+{
+    MC_AUTO_MATRIX gsl_matrix *values = random_matrix(9 + (size_t)_i, 14, -1, 1);
+    const mc_field field = {*values, {0, 13}, {0, (double)values->size1 - 1}};
+    const double level = 0.3 * (_i - 2);
+    MC_AUTO_FIGURE mc_figure figure = {MC_SCATTER, text, .y.reversed = true};
+    mc_axis_cover(&figure.x, field.x, 1, 2);
+    mc_axis_cover(&figure.y, field.y, 1, 2);
+    assert_ok(mc_add_contour(&figure.shapes, (mc_shape){MC_SHADE}, &field, level, context));
+    MC_AUTO mc_backdrop *cells = mc_backdrop_new(&figure, context);
+    for (size_t i = 0; i < values->size1; i++)
+        for (size_t j = 0; j < values->size2; j++)
+            ck_assert_int_eq(cells[(values->size1 - 1 - i) * values->size2 + j].mark != NULL,
+                             mc_row(values, i)[j] > level);
+}
+END_TEST
+
+/* The signed area shows that the hole runs the other way round. */
+START_TEST(the_contour_of_a_ring_is_two_circles)
+{
+    enum { SIDE = 81 };
+    MC_AUTO_MATRIX gsl_matrix *values = mc_matrix_new(SIDE, SIDE, context);
+    for (size_t i = 0; i < SIDE; i++)
+        for (size_t j = 0; j < SIDE; j++)
+            mc_row(values, i)[j] = -fabs(hypot((double)i - 40, (double)j - 40) / 10 - 2);
+    MC_CLEANUP(mc_shapes_clear) mc_shapes shapes = {0};
+    assert_ok(mc_add_contour(&shapes, (mc_shape){MC_TINT}, &(mc_field){*values, {-4, 4}, {-4, 4}},
+                             -0.95, context));
+    double area = 0;
+    for (const mc_vertex *at = shapes.list->vertices + 1;
+         at < shapes.list->vertices + shapes.list->count; at++)
+        if (!isnan(at->x) && !isnan(at[-1].x)) {
+            ck_assert_double_eq_tol(fabs(hypot(at->x, at->y) - 2), 0.95, 0.002);
+            area += (at[-1].x * at->y - at->x * at[-1].y) / 2;
+        }
+    ck_assert_double_eq_tol(area, M_PI * (2.95 * 2.95 - 1.05 * 1.05), 0.02);
+}
+END_TEST
+
+START_TEST(equal_axes_have_one_scale_and_fit_the_canvas)
+{
+    for (size_t trial = 0; trial < 300; trial++) {
+        const bool in_text = trial % 2 == 0;
+        const mc_canvas canvas = in_text ? text : (mc_canvas){MC_SVG, 800, 600, 14};
+        mc_figure figure = {MC_SCATTER, canvas, .equal = true};
+        const mc_window window = {random_extent(), random_extent()};
+        mc_figure_fit(&figure, window, 1);
+        ck_assert(figure.x.density == (in_text ? 2 : 1) * figure.y.density);
+        ck_assert(figure.x.cells <= canvas.width && figure.y.cells <= canvas.height);
+        ck_assert(mc_axis_position(&figure.x, window.x.low) >= -0.51);
+        ck_assert(mc_axis_position(&figure.y, window.y.low) <= (double)figure.y.cells - 0.49);
+        const mc_extent round = mc_extent_round(window.x);
+        const double slack = 1e-3 * (window.x.high - window.x.low);
+        ck_assert(round.low <= window.x.low + slack && round.high >= window.x.high - slack);
+    }
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_loop_test(tests, a_filled_contour_covers_the_nodes_above_its_level, 0, 5);
+    tcase_add_test(tests, the_contour_of_a_ring_is_two_circles);
+    tcase_add_test(tests, equal_axes_have_one_scale_and_fit_the_canvas);
     tcase_add_test(tests, ticks_are_even_and_say_where_they_stand);
     tcase_add_test(tests, noise_moves_nothing);
     tcase_add_test(tests, extremes_and_constants_have_a_place);

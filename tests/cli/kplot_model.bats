@@ -1,0 +1,185 @@
+#!/usr/bin/env bats
+# Pictures of models, of their scores and of three columns.
+load common
+export LC_ALL=C.UTF-8
+
+# Prints what lies inside the frame.
+inside() {
+    sed -n '/┌/,/└/{/[┌└]/d; s/^[^│┤]*[│┤]//; s/│\( [^ ] [^│]*\)\?$//; p}'
+}
+
+# count CHARACTER prints how often it is inside the frame.
+count() {
+    inside | { grep -o "$1" || true; } | wc -l
+}
+
+legend() {
+    sed -n 's/.*│ [^ ] \([^ │][^│]*\)$/\1/p'
+}
+
+@test "an SVM's boundary lies half way, its margins pass through the ringed items" {
+    rows 'u,v,label;0,0,a;2,4,a;6,4,b;8,8,b' >x
+    kgram -z -f u -t label x | ksvm -C 100 -m line >/dev/null
+    kplot --model line --width 76 x | inside >cells
+    column() { sed -n "s/$1.*//p" cells | sed -n 1p | wc -m; }
+    left=$(column ⊙) right=$(column ⊕)
+    [[ $(column ·) -eq $left && $(sed -n '1s/· *$//p' cells | wc -m) -eq $right ]]
+    [[ $(((2 * $(column │) - left - right) ** 2)) -le 1 ]]
+    kgram -z -t label x | ksvm -C 100 -m plane >/dev/null
+    silent kplot --model plane x >picture
+    legend <picture | is 'a;b;boundary;margin;support vector'
+    [[ $(count '[⊙⊕]' <picture) -eq $(kinfo --support plane | sed 1d | wc -l) ]]
+    [[ $(count '[o+⊙⊕]' <picture) -eq 4 ]]
+    tail -n 1 picture | has '^ *u$'
+}
+
+@test "the picture is the same however the columns reach the model" {
+    awk -F, -v OFS=, '{ print $3, "z", $2, $1 }' "$DATA/rings.csv" >shuffled
+    kgram -z -S -k gaussian -s 0.5 -t label "$DATA/rings.csv" | ksvm -m carried >/dev/null
+    kgram -z -S -k gaussian -s 0.5 "$DATA/rings.csv" | ksvm -y "$DATA/rings.csv" -m apart >/dev/null
+    kplot --model carried "$DATA/rings.csv" >picture
+    kplot -q --model apart <shuffled | cmp - picture
+    cut -d, -f1,2 "$DATA/rings.csv" | kplot --model carried -y "$DATA/rings.csv" | cmp - picture
+    for column in 1 2; do kgram -z -S -k gaussian -s 0.5 -f $column "$DATA/rings.csv" >K$column; done
+    kcompose K1*K2 K1 K2 | ksvm -y "$DATA/rings.csv" -m product >/dev/null
+    kplot --model product "$DATA/rings.csv" | tr ⊙⊕ o+ | cmp - <(tr ⊙⊕ o+ <picture)
+    cut -d, -f1,2 "$DATA/rings.csv" | noted "the model's answers" kplot --model carried >/dev/null
+    sed '2s/inner/NA/' "$DATA/rings.csv" | noted 'left out 1 item' kplot --model carried >/dev/null
+}
+
+@test "a one-class region holds its items, and has a hole inside a ring" {
+    grep -v inner "$DATA/rings.csv" >ring
+    kgram -z -k gaussian -s 1.5 ring | ksvm -t oneclass --nu 0.05 -m model >/dev/null
+    kplot --model model --height 41 --width 110 ring | inside >cells
+    sed -n 18p cells | has '^ *[^ ].*[^ ] \{30,\}[^ ].* *$'
+    has ░ <cells
+    sed -n 1p cells | has '^ *$'
+}
+
+@test "every kind of model is drawn, in text and in a file" {
+    awk 'NR % 3 == 1' "$DATA/iris.csv" >x
+    kgram -q -z -k gaussian -f 3,4 x >two
+    kgram -q -z -k gaussian -f 3 x >one
+    while IFS='|' read -r -u 5 method on_two on_one; do
+        for kernel in two one; do
+            $method -q -m model $kernel >/dev/null
+            wanted=on_$kernel
+            kplot -q --model model -y x:"$([[ $method == *:1* ]] && echo 1 || echo 5)" --width 90 x |
+                legend | tail -n 1 | has "${!wanted}"
+        done
+        $method -q -m model two >/dev/null
+        kplot -q --model model -o picture.svg x
+        has '<polygon' <picture.svg
+    done 5<<'END'
+ksvm -y x --rank 5|margin|margin
+kfda -y x|boundary|boundary
+kcluster -n 3|boundary|boundary
+kpca|^0$|virginica\|tie
+kridge -y x:1| to |95% interval
+ksvm -t svr -y x:1|support vector|support vector
+END
+}
+
+@test "a band widens beyond the data, narrows with its level, and is an SVR's tube" {
+    seq 0 39 | awk '{ print $1 "," sin($1 / 4) + sin($1 * $1) / 4 }' >x
+    kgram -z -k gaussian -s 5 -t 2 x >K
+    kridge -l 0.1 -m model K >/dev/null
+    kplot --model model --height 40 x >wide
+    kplot --model model --height 40 --interval 0.5 x >narrow
+    legend <narrow | is 'fit;50% interval'
+    shaded() { inside | sed -n "s/^.\{$1\}░.*/./p" | wc -l; }
+    [[ $(shaded 2 <wide) -gt $((2 * $(shaded 25 <wide))) && $(shaded 25 <wide) -gt $(shaded 25 <narrow) ]]
+    ksvm -t svr --epsilon 0.4 -m model K >/dev/null
+    kplot --model model --height 40 x >picture
+    legend <picture | is 'fit;tube;support vector'
+    [[ $(count ⊙ <picture) -eq $(kinfo --support model | sed 1d | wc -l) ]]
+    fails 2 'interval' kplot --model model --interval 0.9 x
+}
+
+@test "dates are drawn as years, and too few items give no band" {
+    rows 'day,sales;2020-01-01,1.5;2021-01-01,2;2022-01-01,3.5;2023-01-01,2' >x
+    kgram -q -z -k auto -t sales x | kridge -m model >/dev/null
+    noted 'no band' kplot --model model x >picture
+    has '2020 .* 2023' <picture
+    legend <picture | is fit
+}
+
+@test "a model that has no picture says what to do" {
+    kgram -q -z "$DATA/iris.csv" | kpca -m wide >/dev/null
+    fails 1 'reads 4 columns, and a picture has room for two; train on two' kplot --model wide "$DATA/iris.csv"
+    rows '1,2;2,1;3,3' >x
+    kgram x | kpca -m matrix >/dev/null
+    fails 1 'kgram -z' kplot --model matrix x
+    kstring -z -p 1 x | kpca -m strings >/dev/null
+    fails 1 'the scores that kpca writes' kplot --model strings x
+    kgram -z --categorical 2 x | kpca -m levels >/dev/null
+    fails 1 'categories' kplot --model levels x
+    kgram -z x | kpca -m model >/dev/null
+    fails 2 'has only 2' kplot --model model --score 3 x
+    fails 1 'for a classifier' kplot --model model -t roc x
+    fails 2 'its own columns' kplot --model model -f 1 x
+    fails 2 'a --model' kplot --score 2 x
+    run -1 cmp -s <(kplot --model model x) <(kplot --model model --score 2 x)
+}
+
+@test "the areas under ROC and precision-recall curves are kpredict's" {
+    kgram -q -z -k gaussian -f 1 -t label "$DATA/iris.csv" | ksvm -m model >/dev/null
+    kpredict --class-scores --names model "$DATA/iris.csv" >scores
+    for pair in roc:auc pr:auprc; do
+        kplot -t "${pair%:*}" --model model --width 100 "$DATA/iris.csv" >picture
+        kplot -t "${pair%:*}" -y "$DATA/iris.csv" --width 100 scores | cmp - picture
+        for class in setosa virginica; do
+            area=$(kpredict --metric "${pair#*:}" --positive $class model "$DATA/iris.csv")
+            has "$(printf '%.3f' "$area") $class" <picture
+        done
+    done
+    fails 1 'class-scores' kplot -t roc -y "$DATA/iris.csv" <(kpredict --names --scores model "$DATA/iris.csv")
+}
+
+@test "of two classes a score speaks for the second, and each column is a curve" {
+    rows 'a;a;b;b' >y
+    rows 'good,tied;1,1;3,2;2,2;4,2' >scores
+    kplot -t roc -y y scores | legend | is 'AUC 0.750 good;AUC 0.750 tied;chance'
+    kplot -t pr -y y -f good --positive a scores | legend | is 'AP 0.833;chance'
+    rows '0.9,0.1;0.6,0.4;0.7,0.3;0.2,0.8' | kplot -t roc -y y | legend | is 'AUC 0.750 b;chance'
+    rows '4;3;2;1' | noted 'below chance' kplot -t roc -y y | legend | is 'AUC 0.000;chance'
+    fails 2 'give -y' kplot -t roc scores
+    fails 1 'one label' kplot -t roc -y <(rows 'a;a;a;a') scores
+}
+
+@test "three columns are seen from where the view says" {
+    rows 'p,q,r;0,0,0;0,9,0;9,0,9' >x
+    kplot -t scatter3 x | count o | is 3
+    kplot -t scatter3 --azimuth 0 --elevation 0 x | count o | is 2
+    kplot -t scatter3 --zlabel height -o box.svg x
+    for label in p q height; do has ">$label<" <box.svg; done
+    fails 1 'three columns, not 2' kplot -t scatter3 -f 1,2 x
+    fails 2 'elevation' kplot -t scatter3 --elevation 90 x
+}
+
+@test "equal axes, labels and the size of the font" {
+    rows '0,0;4,0;0,2' | kplot --equal | inside | grep -n o >marks
+    rows=$(($(sed -n '2s/:.*//p' marks) - $(sed -n '1s/:.*//p' marks)))
+    [[ $(sed -n '2s/[^o]*o\( *o\).*/\1/p' marks | tr -d '\n' | wc -m) -eq $((4 * rows)) ]]
+    rows 'a,b;1,2;2,1' >x
+    kplot --xlabel across --ylabel up x | cmp - <(rows 'across,up;1,2;2,1' | kplot)
+    kplot --font-size 22 -o large.svg x
+    has 'font-size="28.00"' <large.svg
+    fails 2 'from 4 to 40 points' kplot --font-size 99 -o large.svg x
+    fails 2 'only one of' kplot --equal --log x x
+    rows '1,2,3;2,1,4' | noted '-f 1-3' kplot -t line --xy | cmp - <(rows '1,2;2,1' | kplot -t line --xy)
+}
+
+@test "users' text stays text in the new pictures" {
+    # shellcheck disable=SC2016
+    text='`touch ran`"$1_{2}%d'
+    printf 'x\t%s\tlabel\n0\t0\t%s\n1\t2\tb\n' "$text" "$text" >x
+    kgram -z -t label x | ksvm -m model >/dev/null
+    kplot --model model -o model.svg x
+    kplot -t roc -y x -f 1,2 -o roc.svg x
+    kplot -t scatter3 --xlabel "$text" -o box.svg <(rows '1,2,3;3,1,2')
+    kgram -z -f 1 -t 2 x | kridge -m model >/dev/null
+    kplot -q --model model --xlabel "$text" -o curve.svg x
+    for picture in model roc box curve; do grep -F "$text<" $picture.svg; done
+    [[ ! -e ran ]]
+}
