@@ -25,8 +25,16 @@ static const cli_option options[] = {
     {0},
 };
 
-static mc_status check_gkm_candidates(mc_kernel *leaf, mc_context *context)
+/* More symbols than bases have codes. */
+enum { LARGE_ALPHABET = 17 };
+
+static mc_status check_gkm(mc_kernel *leaf, mc_context *context)
 {
+    if (given.kernel.settings[0].name == NULL &&
+        mc_strings_of(leaf)->symbol_count >= LARGE_ALPHABET)
+        mc_note(context,
+                "the defaults of gkm suit DNA; among so many symbols few strings share 7 of "
+                "11, so try -p 8 --informative 3,4");
     const mc_value_list lengths = cli_candidates(leaf, 0), informative = cli_candidates(leaf, 1);
     for (size_t i = 0; i < lengths.count; i++)
         for (size_t j = 0; j < informative.count; j++)
@@ -40,8 +48,7 @@ static mc_kernel *read_strings(cli_session *session, mc_source *strings)
     const mc_string_input input = {sizeof input, fastq ? MC_FASTQ : MC_LINES_OR_FASTA,
                                    dna ? MC_DNA : MC_ANY_SYMBOLS};
     MC_AUTO_KERNEL mc_kernel *leaf = mc_string_read_as(strings, &given, &input, session->context);
-    if (leaf != NULL && mc_kind_of(leaf) == &mc_gkm &&
-        check_gkm_candidates(leaf, session->context) != MC_OK)
+    if (leaf != NULL && mc_kind_of(leaf) == &mc_gkm && check_gkm(leaf, session->context) != MC_OK)
         return NULL;
     return MC_TAKE(leaf);
 }

@@ -79,3 +79,9 @@ write_sequences() {
         ' weights - >want
     kpredict --lines --scores model new | near want 1e-10
 }
+
+@test "the defaults of gkm get a note on proteins" {
+    noted 'suit DNA' kstring -z -k gkm -f 3 "$DATA/proteins.tsv" >/dev/null
+    silent kstring -z -k gkm -p 8 --informative 3 -f 3 "$DATA/proteins.tsv" >/dev/null
+    silent kstring -z -k gkm -f 2 "$DATA/promoters.tsv" >/dev/null
+}

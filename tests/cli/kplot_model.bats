@@ -23,7 +23,7 @@ legend() {
     kplot --model line --width 76 x | inside >cells
     column() { sed -n "s/$1.*//p" cells | sed -n 1p | wc -m; }
     left=$(column ⊙) right=$(column ⊕)
-    [[ $(column ·) -eq $left && $(sed -n '1s/· *$//p' cells | wc -m) -eq $right ]]
+    [[ $(column ·) -eq $left && $(sed -n '1s/·[^·]*$//p' cells | wc -m) -eq $right ]]
     [[ $(((2 * $(column │) - left - right) ** 2)) -le 1 ]]
     kgram -z -t label x | ksvm -C 100 -m plane >/dev/null
     silent kplot --model plane x >picture
@@ -63,9 +63,9 @@ legend() {
     while IFS='|' read -r -u 5 method on_two on_one; do
         for kernel in two one; do
             $method -q -m model $kernel >/dev/null
-            wanted=on_$kernel
+            [[ $kernel == two ]] && wanted=$on_two || wanted=$on_one
             kplot -q --model model -y x:"$([[ $method == *:1* ]] && echo 1 || echo 5)" --width 90 x |
-                legend | tail -n 1 | has "${!wanted}"
+                legend | tail -n 1 | has "$wanted"
         done
         $method -q -m model two >/dev/null
         kplot -q --model model -o picture.svg x
