@@ -8,7 +8,7 @@ static mc_figure wanted;
 static mc_table_options reading;
 static bool first_is_x;
 static log_axes logarithmic;
-static model_plot_options model;
+static model_plot_options model = {.level = NAN};
 static mc_view_point view = {.azimuth = 30, .elevation = 20};
 
 static const cli_option options[] = {
@@ -55,12 +55,14 @@ static const char *conflict(const cli_session *session)
         return "--xy and --log are for a plain scatter plot or line plot";
     if (wanted.equal && logarithmic != LOG_NONE)
         return "give only one of --equal and --log";
-    if ((model.score > 0 || model.level != 0) && (model.path == NULL || is_ranking()))
+    if ((model.score > 0 || !isnan(model.level)) && (model.path == NULL || is_ranking()))
         return "--score and --interval are for the picture of a --model";
     if (model.positive != NULL && !is_ranking())
         return "--positive is for -t roc and -t pr";
     if (is_ranking() && model.path == NULL && session->labels == NULL)
         return "such a curve needs the items' labels; give -y";
+    if (view.z_label != NULL && type != MC_SCATTER3)
+        return "--zlabel is for -t scatter3";
     return view.elevation >= 0 && view.elevation < 90 ? NULL : "--elevation is from 0 to below 90";
 }
 
@@ -90,14 +92,15 @@ static mc_status plot_table(cli_session *session, mc_source *source, mc_figure *
 {
     mc_context *context = session->context;
     MC_AUTO_TABLE mc_table table = {0};
-    MC_TRY(mc_plot_read_columns(source, &reading, &table, context));
+    MC_TRY(mc_plot_read_columns(source, &reading, is_ranking(), &table, context));
     const size_t columns = table.values->size2;
     MC_TRY(check_columns(source, columns, context));
     MC_AUTO_LABELS mc_labels *labels = NULL;
     if (session->labels != NULL && (labels = read_labels(session, table.values->size1)) == NULL)
         return context->status;
     if (is_ranking())
-        return mc_plot_ranking(figure, &table, labels, model.positive, context);
+        return mc_plot_ranking(figure, &table, labels, (mc_ranking_options){model.positive},
+                               context);
     if (figure->type == MC_SCATTER3)
         return mc_plot_box(figure, &table, labels, view, context);
     const mc_points points = {

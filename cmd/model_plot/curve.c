@@ -1,5 +1,5 @@
 /* The curve of a regression or a principal component over one column, and its band. */
-#include "model_plot/machine.h"
+#include "model_plot/kinds.h"
 #include "model_plot/scene.h"
 
 /* The columns of a curve, as MC_INTERVALS has them for each target. */
@@ -23,28 +23,13 @@ static mc_status place_items(model_scene *scene, mc_context *context)
     return observed ? MC_OK : scene_mark_labels(scene, context);
 }
 
-/* Half the width of an SVR's tube, or else NaN. The model does not record it, but no support vector
- * lies inside the tube, and the free ones lie on it. */
-static double find_epsilon(const model_scene *scene)
-{
-    const model_items *items = scene->items;
-    const gsl_matrix rows = model_items_part(items, 0, items->rows.columns);
-    double least = NAN;
-    for (size_t i = 0; items->all_support && items->labels != NULL && i < rows.size1; i++) {
-        const double *row = mc_row(&rows, i);
-        if (row[ITEM_IS_SUPPORT] != 0)
-            least = fmin(least, fabs(row[ITEM_Y] - row[ITEM_RESULTS]));
-    }
-    return least;
-}
-
 /* Sets the three parts of the curve, and names its band if it has one. */
 static mc_status find_curve(const model_scene *scene, gsl_matrix *curve, mc_shown *band,
                             mc_context *context)
 {
     const mc_model *model = scene->plane->model;
     const bool intervals = scene->has_intervals;
-    const double epsilon = find_epsilon(scene), reach = isnan(epsilon) ? 0 : epsilon;
+    const double reach = svm_state_of(model).tube;
     MC_AUTO_MATRIX gsl_matrix *results =
         scene_evaluate(scene, intervals ? MC_INTERVALS : MC_SCORES, context);
     if (results == NULL)
@@ -57,7 +42,7 @@ static mc_status find_curve(const model_scene *scene, gsl_matrix *curve, mc_show
     }
     char name[MC_SHOWN_WIDTH];
     snprintf(name, sizeof name, "%g%% interval", 100 * model->level);
-    *band = mc_show(intervals ? name : isnan(epsilon) ? "" : "tube");
+    *band = mc_show(intervals ? name : reach > 0 ? "tube" : "");
     return MC_OK;
 }
 

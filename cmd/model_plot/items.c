@@ -2,12 +2,14 @@
 
 #include "items/vector/vector.h"
 #include "model/predict.h"
-#include "model_plot/machine.h"
+#include "model_plot/kinds.h"
+#include "model_plot/support.h"
 #include "predict/true_labels.h"
 
 typedef struct {
     model_items *items;
     true_labels labels;
+    bool guessed; /* which column has them */
     support_vectors support;
 } gathering;
 
@@ -37,7 +39,8 @@ static size_t likely_labels(const mc_columns *columns)
 }
 
 /* Where training had no -t, has the model look for labels as if -t had named that column. */
-static mc_status guess_label_column(const mc_model *model, bool are_classes, mc_context *context)
+static mc_status guess_label_column(mc_model *model, bool are_classes, bool *guessed,
+                                    mc_context *context)
 {
     const mc_kernel *leaf = model->kernel;
     while (leaf->type->arity > 0)
@@ -48,6 +51,7 @@ static mc_status guess_label_column(const mc_model *model, bool are_classes, mc_
     const size_t position = likely_labels(columns);
     if (position >= columns->file_width || (columns->label_is_text && !are_classes))
         return MC_OK;
+    *guessed = true;
     char number[MC_SHOWN_WIDTH];
     snprintf(number, sizeof number, "%zu", position + 1);
     leaf->items->target_columns = mc_duplicate(number, sizeof number, 1, context);
@@ -94,6 +98,29 @@ static mc_status take_batch(void *data, const mc_new_items *batch, mc_context *c
     return mc_growing_append(&items->rows, rows, context);
 }
 
+/* Of several targets, the one that is drawn goes by its name if they have names. */
+static mc_status choose_target(const gathering *job, mc_targets *targets, mc_context *context)
+{
+    model_items *items = job->items;
+    const mc_names *own = &items->model->headings, *given = &targets->headings;
+    const bool several = is_regression(items->model) && own->count > 1;
+    const char *name = several ? own->text[items->target] : "";
+    size_t target = several ? mc_names_find(given, name) : 0;
+    if (target == given->count && given->count == own->count && given->text[0][0] == '\0')
+        target = items->target;
+    if (target == given->count)
+        return mc_fail(context, MC_BAD_DATA,
+                       "the labels have no column '%s', the target that is drawn; give it with -y, "
+                       "or choose another with --score",
+                       mc_show(name).text);
+    items->labels = MC_TAKE(targets->labels[target]);
+    items->heading = mc_show(given->text[target]);
+    if (job->guessed && is_regression(items->model))
+        mc_note(context, "the targets are taken from the column '%s'; -y chooses another",
+                items->heading.text);
+    return MC_OK;
+}
+
 static mc_status find_labels(gathering *job, cli_session *session)
 {
     model_items *items = job->items;
@@ -106,12 +133,7 @@ static mc_status find_labels(gathering *job, cli_session *session)
     const gsl_matrix indices = model_items_part(items, ITEM_LABEL, 1);
     for (size_t i = 0; session->labels != NULL && i < indices.size1; i++)
         *mc_row(&indices, i) = (double)i;
-    if (targets.headings.count > 0) {
-        const size_t target = mc_min(items->target, targets.headings.count - 1);
-        items->labels = MC_TAKE(targets.labels[target]);
-        items->heading = mc_show(targets.headings.text[target]);
-    }
-    return MC_OK;
+    return targets.headings.count > 0 ? choose_target(job, &targets, session->context) : MC_OK;
 }
 
 static mc_status drop_incomplete(model_items *items, const mc_source *source, mc_context *context)
@@ -143,17 +165,16 @@ static mc_status drop_incomplete(model_items *items, const mc_source *source, mc
 mc_status model_items_read(model_items *items, cli_session *session, mc_source *source)
 {
     mc_context *context = session->context;
-    const mc_model *model = items->model;
+    mc_model *model = items->model;
     MC_CLEANUP(clear_gathering) gathering job = {items, {!is_regression(model)}};
     const bool looks =
         session->labels == NULL && !(items->plane != NULL && makes_up_classes(model));
     if (looks)
-        MC_TRY(guess_label_column(model, job.labels.are_classes, context));
+        MC_TRY(guess_label_column(model, job.labels.are_classes, &job.guessed, context));
     if (items->plane != NULL)
         MC_TRY(support_find(&job.support, items->plane, context));
     const mc_stream_options options = {.labels = looks ? MC_TAKE_LABELS : MC_IGNORE_LABELS};
     MC_TRY(mc_model_stream(model, &source, 1, options, take_batch, &job, context));
-    items->all_support = job.support.keys.count > 0 && job.support.met >= job.support.keys.count;
     if (items->rows.rows > 0)
         MC_TRY(find_labels(&job, session));
     return drop_incomplete(items, source, context);

@@ -10,7 +10,7 @@ enum { ITEM_X, ITEM_Y, ITEM_IS_SUPPORT, ITEM_LABEL, ITEM_RESULTS };
 
 /* Set the members above the gap, and zero the rest. */
 typedef struct {
-    const mc_model *model;
+    mc_model *model;
     const model_plane *plane; /* NULL if no coordinates are wanted */
     mc_result result;
     size_t target; /* which, if a regression has several */
@@ -18,13 +18,13 @@ typedef struct {
     mc_growing_matrix rows; /* of the items that have coordinates, and a label if any has */
     mc_labels *labels;      /* of those; or NULL */
     mc_shown heading;       /* of the labels */
-    bool all_support;       /* they include every support vector */
 } model_items;
 
 #define MODEL_AUTO_ITEMS MC_CLEANUP(model_items_clear)
 void model_items_clear(model_items *items);
 
-/* The labels are those of -y, or else stand where they did in training. */
+/* The labels are those of -y, or else stand where they did in training. It may tell the model
+ * where that is. */
 mc_status model_items_read(model_items *items, cli_session *session, mc_source *source);
 
 /* A view of some columns of all the rows. */

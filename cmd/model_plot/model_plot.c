@@ -1,7 +1,7 @@
 #include "model_plot/model_plot.h"
 
 #include "model/predict.h"
-#include "model_plot/machine.h"
+#include "model_plot/kinds.h"
 #include "model_plot/scene.h"
 
 /* The nodes of the grid: across and up a plane, and along a line. */
@@ -89,7 +89,7 @@ static mc_status draw_scene(const model_items *items, bool has_intervals, mc_fig
 static mc_status prepare_band(mc_model *model, double level, bool *has_intervals,
                               mc_context *context)
 {
-    if (level != 0) {
+    if (!isnan(level)) {
         *has_intervals = true;
         MC_TRY(mc_model_set_level(model, level, context));
         return mc_model_prepare(model, MC_INTERVALS, context);
@@ -118,7 +118,7 @@ static mc_status draw_plane(cli_session *session, mc_source *source, mc_model *m
     if (options->score > model->offsets->size2)
         return mc_fail(context, MC_BAD_USAGE, "--score is %zu, but the model has only %zu",
                        options->score, model->offsets->size2);
-    if (options->level != 0 && plane.dimensions > 1)
+    if (!isnan(options->level) && plane.dimensions > 1)
         return mc_fail(context, MC_BAD_USAGE, "--interval is for a model of one column");
     bool has_intervals = false;
     if (plane.dimensions == 1)
@@ -128,7 +128,7 @@ static mc_status draw_plane(cli_session *session, mc_source *source, mc_model *m
     return draw_scene(&items, has_intervals, figure, context);
 }
 
-static mc_status draw_ranking(cli_session *session, mc_source *source, const mc_model *model,
+static mc_status draw_ranking(cli_session *session, mc_source *source, mc_model *model,
                               const char *positive, mc_figure *figure)
 {
     mc_context *context = session->context;
@@ -138,12 +138,22 @@ static mc_status draw_ranking(cli_session *session, mc_source *source, const mc_
     MC_TRY(model_items_read(&items, session, source));
     if (items.labels == NULL)
         return mc_fail(context, MC_BAD_DATA, "no labels were found beside the items; give -y");
-    gsl_matrix scores = model_items_part(&items, ITEM_RESULTS, items.rows.columns - ITEM_RESULTS);
-    mc_column_run all = {0, scores.size2};
-    mc_table table = {&scores, .columns = {scores.size2, .runs = &all, .run_count = 1}};
-    if (scores.size2 > 1)
-        table.columns.headings = model->classes;
-    return mc_plot_ranking(figure, &table, items.labels, positive, context);
+    const gsl_matrix found =
+        model_items_part(&items, ITEM_RESULTS, items.rows.columns - ITEM_RESULTS);
+    const size_t columns = is_one_class(model) ? 1 : model->classes.count;
+    MC_AUTO_MATRIX gsl_matrix *scores = mc_matrix_new(found.size1, columns, context);
+    if (scores == NULL)
+        return MC_NO_MEMORY;
+    /* Of two classes, the first's score is the opposite of the second's. */
+    for (size_t i = 0; i < found.size1; i++)
+        for (size_t c = 0; c < columns; c++)
+            mc_row(scores, i)[c] = found.size2 == columns ? mc_row(&found, i)[c]
+                                                          : (c == 0 ? -1 : 1) * *mc_row(&found, i);
+    mc_column_run all = {0, columns};
+    mc_table table = {scores, .columns = {columns, .runs = &all, .run_count = 1}};
+    table.columns.headings = is_one_class(model) ? (mc_names){0} : model->classes;
+    return mc_plot_ranking(figure, &table, items.labels,
+                           (mc_ranking_options){positive, !is_one_class(model)}, context);
 }
 
 mc_status model_plot(cli_session *session, mc_source *source, const model_plot_options *options,

@@ -5,11 +5,10 @@
 #include "cli/cli.h"
 #include "plot/plot.h"
 
-/* All zeros but for the path asks for the defaults. */
 typedef struct {
     const char *path;
-    size_t score; /* from 1 */
-    double level; /* of a band */
+    size_t score; /* from 1; 0 for the default */
+    double level; /* of a band; NaN for the default */
     const char *positive;
 } model_plot_options;
 

@@ -32,6 +32,13 @@ static mc_status check_leaf(const mc_kernel *leaf, mc_context *context)
     const mc_columns *columns = &mc_set_of(leaf)->columns;
     if (columns->count > PLANE_AXES || mc_set_of(leaf)->rows.dense->size2 != columns->count)
         return refuse_width(columns->count + columns->category_count, context);
+    const gsl_matrix *scaling = mc_set_of(leaf)->scaling;
+    for (size_t j = 0; scaling != NULL && j < columns->count; j++)
+        if (mc_row(scaling, 1)[j] == 0)
+            return mc_fail(context, MC_BAD_DATA,
+                           "column %zu was constant in training, so it has no axis; train without "
+                           "it, as by kgram -x",
+                           mc_column_position(columns, j) + 1);
     if (columns->category_count > 0)
         return mc_fail(context, MC_BAD_DATA,
                        "the model reads categories, which have no axis; train on one or two "
@@ -84,7 +91,7 @@ static mc_status add_leaves(model_plane *plane, const mc_kernel *node, size_t *f
     return MC_OK;
 }
 
-mc_status plane_find(model_plane *plane, const mc_model *model, mc_context *context)
+mc_status plane_find(model_plane *plane, mc_model *model, mc_context *context)
 {
     *plane = (model_plane){model};
     size_t fewest = PLANE_AXES;
@@ -96,7 +103,8 @@ mc_status plane_find(model_plane *plane, const mc_model *model, mc_context *cont
     if (plane->dimensions == 0)
         return mc_fail(context, MC_BAD_DATA, "the model reads no column");
     /* A row may have just a leaf's own columns, or all of the table's. */
-    plane->row_width = fewest == plane->dimensions ? fewest : plane->row_width;
+    plane->is_narrow = fewest == plane->dimensions;
+    plane->row_width = plane->is_narrow ? fewest : plane->row_width;
     return MC_OK;
 }
 
@@ -142,9 +150,14 @@ gsl_matrix *plane_evaluate(const model_plane *plane, mc_result result, mc_window
             double value = k == 0 ? plane_node(window.x, node % columns, columns)
                                   : plane_node(window.y, node / columns, rows);
             value = axis->is_date ? (value - first_year) * days_per_year : value;
-            mc_row(nodes, node)[plane->row_width == plane->dimensions ? k : axis->position] =
+            mc_row(nodes, node)[plane->is_narrow ? k : axis->position] =
                 plane->nonnegative ? fmax(value, 0) : value;
         }
     forget_dates(plane->model->kernel);
-    return mc_model_apply_matrix(plane->model, result, nodes, context);
+    /* A note would speak of the nodes as items. */
+    mc_context quiet = mc_quiet_subcontext(context);
+    gsl_matrix *results = mc_model_apply_matrix(plane->model, result, nodes, &quiet);
+    if (results == NULL)
+        mc_fail(context, quiet.status, "%s", quiet.message);
+    return results;
 }

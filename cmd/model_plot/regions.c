@@ -4,7 +4,7 @@
 #include "linalg/rows.h"
 #include "metrics/truth.h"
 #include "model/predict.h"
-#include "model_plot/machine.h"
+#include "model_plot/kinds.h"
 #include "model_plot/scene.h"
 
 #include <float.h>

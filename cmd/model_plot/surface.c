@@ -1,5 +1,5 @@
 /* Contours of a regression or a principal component over two columns. */
-#include "model_plot/machine.h"
+#include "model_plot/kinds.h"
 #include "model_plot/scene.h"
 
 #include <float.h>

@@ -13,7 +13,8 @@ typedef struct {
     const mc_figure *figure;
     const mc_shape *shape;
     mc_backdrop *cells;
-    bool *flips; /* for each cell, whether an odd number of an area's edges lie just before it */
+    bool *flips;  /* for each cell, whether an odd number of an area's edges lie just before it */
+    bool crowded; /* the points would hide a curve */
 } painter;
 
 const char *mc_shade_of(mc_ink level)
@@ -103,7 +104,7 @@ static void draw_segment(const painter *self, mc_vertex from, mc_vertex to)
         if (cell != NULL) {
             cell->mark = line_mark(self->figure, self->shape, step);
             cell->foreground = mc_backdrop_sample(self->figure, self->shape).foreground;
-            cell->in_front = self->shape->kind == MC_CURVE;
+            cell->in_front = self->shape->kind == MC_CURVE && self->crowded;
         }
     }
 }
@@ -180,11 +181,15 @@ mc_backdrop *mc_backdrop_new(const mc_figure *figure, mc_context *context)
     MC_AUTO bool *flips = mc_allocate(count, sizeof *flips, context);
     if (cells == NULL || flips == NULL)
         return NULL;
-    for (size_t i = 0; i < count; i++)
+    size_t points = 0;
+    for (size_t i = 0; i < count; i++) {
         cells[i].foreground = cells[i].background = MC_NO_COLOR;
+        points += figure->cells != NULL && figure->cells[i] != MC_BLANK;
+    }
     for (mc_shape_kind kind = 0; kind <= MC_CAPTION; kind++)
         for (size_t i = 0; i < figure->shapes.count; i++)
             if (figure->shapes.list[i].kind == kind)
-                paint_shape(&(painter){figure, &figure->shapes.list[i], cells, flips});
+                paint_shape(&(painter){figure, &figure->shapes.list[i], cells, flips,
+                                       points > 2 * figure->x.cells});
     return MC_TAKE(cells);
 }

@@ -1,4 +1,5 @@
 /* Reading the columns of a table that a plot shows. */
+#include "io/text/text.h"
 #include "plot/plot.h"
 
 #include <string.h>
@@ -21,15 +22,22 @@ static void move_to_front(mc_table *table, mc_span name)
             }
 }
 
-mc_status mc_plot_read_columns(mc_source *source, const mc_table_options *options, mc_table *table,
-                               mc_context *context)
+mc_status mc_plot_read_columns(mc_source *source, const mc_table_options *options, bool of_scores,
+                               mc_table *table, mc_context *context)
 {
     mc_form form;
     MC_TRY(mc_source_form(source, &form, context));
     if (form == MC_LAZY)
         return mc_fail_at(context, mc_source_location(source),
                           "this is not a table; for a kernel give -t heatmap, or run kpca first");
-    MC_TRY(mc_table_read(source, options, table, context));
+    /* The other headings of --held-out are classes, which may be numbers. */
+    mc_span line = {0};
+    mc_table_options own = *options;
+    if (form != MC_NPY && mc_source_dialect(source).header == MC_HEADER_GUESS && of_scores)
+        MC_TRY(mc_text_peek_line(source, &(size_t){0}, &line, context));
+    if (mc_span_begins(line, "answer,") || mc_span_begins(line, "answer\t"))
+        own.header = MC_HEADER_PRESENT;
+    MC_TRY(mc_table_read(source, &own, table, context));
     if (options->keep != NULL)
         move_to_front(table, (mc_span){options->keep, strcspn(options->keep, ",")});
     return MC_OK;

@@ -6,6 +6,8 @@ static const double uncrowded = 200;
 /* Rows of column, row and ink for dots; for cells, of column, row, colour and opacity. */
 static void write_points(FILE *script, const mc_figure *figure)
 {
+    /* On the areas of their own scale, cells are seen only if they are paler. */
+    const double paleness = mc_shapes_have(&figure->shapes, MC_LEVEL) ? 0.35 : 0;
     fputs("$data << END\n", script);
     for (const mc_dot *dot = figure->dots; dot != NULL && dot < figure->dots + figure->dot_count;
          dot++)
@@ -13,8 +15,8 @@ static void write_points(FILE *script, const mc_figure *figure)
     for (size_t row = 0; figure->cells != NULL && row < figure->y.cells; row++)
         for (size_t column = 0; column < figure->x.cells; column++) {
             const mc_ink ink = *mc_figure_cell(figure, column, row);
-            fprintf(script, "%zu %zu %u %d\n", column, row, mc_ink_color(&figure->key, ink),
-                    ink == MC_BLANK ? 0 : 255);
+            fprintf(script, "%zu %zu %u %d\n", column, row,
+                    mc_pale(mc_ink_color(&figure->key, ink), paleness), ink == MC_BLANK ? 0 : 255);
         }
     const double count = figure->dots != NULL ? (double)figure->dot_count : INFINITY;
     fprintf(script, "END\ndot = %.2f * mark\n", fmax(0.5, fmin(1, pow(uncrowded / count, 0.25))));

@@ -44,6 +44,9 @@ static mc_status set_groups(mc_key *key, const mc_labels *labels, mc_ink *inks, 
     MC_AUTO mc_ink *class_inks = mc_allocate(classes, sizeof *class_inks, context);
     if (sizes == NULL || class_inks == NULL)
         return MC_NO_MEMORY;
+    /* No size is 0 at first, even that of a class whose items were all left out. */
+    for (size_t i = 0; i < classes; i++)
+        sizes[i] = 1;
     for (size_t i = 0; i < labels->count; i++)
         sizes[labels->class_of[i]]++;
     pick_largest(sizes, classes, named);

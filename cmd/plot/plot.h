@@ -107,8 +107,8 @@ mc_status mc_gnuplot_write(mc_sink *sink, const mc_figure *figure, mc_context *c
 void mc_gnuplot_script(FILE *script, const mc_figure *figure);
 
 /* Like mc_table_read, except that the column which options->keep names first comes first. */
-mc_status mc_plot_read_columns(mc_source *source, const mc_table_options *options, mc_table *table,
-                               mc_context *context);
+mc_status mc_plot_read_columns(mc_source *source, const mc_table_options *options, bool of_scores,
+                               mc_table *table, mc_context *context);
 
 typedef struct {
     const mc_table *table;
@@ -139,10 +139,14 @@ typedef struct {
 mc_status mc_plot_box(mc_figure *figure, const mc_table *table, const mc_labels *labels,
                       mc_view_point view, mc_context *context);
 
-/* Draws the ROC or precision-recall curves of a table of scores. The name of the positive class may
- * be NULL. */
+typedef struct {
+    const char *positive; /* the name of that class, or NULL */
+    bool by_class;        /* the columns are known to be headed by classes */
+} mc_ranking_options;
+
+/* Draws the ROC or precision-recall curves of a table of scores. */
 mc_status mc_plot_ranking(mc_figure *figure, const mc_table *scores, const mc_labels *labels,
-                          const char *positive, mc_context *context);
+                          mc_ranking_options options, mc_context *context);
 
 /* Gives the labels of count items, which the caller frees, once their number is known. */
 typedef mc_labels *mc_label_reader(void *data, size_t count);

@@ -23,6 +23,7 @@ typedef struct {
     mc_truth truth;
     curve curves[MC_MAX_GROUPS];
     size_t count;
+    bool by_class; /* some column belongs to a class */
 } ranking;
 
 static void clear_ranking(ranking *job)
@@ -70,18 +71,31 @@ static mc_status want_classes(ranking *job, mc_context *context)
                          "order, as kpredict --class-scores writes them");
     for (size_t c = 0; c < classes->count; c++) {
         const size_t column = by_position ? c : find_heading(job->scores, classes->text[c]);
+        job->by_class |= column < values->size2;
         if (column < values->size2 && (!job->truth.has_positive || c == job->truth.positive))
             MC_TRY(want_curve(job, (curve){column, c, 1, mc_show(classes->text[c])}, context));
     }
     return MC_OK;
 }
 
+/* False for the answers of --held-out, and for the labels themselves. */
+static bool holds_scores(const ranking *job, size_t column)
+{
+    const mc_labels *labels = job->truth.labels;
+    bool differs = labels->values == NULL || job->scores->values->size2 == 1;
+    for (size_t i = 0; i < labels->count && !differs; i++)
+        differs = mc_row(job->scores->values, i)[column] != labels->values[i];
+    return differs && strcmp(mc_plot_heading(job->scores, column), "answer") != 0;
+}
+
 /* Wants a curve for each column. Of two classes, a score speaks for the second. */
 static mc_status want_columns(ranking *job, mc_context *context)
 {
     const mc_table *scores = job->scores;
-    const size_t classes = job->truth.classes->count, answer = find_heading(scores, "answer");
-    const size_t count = scores->values->size2 - (answer < scores->values->size2);
+    const size_t classes = job->truth.classes->count;
+    size_t count = 0;
+    for (size_t column = 0; column < scores->values->size2; column++)
+        count += holds_scores(job, column);
     if (!job->truth.has_positive || count == 0)
         return mc_fail(context, MC_BAD_DATA,
                        "%zu classes need a column of scores each, as from kpredict --class-scores; "
@@ -89,7 +103,7 @@ static mc_status want_columns(ranking *job, mc_context *context)
                        classes);
     const double sign = classes == 2 && job->truth.positive == 0 ? -1 : 1;
     for (size_t column = 0; column < scores->values->size2; column++)
-        if (column != answer)
+        if (holds_scores(job, column))
             MC_TRY(
                 want_curve(job,
                            (curve){column, job->truth.positive, sign,
@@ -181,13 +195,16 @@ static mc_status draw_chance(const ranking *job, mc_context *context)
 }
 
 mc_status mc_plot_ranking(mc_figure *figure, const mc_table *scores, const mc_labels *labels,
-                          const char *positive, mc_context *context)
+                          mc_ranking_options options, mc_context *context)
 {
     if (labels->classes.count < 2)
         return mc_fail(context, MC_BAD_DATA, "all the items have one label, so there is no curve");
     MC_CLEANUP(clear_ranking) ranking job = {figure, scores, {labels}};
-    MC_TRY(mc_truth_match(&job.truth, &labels->classes, positive, context));
+    MC_TRY(mc_truth_match(&job.truth, &labels->classes, options.positive, context));
     MC_TRY(want_classes(&job, context));
+    if (job.count == 0 && (options.by_class || job.by_class))
+        return mc_fail(context, MC_BAD_DATA, "there are no scores for the class '%s'",
+                       mc_show(labels->classes.text[job.truth.positive]).text);
     if (job.count == 0)
         MC_TRY(want_columns(&job, context));
     for (size_t i = 0; i < job.count; i++)

@@ -212,7 +212,6 @@ static mc_backdrop point_over(const mc_figure *figure, mc_ink ink, mc_backdrop u
     return point;
 }
 
-/* A point covers any shape but a curve. */
 static void put_cell(page *out, size_t column, size_t cell)
 {
     const mc_backdrop under = out->backdrop[cell];

@@ -43,8 +43,38 @@ legend() {
     for column in 1 2; do kgram -z -S -k gaussian -s 0.5 -f $column "$DATA/rings.csv" >K$column; done
     kcompose K1*K2 K1 K2 | ksvm -y "$DATA/rings.csv" -m product >/dev/null
     kplot --model product "$DATA/rings.csv" | tr ⊙⊕ o+ | cmp - <(tr ⊙⊕ o+ <picture)
+    rows '0,0;1,0;0,9;1,9' >uv
+    for column in 1 2; do kgram -z -f $column uv >K$column; done
+    kcompose K1+K2 K2 K1 | ksvm -y <(rows 'a;a;b;b') -m sum >/dev/null
+    kplot -y <(rows 'a;a;b;b') --model sum uv | inside | sed -n 1p | has '^[^─]*│[^─]*$'
     cut -d, -f1,2 "$DATA/rings.csv" | noted "the model's answers" kplot --model carried >/dev/null
     sed '2s/inner/NA/' "$DATA/rings.csv" | noted 'left out 1 item' kplot --model carried >/dev/null
+}
+
+# On a grid of items, with no labels, each has the mark of its answer, and lies on that class's colour.
+@test "a terminal's regions are those of the model's answers" {
+    kgram -z -k gaussian -s 0.7 -f 1,2 -t label "$DATA/iris.csv" >K
+    awk 'BEGIN { for (i = 0; i < 48; i++) print 4.5 + i % 8 * 0.45 "," 2.1 + int(i / 8) * 0.4 }' >grid
+    for method in ksvm kfda kridge 'kcluster -n 3'; do
+        $method -q -m model K >/dev/null
+        NO_COLOR='' script -qec 'stty cols 200 rows 70; kplot -q --model model grid' /dev/null |
+            grep -o $'38;5;[0-9]*;48;5;[0-9]*m[●▲■]' | sed 's/.*;//' | sort | uniq -c | sort -rn >pairs
+        head -n 3 pairs | sed 's/.*m//' | sort -u | wc -l | is 3
+        [[ $(head -n 3 pairs | awk '{ sum += $1 } END { print sum }') -ge 44 ]]
+    done
+}
+
+@test "several targets go by name, and many classes may lose their items to gaps" {
+    seq 20 | awk 'BEGIN { print "x,a,b" } { print $1 "," sin($1) "," $1 * $1 }' >x
+    kgram -z -t a,b x | kridge -m model >/dev/null
+    kplot --model model --score 2 -y x:b,a x | cmp - <(kplot --model model --score 2 x)
+    fails 1 "no column 'a'" kplot --model model -y x:b x
+    kgram -z -x b,a x | kridge -y x:a -m model >/dev/null
+    noted "from the column 'b'" kplot --model model x >/dev/null
+    cut -d, -f1 x | noted 'no targets' kplot --model model >/dev/null
+    seq 30 | awk 'BEGIN { print "u,v,label" } { print $1 % 7 "," ($1 % 2 ? sin($1) : "") ",c" $1 }' >gaps
+    kgram -q -z -k auto -t label gaps | kpca -m model >/dev/null
+    noted 'left out 15' kplot --model model gaps | legend | wc -l | awk '$1 > 13 { exit 1 }'
 }
 
 @test "a one-class region holds its items, and has a hole inside a ring" {
@@ -94,6 +124,8 @@ END
     legend <picture | is 'fit;tube;support vector'
     [[ $(count ⊙ <picture) -eq $(kinfo --support model | sed 1d | wc -l) ]]
     fails 2 'interval' kplot --model model --interval 0.9 x
+    ksvm -q -t svr --epsilon 0.4 --rank 30 -m model K >/dev/null
+    kplot --model model x | legend | is 'fit;tube'
 }
 
 @test "dates are drawn as years, and too few items give no band" {
@@ -133,6 +165,12 @@ END
             has "$(printf '%.3f' "$area") $class" <picture
         done
     done
+    sed 2,51d "$DATA/iris.csv" | kgram -q -z -k gaussian -f 1,2 -t label | ksvm -m two >/dev/null
+    area=$(kpredict -q --metric auc --positive versicolor two "$DATA/iris.csv")
+    kplot -t roc --model two --positive versicolor "$DATA/iris.csv" | has "AUC $(printf %.3f "$area")"
+    fails 1 'no scores for' kplot -t roc --model two --positive setosa "$DATA/iris.csv"
+    kgram -z -S -t label "$DATA/wine.csv" | ksvm -v 3 --held-out held >/dev/null
+    kplot -t roc -y "$DATA/wine.csv" held | legend | cut -d' ' -f3 | is '0;1;2;chance'
     fails 1 'class-scores' kplot -t roc -y "$DATA/iris.csv" <(kpredict --names --scores model "$DATA/iris.csv")
 }
 
@@ -143,6 +181,8 @@ END
     kplot -t pr -y y -f good --positive a scores | legend | is 'AP 0.833;chance'
     rows '0.9,0.1;0.6,0.4;0.7,0.3;0.2,0.8' | kplot -t roc -y y | legend | is 'AUC 0.750 b;chance'
     rows '4;3;2;1' | noted 'below chance' kplot -t roc -y y | legend | is 'AUC 0.000;chance'
+    rows 's,y;1,0;3,0;2,1;4,1' >both
+    kplot -t roc -y both both | legend | is 'AUC 0.750;chance'
     fails 2 'give -y' kplot -t roc scores
     fails 1 'one label' kplot -t roc -y <(rows 'a;a;a;a') scores
 }
@@ -176,7 +216,7 @@ END
     printf 'x\t%s\tlabel\n0\t0\t%s\n1\t2\tb\n' "$text" "$text" >x
     kgram -z -t label x | ksvm -m model >/dev/null
     kplot --model model -o model.svg x
-    kplot -t roc -y x -f 1,2 -o roc.svg x
+    kplot -t roc -y x -f 2 --positive "$text" -o roc.svg x
     kplot -t scatter3 --xlabel "$text" -o box.svg <(rows '1,2,3;3,1,2')
     kgram -z -f 1 -t 2 x | kridge -m model >/dev/null
     kplot -q --model model --xlabel "$text" -o curve.svg x

@@ -1,6 +1,6 @@
 /* Support vector machines, against the conditions that define their solutions. */
 /* Runs on every SIMD path. */
-#include "method/svm/machine.h"
+#include "method/svm/model.h"
 #include "model/predict.h"
 #include "unit/support.h"
 #include "validate/validate.h"
@@ -105,6 +105,8 @@ static void assert_optimal(const mc_model *model, const problem *task, mc_svm_op
     const solution s = solution_of(model, task, type);
     const double cost = mc_svm_has_cost(type) ? options.cost : type == MC_SVM_NU ? s.largest : 1;
     const double tube = type == MC_SVM_NU_SVR ? tube_of(&s, cost) : options.epsilon;
+    if (mc_svm_regresses(type))
+        ck_assert_double_eq_tol(((mc_svm_state *)model->state)->tube, tube, 1e-6);
     double positives = 0, primal = s.norm / 2, dual = -s.norm / 2;
     for (size_t i = 0; i < ITEMS; i++)
         positives += s.y[i] > 0;

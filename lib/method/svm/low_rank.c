@@ -132,7 +132,7 @@ static mc_model *model_on_landmarks(const mc_svm_plan *plan, mc_model *dual,
     gsl_matrix_add(model->offsets, dual->offsets);
     mc_svm_state *state = dual->state;
     *(mc_svm_state *)model->state =
-        (mc_svm_state){MC_TAKE(state->sigmoids), MC_TAKE(state->first_items)};
+        (mc_svm_state){MC_TAKE(state->sigmoids), MC_TAKE(state->first_items), .tube = state->tube};
     return MC_TAKE(model);
 }
 

@@ -6,6 +6,8 @@
 #include "method/svm/dual/smo.h"
 #include "method/svm/svm.h"
 
+#include <math.h>
+
 typedef struct {
     double target; /* a value to regress on; else 1 or -1 */
     double share;  /* of the cost; 0 leaves the item out */
@@ -70,6 +72,13 @@ double mc_machine_origin_distance(const mc_machine *machine);
 static inline double mc_machine_margin(const mc_machine *machine)
 {
     return (machine->dual.offsets[1] - machine->dual.offsets[0]) / 2;
+}
+
+/* In regression, the largest error that costs nothing. */
+static inline double mc_machine_tube(const mc_machine *machine)
+{
+    return machine->options->type == MC_SVM_SVR ? machine->options->epsilon
+                                                : fabs(mc_machine_margin(machine));
 }
 
 static inline double mc_machine_decision(const mc_machine *machine, size_t index)

@@ -300,7 +300,11 @@ static size_t save(const mc_model *model, mc_encoder *encoder)
     mc_put_matrix(encoder, state->sigmoids != NULL ? &sigmoids : NULL);
     put_counts(encoder, state->support_counts, model->classes.count);
     put_counts(encoder, state->first_items, model->classes.count);
-    return 3;
+    if (state->first_items != NULL)
+        return 3;
+    const gsl_matrix facts = mc_view((double[]){state->has_support_vectors, state->tube}, 1, 2);
+    mc_put_matrix(encoder, &facts);
+    return 4;
 }
 
 static size_t *get_counts(const gsl_matrix *row, size_t size, mc_decoder *decoder)
@@ -332,12 +336,17 @@ static void load(mc_model *model, size_t variant, gsl_matrix *extras[MC_SAVED_EX
     }
     if (weights == LINEAR) {
         mc_expect(decoder, mc_model_is_linear(model) && (variant == 0 || classes == scores));
+        if (extras[3] != NULL && mc_expect(decoder, mc_has_shape(extras[3], 1, 2))) {
+            state->has_support_vectors = extras[3]->data[0] != 0;
+            state->tube = extras[3]->data[1];
+        }
         return;
     }
     mc_expect(decoder, scores == mc_pair_count(classes) &&
                            model->weights->size2 == (weights == PAIRS ? classes - 1 : scores));
     state->first_items = get_counts(extras[2], classes, decoder);
     state->support_counts = weights == PAIRS ? get_counts(extras[1], classes, decoder) : NULL;
+    state->has_support_vectors = weights == PAIRS;
     size_t support = 0;
     for (size_t c = 0; state->support_counts != NULL && c < classes; c++)
         support += state->support_counts[c];

@@ -14,6 +14,9 @@ typedef struct {
     mc_sigmoid *sigmoids;   /* for each score; NULL unless the model gives probabilities */
     size_t *first_items;    /* of each class in training, to break ties; NULL unless it votes */
     size_t *support_counts; /* of each class; NULL unless it votes, and on landmarks */
+    /* False on landmarks, and where a file of release 0.1.0 does not tell. */
+    bool has_support_vectors;
+    double tube; /* the epsilon of a regression; else 0, as in such a file */
 } mc_svm_state;
 
 static inline size_t mc_pair_count(size_t classes)

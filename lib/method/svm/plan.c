@@ -96,9 +96,10 @@ mc_model *mc_svm_empty_model(const mc_svm_plan *plan, mc_kernel *kernel, mc_cont
     model->offsets = mc_matrix_zeros(1, plan->machines, context);
     if (model->offsets == NULL)
         return NULL;
+    mc_svm_state *state = model->state;
+    state->has_support_vectors = true;
     if (!plan->options->probability || plan->classes == 1)
         return MC_TAKE(model);
-    mc_svm_state *state = model->state;
     state->sigmoids = mc_allocate(plan->machines, sizeof *state->sigmoids, context);
     return state->sigmoids != NULL ? MC_TAKE(model) : NULL;
 }

@@ -89,10 +89,12 @@ static mc_status train_machine(void *data, size_t number, size_t worker, mc_cont
     for (size_t v = 0; v < job->wanted->count; v++) {
         MC_TRY(mc_machine_train(&machine, job->wanted->values[v], context));
         record(plan, number, &machine, job->wanted->models[v]);
-        mc_sigmoid *sigmoids = ((mc_svm_state *)job->wanted->models[v]->state)->sigmoids;
-        if (sigmoids != NULL)
-            MC_TRY(
-                mc_machine_calibrate(&machine, job->wanted->values[v], &sigmoids[number], context));
+        mc_svm_state *state = job->wanted->models[v]->state;
+        if (mc_svm_regresses(plan->options->type))
+            state->tube = mc_machine_tube(&machine);
+        if (state->sigmoids != NULL)
+            MC_TRY(mc_machine_calibrate(&machine, job->wanted->values[v], &state->sigmoids[number],
+                                        context));
     }
     if (job->wanted->uncertain != NULL)
         mark_uncertain(&machine, job->wanted->uncertain);
