@@ -4,7 +4,7 @@
 # make dist       packs the last commit as build/mercer-VERSION.tar.gz
 # make demo       runs the main job on bundled data
 # make test       runs the tests, or those with a word in their name or their file's [ONLY=word]
-# make test-slurm runs the Slurm recipes of mercer(7) on a private Slurm on this machine
+# make test-slurm runs the Slurm recipes of mercer-parallel(7) on a private Slurm on this machine
 # make bench      compares with the peers: [DATA=folder] [CASES=words] [TURNS=n] [PYTHON=path]
 # make fuzz       fuzzes each parser for ten minutes [SECONDS=n] [PARSERS="table npy"]
 # make faults     fails each allocation of many small runs in turn
