@@ -36,7 +36,7 @@ static const char *mark_of(const mc_figure *figure, mc_ink ink)
         return colored ? "█" : mc_shade_of(ink);
     if (figure->key.continuous)
         return colored ? shapes[0] : weights[ink / BAND_LEVELS];
-    return colored ? shapes[ink] : letters[ink];
+    return (colored ? shapes : letters)[ink % MC_MAX_GROUPS];
 }
 
 static mc_backdrop inked(const mc_figure *figure, size_t ink)
