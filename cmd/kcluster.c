@@ -18,6 +18,9 @@ static mc_status read_labels(cli_session *session, const mc_kernel *kernel, mc_l
     *labels = cli_read_labels(session, mc_kernel_rows(kernel));
     if (*labels == NULL)
         return session->context->status;
+    if (mc_kernel_taught_by(kernel) != NULL)
+        mc_note(session->context, "%s learnt this kernel from labels, which flatters the index",
+                mc_kernel_taught_by(kernel));
     const size_t column = mc_kernel_find_column(kernel, *labels);
     if (column > 0)
         mc_note(session->context,

@@ -49,7 +49,7 @@ int main(int argc, char **argv)
 {
     static const cli_tool tool = {
         .name = "kfda",
-        .arguments = "-y LABELS [KERNEL]",
+        .arguments = "[-y LABELS] [KERNEL]",
         .summary = "Writes the items' coordinates on the axes that best part their classes.",
         .example = "kgram -k gaussian < iris.csv | kfda -y iris.csv:label",
         .options = {options, cli_validation_options, cli_scoring_options},

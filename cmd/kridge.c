@@ -73,7 +73,7 @@ int main(int argc, char **argv)
 {
     static const cli_tool tool = {
         .name = "kridge",
-        .arguments = "-y LABELS [KERNEL]",
+        .arguments = "[-y LABELS] [KERNEL]",
         .summary =
             "Fits labels by kernel ridge regression, and writes the fitted values or classes.",
         .example = "kgram -z -k rbf iris.csv | kridge -y iris.csv --loo -l 0.01,0.1,1",

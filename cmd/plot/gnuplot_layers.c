@@ -3,6 +3,9 @@
 /* Points shrink once there are more than this, down to half their size. */
 static const double uncrowded = 200;
 
+/* A line of more points than this has no marks. */
+enum { MOST_MARKS = 40 };
+
 /* Rows of column, row and ink for dots; for cells, of column, row, colour and opacity. */
 static void write_points(FILE *script, const mc_figure *figure)
 {
@@ -79,6 +82,10 @@ static void plot_shapes(FILE *script, const mc_figure *figure, mc_shape_kind kin
 static void write_group_style(FILE *script, const mc_figure *figure, size_t group, const char *size)
 {
     static const int shapes[MC_MAX_GROUPS] = {7, 9, 5, 13, 11, 6, 8, 4, 12, 10};
+    if (figure->type == MC_LINE && figure->dot_count > MOST_MARKS * mc_max(figure->key.count, 1)) {
+        fprintf(script, " with lines linewidth 3 linecolor rgb '#%06x'", mc_group_color(group));
+        return;
+    }
     fprintf(script, " with %s pointtype %d pointsize %s linecolor rgb '#%06x'",
             figure->type == MC_LINE ? "linespoints linewidth 2.5" : "points",
             figure->dots != NULL ? shapes[group] : shapes[2], size, mc_group_color(group));

@@ -87,12 +87,26 @@ static bool is_crowded(const mc_axis *axis, size_t letters)
     return false;
 }
 
-/* The legend of a model is wide, so it goes below unless equal axes leave room beside. */
+/* Whether equal axes come out larger with a model's legend beside them than with it below. */
+static bool has_room_beside(const mc_figure *figure)
+{
+    enum { LEGEND_LETTERS = 22, LEGEND_POINTS = 6 };
+    const mc_canvas canvas = figure->canvas;
+    const double aspect = (double)figure->x.cells / (double)figure->y.cells;
+    const double width = 0.88 * (double)canvas.width, height = 0.82 * (double)canvas.height;
+    const double taken =
+        LEGEND_LETTERS * (double)canvas.width / (double)mc_canvas_letters(canvas, canvas.width);
+    return fmin(height, (width - taken) / aspect) >
+           fmin(height - LEGEND_POINTS * canvas.font_size, width / aspect);
+}
+
 static const char *legend_place(const mc_figure *figure)
 {
     if (figure->type == MC_ROC || figure->type == MC_PRECISION_RECALL)
         return figure->type == MC_ROC ? "inside right bottom" : "inside left bottom";
-    return figure->shapes.count > 0 && !figure->equal ? "below height 1" : "outside right top";
+    const bool is_model = figure->shapes.count > 0 && figure->type == MC_SCATTER;
+    return is_model && !(figure->equal && has_room_beside(figure)) ? "below height 1"
+                                                                   : "outside right top";
 }
 
 static void write_frame(FILE *script, const mc_figure *figure)

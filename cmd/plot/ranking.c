@@ -169,7 +169,7 @@ static mc_status draw_curve(const ranking *job, size_t index, mc_context *contex
     MC_TRY(trace(job, own, scores, order, &area, context));
     char name[2 * sizeof(mc_shown)];
     snprintf(name, sizeof name, "%s %.3f%s%s", is_roc ? "AUC" : "AP", area,
-             own->name.width > 0 ? " " : "", own->name.text);
+             own->name.width > 0 ? ": " : "", own->name.text);
     shapes->list[shapes->count - 1].name = mc_show(name);
     if (is_roc && area < 0.5 - resolution)
         mc_note(context, "a curve lies below chance: its scores are %s for '%s' than for the rest",

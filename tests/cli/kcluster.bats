@@ -100,6 +100,7 @@ cluster() {
     kpredict -y table:kind model table | about 0.16666666666666667
     kpredict --report --digits 3 model table | is $'items\t5;ari\t0.167'
     kinfo model | grep -E '^(method|clustering|classes)' | is $'method\tkcluster;clustering\tspectral;classes\t1,2'
+    ktune -q K | noted 'ktune learnt this kernel' kcluster -n 2 >/dev/null
     noted 'equal column 2' kcluster -n 2 -y table:x K >/dev/null
     fails 2 'not with -y' kcluster -n 2 --names -y table:kind K
     fails 2 'give -n K' kcluster K

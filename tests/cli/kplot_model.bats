@@ -162,7 +162,7 @@ END
         kplot -t "${pair%:*}" -y "$DATA/iris.csv" --width 100 scores | cmp - picture
         for class in setosa virginica; do
             area=$(kpredict --metric "${pair#*:}" --positive $class model "$DATA/iris.csv")
-            has "$(printf '%.3f' "$area") $class" <picture
+            has "$(printf '%.3f' "$area"): $class" <picture
         done
     done
     sed 2,51d "$DATA/iris.csv" | kgram -q -z -k gaussian -f 1,2 -t label | ksvm -m two >/dev/null
@@ -177,9 +177,9 @@ END
 @test "of two classes a score speaks for the second, and each column is a curve" {
     rows 'a;a;b;b' >y
     rows 'good,tied;1,1;3,2;2,2;4,2' >scores
-    kplot -t roc -y y scores | legend | is 'AUC 0.750 good;AUC 0.750 tied;chance'
+    kplot -t roc -y y scores | legend | is 'AUC 0.750: good;AUC 0.750: tied;chance'
     kplot -t pr -y y -f good --positive a scores | legend | is 'AP 0.833;chance'
-    rows '0.9,0.1;0.6,0.4;0.7,0.3;0.2,0.8' | kplot -t roc -y y | legend | is 'AUC 0.750 b;chance'
+    rows '0.9,0.1;0.6,0.4;0.7,0.3;0.2,0.8' | kplot -t roc -y y | legend | is 'AUC 0.750: b;chance'
     rows '4;3;2;1' | noted 'below chance' kplot -t roc -y y | legend | is 'AUC 0.000;chance'
     rows 's,y;1,0;3,0;2,1;4,1' >both
     kplot -t roc -y both both | legend | is 'AUC 0.750;chance'
