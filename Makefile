@@ -21,8 +21,9 @@ DATA ?= data
 TURNS ?= 3
 PYTHON ?= /usr/bin/python3
 
-CFLAGS ?= -O3 -g
-CXXFLAGS ?= -O2 -g
+# Backtraces and profiles need only -g1. With -g the build takes nearly half as long again.
+CFLAGS ?= -O3 -g1
+CXXFLAGS ?= -O2 -g1
 WARNINGS = -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wformat=2 -Wundef -Wvla -Wcast-qual \
 	-Wwrite-strings -Wno-missing-field-initializers
 C_WARNINGS = $(WARNINGS) -Wstrict-prototypes -Wmissing-prototypes
@@ -257,12 +258,15 @@ coverage:
 tidy_with = xargs -r -P $(CORES) -n $1 sh -c 'clang-tidy --quiet $2 "$$@" -- $(C_DIALECT) $(INCLUDES) \
 	-Icmd -Itests -Wreserved-identifier -fno-caret-diagnostics $3' clang-tidy
 # Batches are quicker, but version 14 follows a va_list only in the first file of a run.
-# A *_simd.c file is checked in its portable and its widest form.
+# A *_simd.c file is checked in its portable form and with eight lanes. Those are emulated, as the
+# header of the intrinsics is slow to check, so the headers that use AVX-512 are checked on their own.
+TIDY_SIMD = $(if $(filter x86_64-%,$(MACHINE)),$(filter %_simd.c,$(FILES)))
 tidy:
 	@echo $(filter %.c,$(FILES)) | xargs -r grep -L va_list | \
 		$(call tidy_with,16,--checks="-clang-analyzer-valist.*")
 	@echo $(filter %.c,$(FILES)) | xargs -r grep -l va_list | $(call tidy_with,1)
-	@echo $(if $(filter x86_64-%,$(MACHINE)),$(filter %_simd.c,$(FILES))) | $(call tidy_with,1,,$(AVX512))
+	@echo $(TIDY_SIMD) | $(call tidy_with,1,,$(EMULATED))
+	@$(if $(TIDY_SIMD),grep -l 'defined MC_AVX512' lib/base/*.h | $(call tidy_with,1,,-x c $(AVX512)))
 
 clean:
 	rm -rf $(BUILD)

@@ -6,6 +6,7 @@
 
 /* SLEEF's functions, which are within one unit in the last place; else the C library's. */
 #ifdef MC_AVX2
+#include <immintrin.h>
 #include <sleef.h>
 
 /* Four lanes at a time on any path, so that AVX2 and AVX-512 give the same bits. */

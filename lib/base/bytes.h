@@ -7,11 +7,23 @@
 
 #include <stdbool.h>
 
+#ifdef MC_AVX2
+#include <immintrin.h>
+#endif
+
 enum { MC_BYTE_LANES = sizeof(mc_lanes), MC_LOOKUP_SIZE = 16 };
 
 typedef uint8_t mc_bytes __attribute__((vector_size(MC_BYTE_LANES)));
 /* The same bits as numbers of 16, each with an even lane in its low half. */
 typedef uint16_t mc_byte_pairs __attribute__((vector_size(MC_BYTE_LANES)));
+
+#ifdef MC_EIGHT_LANES
+/* The emulation works on halves. A compiler would compare its 64 bytes one by one. */
+typedef union {
+    mc_bytes whole;
+    __m256i halves[2];
+} mc_split_bytes;
+#endif
 
 /* A table for mc_look_up. */
 MC_INLINE mc_bytes mc_lookup_table(const uint8_t entries[MC_LOOKUP_SIZE])
@@ -27,7 +39,12 @@ MC_INLINE mc_bytes mc_look_up(mc_bytes table, mc_bytes indices)
 {
 #if defined MC_AVX512
     return (mc_bytes)_mm512_shuffle_epi8((__m512i)table, (__m512i)indices);
-#elif defined MC_AVX2 && !defined MC_EIGHT_LANES
+#elif defined MC_EIGHT_LANES
+    mc_split_bytes left = {table}, right = {indices};
+    left.halves[0] = _mm256_shuffle_epi8(left.halves[0], right.halves[0]);
+    left.halves[1] = _mm256_shuffle_epi8(left.halves[1], right.halves[1]);
+    return left.whole;
+#elif defined MC_AVX2
     return (mc_bytes)_mm256_shuffle_epi8((__m256i)table, (__m256i)indices);
 #elif defined __aarch64__
     return vqtbl1q_u8(table, indices);
@@ -44,7 +61,12 @@ MC_INLINE mc_bytes mc_add_saturating(mc_bytes a, mc_bytes b)
 {
 #if defined MC_AVX512
     return (mc_bytes)_mm512_adds_epu8((__m512i)a, (__m512i)b);
-#elif defined MC_AVX2 && !defined MC_EIGHT_LANES
+#elif defined MC_EIGHT_LANES
+    mc_split_bytes left = {a}, right = {b};
+    left.halves[0] = _mm256_adds_epu8(left.halves[0], right.halves[0]);
+    left.halves[1] = _mm256_adds_epu8(left.halves[1], right.halves[1]);
+    return left.whole;
+#elif defined MC_AVX2
     return (mc_bytes)_mm256_adds_epu8((__m256i)a, (__m256i)b);
 #elif defined __aarch64__
     return vqaddq_u8(a, b);

@@ -8,7 +8,8 @@
 #include <stdint.h>
 #include <string.h>
 
-#if defined MC_AVX2
+/* This header takes longer to compile than most files do, and the emulation does without it. */
+#if defined MC_AVX512 || (defined MC_AVX2 && !defined MC_EIGHT_LANES)
 #include <immintrin.h>
 #elif defined __aarch64__
 #include <arm_neon.h>

@@ -3,6 +3,10 @@
 #include "base/lanes.h"
 #include "items/counts/sparse_index.h"
 
+#ifdef MC_AVX2
+#include <immintrin.h>
+#endif
+
 enum { HEIGHT = 2, WIDTH = 4 };
 
 #ifdef MC_AVX2

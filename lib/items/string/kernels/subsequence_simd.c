@@ -3,6 +3,10 @@
 #include "base/lanes.h"
 #include "items/string/kernels/subsequence_sums.h"
 
+#ifdef MC_AVX2
+#include <xmmintrin.h>
+#endif
+
 enum { OUTER_PADDING = -1, INNER_PADDING = -2, LEVELS_IN_REGISTERS = 5 };
 
 typedef struct {

@@ -3,6 +3,10 @@
 
 #include "base/lanes.h"
 
+#ifdef MC_AVX2
+#include <immintrin.h>
+#endif
+
 enum { WORD = 64 };
 
 /* Bit i tells whether x[i] and z[i] are equal and not skipped, for at most a word of them. */

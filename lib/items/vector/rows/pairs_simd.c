@@ -4,6 +4,10 @@
 #include "base/lanes.h"
 #include "items/vector/rows/pairs.h"
 
+#ifdef MC_AVX2
+#include <immintrin.h>
+#endif
+
 enum { HEIGHT = MC_REGISTERS * 3 / 8, LOW = 4, WIDTH = 2 * MC_LANES, DEPTH = 256 };
 
 typedef double panel_line[WIDTH];
