@@ -6,8 +6,22 @@ export DATA=$ROOT/data
 export PATH=${MERCER_BIN:-$ROOT/build/bin}:$PATH
 
 setup() {
+    begin_test
+}
+
+begin_test() {
     set -o pipefail
+    [[ $(declare -f "$BATS_TEST_NAME") =~ -j\ ?[0-9$]|THREADS ]] || share_a_core
     cd "$BATS_TEST_TMPDIR" || return
+}
+
+# Keeps the test on the core where it is, with two threads. On small inputs, to wake a thread on
+# another core costs more than its work. A test that sets a number of threads keeps all the cores.
+share_a_core() {
+    local stat
+    read -ra stat </proc/self/stat
+    taskset -pc "${stat[38]}" $$ >/dev/null
+    export OMP_NUM_THREADS=2
 }
 
 # rows '1,2;3,4' prints the rows on a line each.
@@ -45,11 +59,15 @@ about() {
 # fails STATUS TEXT COMMAND... expects that status, and an error that holds the text as the last
 # line on standard error. Only notes may come before it.
 fails() {
-    local wanted=$1 text=$2 status=0
+    local wanted=$1 text=$2 status=0 said line errors=0
     shift 2
     "$@" >.stdout 2>.stderr || status=$?
-    cat .stderr
-    [[ $status -eq $wanted && $(grep -cv ': note: ' .stderr) -eq 1 && $(tail -n 1 .stderr) == *"$text"* ]] &&
+    mapfile -t said <.stderr
+    for line in "${said[@]}"; do
+        printf '%s\n' "$line"
+        [[ $line == *': note: '* ]] || errors=$((errors + 1))
+    done
+    [[ $status -eq $wanted && $errors -eq 1 && ${said[-1]} == *"$text"* ]] &&
         { [[ $status -eq 2 ]] || advice_fits <.stderr; }
 }
 

@@ -13,8 +13,7 @@ points() {
 }
 
 setup() {
-    set -o pipefail
-    cd "$BATS_TEST_TMPDIR" || return
+    begin_test
     points 40 >x
     kgram x >exact
     npy '<f4' 40 40 <exact >single

@@ -16,11 +16,6 @@ table() {
     }'
 }
 
-setup() {
-    set -o pipefail
-    cd "$BATS_TEST_TMPDIR" || return
-}
-
 @test "a short matrix of features in different units keeps its rank and its solution" {
     table 8 50 'u * 10 ^ (i / 2 - 3)' | kgram >exact
     printed %.6g <exact >six
