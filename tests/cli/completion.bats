@@ -28,7 +28,7 @@ offers() {
     offers kstring -k s | is 'spectrum subseq'
     offers kgram --kernel = lapl | is 'laplacian laplacian1'
     offers ksvm -t nu | is 'nu nusvr'
-    offers kplot -t '' | is 'scatter heatmap line'
+    offers kplot -t '' | is 'scatter heatmap line scatter3 roc pr'
 }
 
 @test "each operation of kmatrix is offered" {
