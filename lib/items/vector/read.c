@@ -116,8 +116,7 @@ static mc_status check_for_molecules(const mc_table *table, const mc_source *sou
     if (are_smiles(&table->row_names))
         return mc_fail_at(context, mc_source_location(source), "this looks like SMILES, but %s",
                           remedy);
-    const size_t labels = mc_max(columns->target_count, columns->label < columns->file_width);
-    if (columns->file_width > columns->count + labels + columns->id_count)
+    if (columns->file_width > columns->count + columns->target_count + columns->id_count)
         mc_note(context, "if a column that is left out holds SMILES: %s", remedy);
     return MC_OK;
 }
