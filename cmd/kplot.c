@@ -120,6 +120,8 @@ static mc_status run(cli_session *session)
         return mc_fail(context, MC_BAD_USAGE, "%s", conflict(session));
     MC_AUTO_FIGURE mc_figure figure = wanted;
     MC_TRY(mc_canvas_choose(&figure.canvas, session->output, session->output_path, context));
+    if (!mc_is_text(figure.canvas.medium))
+        figure.key.name_width = mc_canvas_letters(figure.canvas, figure.canvas.width * 3 / 4);
     MC_AUTO_SOURCE mc_source *source = cli_open(session, cli_argument(session, 0));
     if (source == NULL)
         return context->status;

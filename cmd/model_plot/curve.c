@@ -5,6 +5,9 @@
 /* The columns of a curve, as MC_INTERVALS has them for each target. */
 enum { VALUE, LOW, HIGH, PARTS };
 
+/* So many points would hide a band, which then gets edges above them. */
+enum { CROWD = 300 };
+
 /* The picture reaches at most so many times the height of the items above and below them. */
 static const double most_reach = 1;
 
@@ -54,7 +57,13 @@ static mc_status draw_band(const model_scene *scene, const gsl_matrix *curve, mc
                          context));
     MC_TRY(scene_trace(scene, curve, LOW, false, context));
     MC_TRY(scene_trace(scene, curve, HIGH, true, context));
-    return mc_shapes_extend(shapes, (mc_vertex){scene->window.x.low, curve->data[LOW]}, context);
+    MC_TRY(mc_shapes_extend(shapes, (mc_vertex){scene->window.x.low, curve->data[LOW]}, context));
+    if (scene->items->rows.rows < CROWD || mc_is_text(scene->figure->canvas.medium))
+        return MC_OK;
+    MC_TRY(mc_shapes_add(shapes, (mc_shape){MC_DASHES, SCENE_CURVE_COLOR}, context));
+    MC_TRY(scene_trace(scene, curve, LOW, false, context));
+    MC_TRY(mc_shapes_extend(shapes, MC_BREAK, context));
+    return scene_trace(scene, curve, HIGH, false, context);
 }
 
 mc_status draw_curve(model_scene *scene, mc_context *context)
@@ -69,6 +78,9 @@ mc_status draw_curve(model_scene *scene, mc_context *context)
     scene->window.y =
         mc_extent_pad((mc_extent){fmax(all.low, limit.low), fmin(all.high, limit.high)}, 0.04);
     const bool fitted = is_regression(scene->plane->model);
+    /* On the curve, items without targets would look like a perfect fit. */
+    for (size_t i = 0; fitted && scene->items->labels == NULL && i < heights.size1; i++)
+        *mc_row(&heights, i) = plane_node(scene->window.y, 1, 50);
     MC_TRY(mc_shapes_add(&scene->figure->shapes,
                          (mc_shape){MC_CURVE, SCENE_CURVE_COLOR, mc_show(fitted ? "fit" : "")},
                          context));

@@ -25,8 +25,8 @@ static void clear_gathering(gathering *job)
     support_clear(&job->support);
 }
 
-/* The column of a training table that looked like labels, or else the only one that was not read;
- * or its width. */
+/* The column of a training table that looked like labels, or else the only one that was not read,
+ * unless that is the first, where ids stand; or else its width. */
 static size_t likely_labels(const mc_columns *columns)
 {
     if (columns->label < columns->file_width || columns->file_width != columns->count + 1 ||
@@ -35,7 +35,7 @@ static size_t likely_labels(const mc_columns *columns)
     size_t position = 0;
     while (position < columns->count && mc_column_position(columns, position) == position)
         position++;
-    return position;
+    return position > 0 ? position : columns->file_width;
 }
 
 /* Where training had no -t, has the model look for labels as if -t had named that column. */

@@ -1,6 +1,7 @@
 #include "model_plot/model_plot.h"
 
 #include "model/predict.h"
+#include "model_plot/dates.h"
 #include "model_plot/kinds.h"
 #include "model_plot/scene.h"
 
@@ -31,8 +32,8 @@ static mc_status check_targets(const model_items *items, mc_context *context)
     if (!is_regression(items->model))
         return MC_OK;
     if (items->labels == NULL)
-        mc_note(context, "no targets were found, so the items show the model's values; -y gives "
-                         "targets");
+        mc_note(context,
+                "no targets were found, so only the items' places are shown; -y gives targets");
     return items->labels == NULL || items->labels->values != NULL
                ? MC_OK
                : mc_fail(context, MC_BAD_DATA, "the model predicts numbers, but -y has words");
@@ -81,6 +82,10 @@ static mc_status draw_scene(const model_items *items, bool has_intervals, mc_fig
     gsl_matrix places = model_items_part(items, ITEM_X, PLANE_AXES);
     const mc_points points = {&(mc_table){&places}, true, 1, .inks = inks, .window = &scene.window};
     MC_TRY(mc_plot_points(figure, &points, context));
+    if (plane->axes[0].is_date)
+        tick_dates(&figure->x, scene.window.x, mc_is_text(figure->canvas.medium) ? 3 : 4);
+    if (plane->axes[1].is_date)
+        tick_dates(&figure->y, scene.window.y, 5);
     figure->y.tick_count = scene.y_is_blank ? 0 : figure->y.tick_count;
     return MC_OK;
 }

@@ -3,11 +3,10 @@
 #include "items/vector/kernels/kinds.h"
 #include "items/vector/vector.h"
 #include "kernel/nodes/nodes.h"
+#include "model_plot/dates.h"
 
 #include <float.h>
 #include <stdlib.h>
-
-static const double first_year = 1970, days_per_year = 365.2425;
 
 static mc_status refuse_width(size_t columns, mc_context *context)
 {
@@ -123,7 +122,7 @@ void plane_locate(const model_plane *plane, const mc_kernel *kernel, size_t item
         if (scaling != NULL)
             value = mc_row(scaling, 0)[j] + value * mc_row(scaling, 1)[j];
         at[axis] = value == DBL_MAX            ? NAN /* as -k auto marks a gap */
-                   : plane->axes[axis].is_date ? first_year + value / days_per_year
+                   : plane->axes[axis].is_date ? year_of_day(value)
                                                : value;
     }
 }
@@ -149,7 +148,7 @@ gsl_matrix *plane_evaluate(const model_plane *plane, mc_result result, mc_window
             const plane_axis *axis = &plane->axes[k];
             double value = k == 0 ? plane_node(window.x, node % columns, columns)
                                   : plane_node(window.y, node / columns, rows);
-            value = axis->is_date ? (value - first_year) * days_per_year : value;
+            value = axis->is_date ? day_of_year(value) : value;
             mc_row(nodes, node)[plane->is_narrow ? k : axis->position] =
                 plane->nonnegative ? fmax(value, 0) : value;
         }

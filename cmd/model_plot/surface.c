@@ -19,7 +19,7 @@ static mc_status draw_values(model_scene *scene, const mc_field *field, mc_conte
     mc_key_set_scale(key, mc_extent_round(mc_extent_of(&values)));
     for (size_t i = 0; i < values.size1; i++)
         scene->inks[i] = mc_level_of(key, *mc_row(&values, i));
-    const size_t bands = scene->figure->canvas.medium == MC_PLAIN_TEXT ? MC_BANDS : 2 * MC_BANDS;
+    const size_t bands = scene->figure->canvas.medium == MC_PLAIN_TEXT ? MC_BANDS : MC_CONTOURS;
     for (size_t band = 0; band < bands; band++) {
         const mc_ink ink = (mc_ink)((2 * band + 1) * MC_LEVELS / (2 * bands));
         const double level = band > 0 ? plane_node(key->extent, band, bands + 1) : -DBL_MAX;
@@ -52,6 +52,9 @@ static mc_status draw_component(model_scene *scene, mc_field *field, mc_context 
     mc_shapes *shapes = &scene->figure->shapes;
     const mc_extent extent = mc_extent_of(&field->values);
     const double largest = fmax(extent.high, -extent.low);
+    char title[MC_SHOWN_WIDTH];
+    snprintf(title, sizeof title, "component %zu", scene->score + 1);
+    scene->figure->key_title = mc_show(title);
     MC_TRY(scene_mark_labels(scene, context));
     MC_TRY(draw_side(shapes, field, largest, (mc_shape){MC_SHADE, ABOVE, mc_show("above 0")},
                      context));

@@ -52,12 +52,15 @@ mc_extent mc_extent_pad(mc_extent extent, long double share)
 
 mc_extent mc_extent_round(mc_extent extent)
 {
-    static const int steps[] = {10, 20, 30, 40, 50, 60, 80, 100, 200};
+    static const int steps[] = {10, 15, 20, 25, 30, 40, 50, 60, 80, 100, 150, 200};
     extent = mc_extent_pad(extent, 0);
     const long double span = (long double)extent.high - extent.low;
     const long double unit = powl(10, floorl(log10l(span / MC_BANDS)) - 1);
     for (size_t i = 0;; i++) {
-        const long double grain = steps[i] * unit / (steps[i] % 20 == 0 ? 2 : 1);
+        const long double grain = (steps[i] % 20 == 0 ? steps[i] / 2.0
+                                   : steps[i] < 30    ? 5
+                                                      : 10) *
+                                  unit;
         const long double low = mc_tolerant_floor(extent.low / grain) * grain;
         const long double high = low + MC_BANDS * steps[i] * unit;
         if (high >= extent.high - tolerance * unit || i + 1 == MC_COUNT(steps))

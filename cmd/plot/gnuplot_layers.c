@@ -81,7 +81,7 @@ static void plot_shapes(FILE *script, const mc_figure *figure, mc_shape_kind kin
 
 static void write_group_style(FILE *script, const mc_figure *figure, size_t group, const char *size)
 {
-    static const int shapes[MC_MAX_GROUPS] = {7, 9, 5, 13, 11, 6, 8, 4, 12, 10};
+    static const int shapes[MC_MAX_GROUPS] = {7, 9, 5, 13, 11, 15, 8, 4, 12, 10};
     if (figure->type == MC_LINE && figure->dot_count > MOST_MARKS * mc_max(figure->key.count, 1)) {
         fprintf(script, " with lines linewidth 3 linecolor rgb '#%06x'", mc_group_color(group));
         return;

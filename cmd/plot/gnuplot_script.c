@@ -1,6 +1,7 @@
 /* The gnuplot script. Commands hold only fixed words and numbers, with coordinates in cells. The
  * user's text is in a data block, which gnuplot does not interpret, and is referred to by line. */
 #include "plot/gnuplot_layers.h"
+#include "plot/legend.h"
 
 #include <string.h>
 
@@ -42,19 +43,23 @@ static void write_texts(FILE *script, const mc_figure *figure)
 }
 
 /* Each kind of file has its own unit for fonts, marks and lines. */
+static double font_in(mc_medium medium, double points)
+{
+    return points * (medium == MC_PDF ? 16 : medium == MC_SVG ? 14 : 11) / 11;
+}
+
 static void write_terminal(FILE *script, mc_canvas canvas)
 {
-    const double font = canvas.font_size;
+    const double font = canvas.font_size, own = font_in(canvas.medium, font);
     fputs("set encoding utf8\nset terminal ", script);
     if (canvas.medium == MC_PDF)
-        fprintf(script, "pdfcairo font 'sans,%.1f' size %zu./%d,%zu./%d", font * 16 / 11,
-                canvas.width, PIXELS_PER_INCH, canvas.height, PIXELS_PER_INCH);
+        fprintf(script, "pdfcairo font 'sans,%.1f' size %zu./%d,%zu./%d", own, canvas.width,
+                PIXELS_PER_INCH, canvas.height, PIXELS_PER_INCH);
     else if (canvas.medium == MC_SVG)
-        fprintf(script, "svg font 'sans-serif,%.1f' size %zu,%zu", font * 14 / 11, canvas.width,
+        fprintf(script, "svg font 'sans-serif,%.1f' size %zu,%zu", own, canvas.width,
                 canvas.height);
     else
-        fprintf(script, "pngcairo font 'sans,%.1f' size %zu,%zu", font, canvas.width,
-                canvas.height);
+        fprintf(script, "pngcairo font 'sans,%.1f' size %zu,%zu", own, canvas.width, canvas.height);
     fprintf(script, " rounded linewidth %.2f noenhanced background '#ffffff'\n",
             font / (canvas.medium == MC_PDF ? 10 : 14));
     fprintf(script, "mark = %.2f\n",
@@ -87,26 +92,19 @@ static bool is_crowded(const mc_axis *axis, size_t letters)
     return false;
 }
 
-/* Whether equal axes come out larger with a model's legend beside them than with it below. */
-static bool has_room_beside(const mc_figure *figure)
+static void write_legend(FILE *script, const mc_figure *figure)
 {
-    enum { LEGEND_LETTERS = 22, LEGEND_POINTS = 6 };
-    const mc_canvas canvas = figure->canvas;
-    const double aspect = (double)figure->x.cells / (double)figure->y.cells;
-    const double width = 0.88 * (double)canvas.width, height = 0.82 * (double)canvas.height;
-    const double taken =
-        LEGEND_LETTERS * (double)canvas.width / (double)mc_canvas_letters(canvas, canvas.width);
-    return fmin(height, (width - taken) / aspect) >
-           fmin(height - LEGEND_POINTS * canvas.font_size, width / aspect);
-}
-
-static const char *legend_place(const mc_figure *figure)
-{
-    if (figure->type == MC_ROC || figure->type == MC_PRECISION_RECALL)
-        return figure->type == MC_ROC ? "inside right bottom" : "inside left bottom";
-    const bool is_model = figure->shapes.count > 0 && figure->type == MC_SCATTER;
-    return is_model && !(figure->equal && has_room_beside(figure)) ? "below height 1"
-                                                                   : "outside right top";
+    static const char *const places[] = {[MC_BESIDE] = "outside right top",
+                                         [MC_BELOW] = "below height 1",
+                                         [MC_LOWER_LEFT] = "inside left bottom opaque",
+                                         [MC_LOWER_RIGHT] = "inside right bottom opaque"};
+    const mc_medium medium = figure->canvas.medium;
+    const mc_legend_layout layout = mc_lay_out_legend(figure);
+    fprintf(script, "set key %s Left reverse samplen %d width 1 spacing %s font ',%.1f'\n",
+            places[layout.place], figure->shapes.count > 0 ? 2 : 1, medium == MC_SVG ? "1" : "1.2",
+            font_in(medium, layout.font_size));
+    if (!figure->key.continuous && figure->key_title.width > 0)
+        fprintf(script, "set key title words_at(%d)\n", MC_KEY_TITLE_LINE);
 }
 
 static void write_frame(FILE *script, const mc_figure *figure)
@@ -121,11 +119,8 @@ static void write_frame(FILE *script, const mc_figure *figure)
     write_ticks(script, 'y', &figure->y, MC_Y_LABELS_LINE);
     if (is_crowded(&figure->x, mc_canvas_letters(figure->canvas, figure->canvas.width * 2 / 3)))
         fputs("set xtics rotate by 45 right\n", script);
-    fprintf(script,
-            "set border front linecolor rgb '#444444'\nset clip two\n"
-            "set key %s Left reverse samplen %d width 1 spacing %s\n",
-            legend_place(figure), figure->shapes.count > 0 ? 2 : 1,
-            figure->canvas.medium == MC_SVG ? "1" : "1.2");
+    fputs("set border front linecolor rgb '#444444'\nset clip two\n", script);
+    write_legend(script, figure);
     if (figure->equal)
         fputs("set size ratio -1\n", script);
     fputs(figure->type == MC_HEATMAP    ? "set size square\n"
@@ -134,13 +129,16 @@ static void write_frame(FILE *script, const mc_figure *figure)
           script);
 }
 
-static void write_scale(FILE *script, const mc_key *key)
+/* Over filled contours the scale has their steps. */
+static void write_scale(FILE *script, const mc_figure *figure)
 {
+    const mc_key *key = &figure->key;
+    const unsigned step = mc_shapes_have(&figure->shapes, MC_LEVEL) ? MC_LEVELS / MC_CONTOURS : 1;
     fprintf(script, "set cblabel words_at(%d)\n", MC_KEY_TITLE_LINE);
     fprintf(script, "set cbrange [0:%d]\nset palette defined (", MC_LEVELS);
     for (unsigned level = 0; level < MC_LEVELS; level++)
         fprintf(script, "%s%u '#%06x'", level > 0 ? ", " : "", level,
-                mc_ink_color(key, (mc_ink)level));
+                mc_ink_color(key, (mc_ink)(level / step * step + step / 2)));
     fputs(")\nset cbtics scale 0 (", script);
     for (size_t i = 0; i < key->count; i++)
         fprintf(script, "%swords_at(%zu) %zu", i > 0 ? ", " : "", MC_KEY_NAMES_LINE + i,
@@ -154,6 +152,6 @@ void mc_gnuplot_script(FILE *script, const mc_figure *figure)
     write_texts(script, figure);
     write_frame(script, figure);
     if (figure->key.continuous)
-        write_scale(script, &figure->key);
+        write_scale(script, figure);
     mc_gnuplot_layers(script, figure);
 }

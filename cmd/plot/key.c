@@ -53,7 +53,8 @@ static mc_status set_groups(mc_key *key, const mc_labels *labels, mc_ink *inks, 
     for (size_t i = 0; i < classes; i++) {
         class_inks[i] = (mc_ink)(sizes[i] == 0 ? key->count : named);
         if (sizes[i] == 0)
-            key->names[key->count++] = mc_show(labels->classes.text[i]);
+            key->names[key->count++] =
+                mc_show_within(labels->classes.text[i], mc_max(key->name_width, MC_SHOWN_WIDTH));
     }
     if (named < classes) {
         char others[MC_SHOWN_WIDTH];

@@ -52,7 +52,7 @@ typedef struct {
     const char *title, *x_label, *y_label; /* borrowed; any may be NULL */
     bool equal;                            /* a unit is as long on both axes */
 
-    mc_shown x_title, y_title, key_title; /* the last is for a file's colour scale */
+    mc_shown x_title, y_title, key_title; /* only a file shows the last */
     mc_shapes shapes;
     mc_axis x, y;
     mc_key key;

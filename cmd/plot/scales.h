@@ -78,7 +78,8 @@ long double mc_tolerant_floor(long double position);
 
 enum {
     MC_MAX_GROUPS = 10,
-    MC_BANDS = 5, /* the ranges of levels that a key names */
+    MC_BANDS = 5,               /* the ranges of levels that a key names */
+    MC_CONTOURS = 2 * MC_BANDS, /* the areas between contours, where there is colour */
     MC_LEVELS = 20 * MC_BANDS
 };
 
@@ -94,6 +95,7 @@ enum {
 typedef struct {
     bool continuous;
     mc_extent extent;              /* of the levels */
+    size_t name_width;             /* to which a group's name is cut, if above the usual */
     size_t count;                  /* of names */
     mc_shown names[MC_MAX_GROUPS]; /* of the groups, or of the bands' edges from the lowest up */
 } mc_key;

@@ -26,12 +26,20 @@ mc_window mc_window_balance(mc_window window, const mc_figure *figure)
                          : window;
 }
 
+/* In a file, the cells that keep labels in a large font apart. */
+static size_t lines_apart(const mc_figure *figure, const mc_axis *axis)
+{
+    const mc_canvas canvas = figure->canvas;
+    const size_t pixels = axis == &figure->x ? canvas.width : canvas.height;
+    return (size_t)(4.5 * canvas.font_size) * axis->cells / pixels;
+}
+
 /* The least distance between two ticks. */
 static size_t gap_of(const mc_figure *figure, const mc_axis *axis)
 {
     const size_t cells = axis->cells;
     if (!mc_is_text(figure->canvas.medium))
-        return mc_parts(cells, 9);
+        return mc_max(mc_parts(cells, 9), mc_min(lines_apart(figure, axis), cells / 3));
     return axis == &figure->x ? mc_max(5, cells / 10)
            : cells < 8        ? 1
                               : mc_max(2, mc_parts(cells, 10));
@@ -59,7 +67,8 @@ static void fit_equally(mc_figure *figure, mc_window window, size_t columns, siz
     const long double needed = span_of(window.x) * aspect * (rows - 1) / (columns - 1);
     figure->x.cells = columns;
     figure->y.cells = rows;
-    const size_t x_gap = gap_of(figure, &figure->x), y_gap = gap_of(figure, &figure->y);
+    const size_t y_gap = gap_of(figure, &figure->y);
+    const size_t x_gap = aspect > 1 ? gap_of(figure, &figure->x) : y_gap;
     mc_axis trial = {.cells = rows};
     mc_axis_fit(&trial, widen(window.y, needed), y_gap);
     mc_axis_cover(&figure->y, window.y, trial.density, y_gap);

@@ -71,7 +71,7 @@ legend() {
     fails 1 "no column 'a'" kplot --model model -y x:b x
     kgram -z -x b,a x | kridge -y x:a -m model >/dev/null
     noted "from the column 'b'" kplot --model model x >/dev/null
-    cut -d, -f1 x | noted 'no targets' kplot --model model >/dev/null
+    cut -d, -f1 x | noted 'no targets' kplot --model model | inside | sed '$d' | { ! grep o; }
     seq 30 | awk 'BEGIN { print "u,v,label" } { print $1 % 7 "," ($1 % 2 ? sin($1) : "") ",c" $1 }' >gaps
     kgram -q -z -k auto -t label gaps | kpca -m model >/dev/null
     noted 'left out 15' kplot --model model gaps | legend | wc -l | awk '$1 > 13 { exit 1 }'
@@ -128,12 +128,15 @@ END
     kplot --model model x | legend | is 'fit;tube'
 }
 
-@test "dates are drawn as years, and too few items give no band" {
+@test "dates are ticked by the calendar, and too few items give no band" {
     rows 'day,sales;2020-01-01,1.5;2021-01-01,2;2022-01-01,3.5;2023-01-01,2' >x
     kgram -q -z -k auto -t sales x | kridge -m model >/dev/null
     noted 'no band' kplot --model model x >picture
     has '2020 .* 2023' <picture
     legend <picture | is fit
+    rows 'day,sales;2024-03-02,1.5;2024-03-20,2;2024-04-09,3.5;2024-05-03,2' >x
+    kgram -q -z -k auto -t sales x | kridge -m model >/dev/null
+    kplot -q --model model x | has '^ *2024-03  *2024-04  *2024-05$'
 }
 
 @test "a model that has no picture says what to do" {
