@@ -121,7 +121,7 @@ static void measure_pairs(mc_bit_measure measure, mc_some_bits rows, mc_some_bit
             const size_t item = mc_at(rows.index, i);
             count_row(mc_bit_row(&set->rows, item), &found, mc_word_count(&set->rows), counts);
             for (size_t j = 0; j < found.count; j += MC_LANES) {
-                mc_bits lanes;
+                mc_bits lanes = {0};
                 memcpy(&lanes, counts + j, sizeof lanes);
                 store_measures(measure, lanes, set->ones[item], &found, j, mc_row(tile, i) + first);
             }
@@ -158,7 +158,7 @@ static void slice(const panel *columns, size_t words, mc_bits *slices)
         const size_t count = mc_min(LINE, words - first);
         for (size_t j = 0; j < PANEL; j += MC_LANES)
             for (size_t k = first; k < first + count; k++) {
-                mc_bits lanes;
+                mc_bits lanes = {0};
                 for (size_t lane = 0; lane < MC_LANES; lane++)
                     lanes[lane] = columns->rows[j + lane][k];
                 slices[64 * k + j / MC_LANES] = lanes;
