@@ -66,7 +66,7 @@ static char *split_path(const char *argument, const char **column, mc_context *c
 {
     /* A file whose own name has a colon is taken whole. */
     const char *colon = access(argument, F_OK) != 0 ? strrchr(argument, ':') : NULL;
-    char *path = mc_duplicate(argument, strlen(argument) + 1, 1, context);
+    char *path = mc_duplicate_text(argument, context);
     if (path != NULL && colon != NULL)
         path[colon - argument] = '\0';
     *column = colon != NULL ? colon + 1 : NULL;

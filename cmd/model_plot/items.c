@@ -54,7 +54,7 @@ static mc_status guess_label_column(mc_model *model, bool are_classes, bool *gue
     *guessed = true;
     char number[MC_SHOWN_WIDTH];
     snprintf(number, sizeof number, "%zu", position + 1);
-    leaf->items->target_columns = mc_duplicate(number, sizeof number, 1, context);
+    leaf->items->target_columns = mc_duplicate_text(number, context);
     return leaf->items->target_columns != NULL ? MC_OK : MC_NO_MEMORY;
 }
 

@@ -58,6 +58,11 @@ void *mc_duplicate(const void *array, size_t count, size_t size, mc_context *con
     return copy;
 }
 
+char *mc_duplicate_text(const char *text, mc_context *context)
+{
+    return mc_duplicate(text, strlen(text) + 1, 1, context);
+}
+
 mc_status mc_reserve(void *address_of_array, size_t *capacity, size_t needed, size_t size,
                      mc_context *context)
 {

@@ -29,6 +29,9 @@ void *mc_allocate_raw(size_t count, size_t size, mc_context *context);
 /* A copy of an array. */
 void *mc_duplicate(const void *array, size_t count, size_t size, mc_context *context);
 
+/* A copy of a string. */
+char *mc_duplicate_text(const char *text, mc_context *context);
+
 /* Grows the array whose pointer is at the given address to a capacity of at least needed elements,
  * by doubling. On failure the array is as it was. */
 mc_status mc_reserve(void *address_of_array, size_t *capacity, size_t needed, size_t size,

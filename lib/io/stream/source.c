@@ -35,7 +35,7 @@ static mc_source *new_source(const char *name, mc_context *context)
     if (source == NULL)
         return NULL;
     *source = (mc_source){.descriptor = MC_NO_FILE, .relay = MC_NO_RELAY, .tee = source};
-    source->name = mc_duplicate(name, strlen(name) + 1, 1, context);
+    source->name = mc_duplicate_text(name, context);
     if (source->name != NULL &&
         mc_reserve(&source->buffer, &source->capacity, 1, 1, context) == MC_OK)
         return source;

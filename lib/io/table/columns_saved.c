@@ -30,11 +30,6 @@ size_t mc_column_position(const mc_columns *columns, size_t index)
     return run->first + index - run->index;
 }
 
-static char *copy_type(const char *type, mc_context *context)
-{
-    return mc_duplicate(type, strlen(type) + 1, 1, context);
-}
-
 static mc_status copy_categories(mc_columns *copy, const mc_columns *columns, mc_context *context)
 {
     copy->categories = mc_allocate(columns->category_count, sizeof *copy->categories, context);
@@ -68,7 +63,7 @@ mc_status mc_columns_copy(mc_columns *copy, const mc_columns *columns, mc_contex
     if (columns->dates != NULL)
         copy->dates = mc_duplicate(columns->dates, columns->count, sizeof *copy->dates, context);
     if (columns->fingerprint_type != NULL)
-        copy->fingerprint_type = copy_type(columns->fingerprint_type, context);
+        copy->fingerprint_type = mc_duplicate_text(columns->fingerprint_type, context);
     if ((copy->runs == NULL && copy->positions == NULL) || copy->reserved == NULL ||
         (columns->dates != NULL && copy->dates == NULL) ||
         (columns->fingerprint_type != NULL && copy->fingerprint_type == NULL))
@@ -204,7 +199,7 @@ static void get_fingerprint_type(mc_decoder *decoder, mc_columns *columns)
     if (!mc_expect(decoder, columns->count == columns->file_width && columns->count <= MC_WIDEST &&
                                 columns->headings.count == 0 && columns->dates == NULL))
         return;
-    if ((columns->fingerprint_type = copy_type(type, decoder->context)) == NULL)
+    if ((columns->fingerprint_type = mc_duplicate_text(type, decoder->context)) == NULL)
         decoder->status = MC_NO_MEMORY;
 }
 

@@ -4,7 +4,7 @@
 
 static mc_status copy_text(char **copy, const char *text, mc_context *context)
 {
-    if (text != NULL && (*copy = mc_duplicate(text, strlen(text) + 1, 1, context)) == NULL)
+    if (text != NULL && (*copy = mc_duplicate_text(text, context)) == NULL)
         return MC_NO_MEMORY;
     return MC_OK;
 }
