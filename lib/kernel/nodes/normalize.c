@@ -12,28 +12,18 @@ typedef struct {
     double largest; /* of the k(x,x), with those of any training items */
 } norms;
 
-/* The kernel under any nodes that only mark it as an input. */
-static const mc_kernel *unmarked(const mc_kernel *operand)
-{
-    while (operand->type == &mc_input_type || operand->type == &mc_dialect_type)
-        operand = operand->operands[0];
-    return operand;
-}
-
-/* These give the scaled values of an operand, if its type has them, else its plain values. */
-static mc_status fill_scaled(const mc_kernel *operand, mc_index rows, mc_index columns,
+/* These give the scaled values of a kernel, if its type has them, else its plain values. */
+static mc_status fill_scaled(const mc_kernel *kernel, mc_index rows, mc_index columns,
                              gsl_matrix *tile, mc_context *context)
 {
-    const mc_kernel *kernel = unmarked(operand);
     const mc_kernel_type *type = kernel->type;
     return (type->fill_scaled != NULL ? type->fill_scaled : type->fill)(kernel, rows, columns, tile,
                                                                         context);
 }
 
-static mc_status diagonal_scaled(const mc_kernel *operand, mc_index rows, double *values,
+static mc_status diagonal_scaled(const mc_kernel *kernel, mc_index rows, double *values,
                                  mc_context *context)
 {
-    const mc_kernel *kernel = unmarked(operand);
     const mc_kernel_type *type = kernel->type;
     return (type->diagonal_scaled != NULL ? type->diagonal_scaled
                                           : type->diagonal)(kernel, rows, values, context);
@@ -66,7 +56,7 @@ static mc_status allow_for_rounding(const mc_kernel *kernel, double *noise, mc_c
 static mc_status prepare(mc_kernel *node, mc_context *context)
 {
     MC_AUTO_MATRIX gsl_matrix *squares =
-        mc_gather_diagonal(node->operands[0], diagonal_scaled, context);
+        mc_gather_diagonal(mc_unmarked(node->operands[0]), diagonal_scaled, context);
     MC_AUTO_MATRIX gsl_matrix *parts = mc_matrix_new(2, node->rows, context);
     if (squares == NULL || parts == NULL)
         return context->status;
@@ -101,7 +91,7 @@ static mc_status fill(const mc_kernel *node, mc_index rows, mc_index columns, gs
     MC_AUTO double *scales = mc_gather(mc_row(of_columns, SCALE), columns, context);
     if (mantissas == NULL || scales == NULL)
         return MC_NO_MEMORY;
-    MC_TRY(fill_scaled(node->operands[0], rows, columns, tile, context));
+    MC_TRY(fill_scaled(mc_unmarked(node->operands[0]), rows, columns, tile, context));
     for (size_t i = 0; i < rows.count; i++)
         mc_array_over_roots(mc_row(tile, i), columns.count, mc_row(of_rows, SCALE)[mc_at(rows, i)],
                             scales, mc_row(of_rows, MANTISSA)[mc_at(rows, i)], mantissas);
