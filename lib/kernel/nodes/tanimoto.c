@@ -61,8 +61,6 @@ static mc_kernel *chain(mc_kernel *node, mc_kernel *const derivatives[2], mc_con
     mc_kernel *plain = node->operands[0], *derivative = derivatives[0];
     MC_AUTO_KERNEL mc_kernel *distance = mc_node_new(&mc_distance_type, plain, NULL, 1, context);
     MC_AUTO_KERNEL mc_kernel *fall = mc_node_new(&mc_distance_type, derivative, NULL, -1, context);
-    if (distance == NULL || fall == NULL)
-        return NULL;
     MC_AUTO_KERNEL mc_kernel *first =
         mc_node_new(&mc_product_type, derivative, distance, 0, context);
     MC_AUTO_KERNEL mc_kernel *second = mc_node_new(&mc_product_type, plain, fall, 0, context);
