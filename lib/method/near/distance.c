@@ -3,6 +3,7 @@
 #include "items/vector/kernels/kinds.h"
 #include "kernel/nodes/nodes.h"
 #include "kernel/stored/rounding.h"
+#include "linalg/rows.h"
 
 /* As shares of k(x,x) + k(z,z): a squared distance below the first has few correct digits, and one
  * below minus the second is not the work of rounding. */
@@ -44,11 +45,6 @@ static mc_kernel *euclidean(const mc_kernel *leaf, mc_context *context)
     return copy;
 }
 
-static bool all_equal(const gsl_matrix *column, double value)
-{
-    return gsl_matrix_min(column) == value && gsl_matrix_max(column) == value;
-}
-
 static mc_status find_squares(mc_closeness *closeness, mc_kernel *kernel, mc_context *context)
 {
     closeness->row_squares = mc_kernel_self_values(kernel, context);
@@ -67,9 +63,10 @@ mc_status mc_closeness_init(mc_closeness *closeness, mc_kernel *kernel, mc_conte
     closeness->base = base;
     /* With one k(x,x) for all, the values themselves tell apart pairs whose distances round alike,
      * as those of far items do under a Gaussian. */
-    const double square = closeness->row_squares->data[0];
-    if (all_equal(closeness->row_squares, square) && all_equal(closeness->column_squares, square)) {
-        closeness->offset = 2 * square;
+    const gsl_matrix *rows = closeness->row_squares, *columns = closeness->column_squares;
+    if (rows->data[0] == columns->data[0] && mc_all_equal(rows->data, 1, rows->size1) &&
+        mc_all_equal(columns->data, 1, columns->size1)) {
+        closeness->offset = 2 * rows->data[0];
         closeness->factor = linear ? 1 : 2;
         closeness->kernel = MC_TAKE(base);
         return MC_OK;
@@ -141,9 +138,8 @@ mc_status mc_closeness_to_distances(const mc_closeness *closeness, const mc_kern
     if (spoilt > 0)
         mc_note(context,
                 "at least %zu distance%s too small beside the items' k(x,x) to have many correct "
-                "digits, "
-                "so those neighbours are uncertain; use a lazy kernel, and centre or scale the "
-                "items, as kgram -z -S does",
+                "digits, so those neighbours are uncertain; use a lazy kernel, and centre or scale "
+                "the items, as kgram -z -S does",
                 spoilt, spoilt == 1 ? " is" : "s are");
     return MC_OK;
 }
