@@ -91,16 +91,20 @@ static mc_status write_names(cli_session *session, mc_kernel *kernel, const mc_n
 {
     mc_context *context = session->context;
     MC_AUTO_NAMES mc_names items = {0};
-    MC_AUTO_NAMES mc_names neighbors = {0};
+    MC_AUTO_NAMES mc_names references = {0};
     MC_TRY(identify_all(kernel, &items, context));
-    MC_TRY(identify_all(mc_kernel_training(kernel), &neighbors, context));
+    const mc_names *neighbors = &items;
+    if (mc_kernel_is_bound(kernel)) {
+        MC_TRY(identify_all(mc_kernel_training(kernel), &references, context));
+        neighbors = &references;
+    }
     MC_AUTO char **cells = mc_allocate_raw(2 * found->count, sizeof(char *), context);
     MC_AUTO_MATRIX gsl_matrix *values = mc_matrix_new(found->count, 1, context);
     if (cells == NULL || values == NULL)
         return MC_NO_MEMORY;
     for (size_t p = 0; p < found->count; p++) {
         cells[2 * p] = items.text[found->pairs[p].item];
-        cells[2 * p + 1] = neighbors.text[found->pairs[p].neighbor];
+        cells[2 * p + 1] = neighbors->text[found->pairs[p].neighbor];
         values->data[p] = found->pairs[p].value;
     }
     char *headings[] = {(char[]){MC_ITEM_HEADING}, (char[]){"neighbor"},
