@@ -70,6 +70,14 @@ gsl_matrix *matrix_of(size_t rows, size_t columns, const double *values)
     return matrix;
 }
 
+gsl_matrix *entries_of(mc_kernel *kernel)
+{
+    assert_made(kernel);
+    gsl_matrix *entries = mc_kernel_matrix(kernel, context);
+    assert_made(entries);
+    return entries;
+}
+
 gsl_matrix *random_matrix(size_t rows, size_t columns, double low, double high)
 {
     gsl_matrix *matrix = mc_matrix_new(rows, columns, context);

@@ -36,6 +36,8 @@ mc_source *source_of(const char *text);
 gsl_matrix *matrix_of(size_t rows, size_t columns, const double *values);
 /* Entries drawn uniformly from [low, high). */
 gsl_matrix *random_matrix(size_t rows, size_t columns, double low, double high);
+/* The whole matrix of a kernel, which is asserted to have been made. */
+gsl_matrix *entries_of(mc_kernel *kernel);
 
 /* Asserts the promises of the kernel interface: scattered tiles, single entries and the diagonal
  * have the bits of the whole matrix, which is symmetric in a training kernel, and the kernel comes

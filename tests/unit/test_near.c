@@ -52,16 +52,6 @@ static mc_kernel *random_spectrum(size_t rows, size_t reference)
     return reference > 0 ? mc_kernel_bind(kernel, new_source, context) : MC_TAKE(kernel);
 }
 
-static gsl_matrix *entries_of(mc_kernel *kernel)
-{
-    assert_made(kernel);
-    assert_ok(mc_kernel_prepare(kernel, context));
-    gsl_matrix *all = mc_matrix_new(kernel->rows, kernel->columns, context);
-    assert_ok(mc_kernel_fill_all(kernel, mc_range(0, kernel->rows), mc_range(0, kernel->columns),
-                                 all, context));
-    return all;
-}
-
 /* Gives the earliest column with the row's largest value above the limit, and strikes it out. It is
  * SIZE_MAX if there is none. */
 static size_t take_best(gsl_matrix *values, size_t row, double limit, double *value)

@@ -40,13 +40,6 @@ static mc_kernel *reloaded(const mc_kernel *kernel)
     return made(mc_get_kernel(&decoder));
 }
 
-static gsl_matrix *entries_of(mc_kernel *kernel)
-{
-    gsl_matrix *matrix = mc_kernel_matrix(kernel, context);
-    assert_made(matrix);
-    return matrix;
-}
-
 static void assert_same_entries(mc_kernel *actual, mc_kernel *expected)
 {
     MC_AUTO_MATRIX gsl_matrix *first = entries_of(actual);

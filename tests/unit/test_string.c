@@ -27,16 +27,6 @@ static mc_kernel *bind_to(mc_kernel *training, const char *text)
     return mc_kernel_bind(training, source, context);
 }
 
-static gsl_matrix *entries_of(mc_kernel *kernel)
-{
-    assert_made(kernel);
-    assert_ok(mc_kernel_prepare(kernel, context));
-    gsl_matrix *all = mc_matrix_new(kernel->rows, kernel->columns, context);
-    assert_ok(mc_kernel_fill_all(kernel, mc_range(0, kernel->rows), mc_range(0, kernel->columns),
-                                 all, context));
-    return all;
-}
-
 /* The symbols' numbers as digits, with a bar after each strand. */
 static void assert_symbols(const mc_kernel *kernel, const char *expected)
 {

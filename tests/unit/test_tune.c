@@ -113,13 +113,10 @@ static mc_kernel *tune(const problem *own, const mc_tune_options *options)
     return mc_kernel_tune(own->kernel, &(mc_targets){headings, &labels}, options, context);
 }
 
-static gsl_matrix *entries_of(mc_kernel *made)
+static gsl_matrix *take_entries(mc_kernel *made)
 {
     MC_AUTO_KERNEL mc_kernel *kernel = made;
-    assert_made(kernel);
-    gsl_matrix *entries = mc_kernel_matrix(kernel, context);
-    assert_made(entries);
-    return entries;
+    return entries_of(kernel);
 }
 
 /* The root mean square error of ridge regression with a penalty of 1 on its own items. */
@@ -139,13 +136,13 @@ static double error_of_ridge(mc_kernel *kernel, const gsl_matrix *values)
 START_TEST(no_options_are_the_defaults_and_the_kernel_given_is_unchanged)
 {
     AUTO_PROBLEM problem own = random_problem(40);
-    MC_AUTO_MATRIX gsl_matrix *before = entries_of(mc_kernel_retain(own.kernel));
+    MC_AUTO_MATRIX gsl_matrix *before = entries_of(own.kernel);
     MC_AUTO_KERNEL mc_kernel *tuned = tune(&own, NULL);
     assert_kernel_promises(tuned);
-    MC_AUTO_MATRIX gsl_matrix *with_none = entries_of(mc_kernel_retain(tuned));
+    MC_AUTO_MATRIX gsl_matrix *with_none = entries_of(tuned);
     MC_AUTO_MATRIX gsl_matrix *with_zeros =
-        entries_of(tune(&own, &(mc_tune_options){sizeof(mc_tune_options)}));
-    MC_AUTO_MATRIX gsl_matrix *after = entries_of(mc_kernel_retain(own.kernel));
+        take_entries(tune(&own, &(mc_tune_options){sizeof(mc_tune_options)}));
+    MC_AUTO_MATRIX gsl_matrix *after = entries_of(own.kernel);
     assert_close(with_none, with_zeros, 0);
     assert_close(after, before, 0);
     ck_assert_double_gt(error_of_ridge(own.kernel, own.values), 0.5);
@@ -256,8 +253,8 @@ START_TEST(tuning_again_forgets_the_labels_of_other_items)
             MC_AUTO_KERNEL mc_kernel *outer = mc_kernel_compose("K * (K + 1)", &scaled, 1, context);
             tuned = tune(&(problem){outer, own.values}, NULL);
         }
-        first[k] = entries_of(mc_kernel_retain(tuned));
-        again[k] = entries_of(mc_kernel_retune(tuned, mc_range(0, KEPT), context));
+        first[k] = entries_of(tuned);
+        again[k] = take_entries(mc_kernel_retune(tuned, mc_range(0, KEPT), context));
         for (size_t i = KEPT; i < ITEMS; i++)
             own.values->data[i] = 5 * gsl_rng_uniform(generator);
     }
@@ -278,9 +275,9 @@ START_TEST(tuning_again_on_all_items_repeats_the_result)
     MC_AUTO_KERNEL mc_kernel *sum =
         mc_kernel_compose("K1 + K2", (mc_kernel *[]){own.kernel, other}, 2, context);
     MC_AUTO_KERNEL mc_kernel *tuned = tune(&(problem){sum, own.values}, NULL);
-    MC_AUTO_MATRIX gsl_matrix *first = entries_of(mc_kernel_retain(tuned));
+    MC_AUTO_MATRIX gsl_matrix *first = entries_of(tuned);
     MC_AUTO_MATRIX gsl_matrix *again =
-        entries_of(mc_kernel_retune(tuned, mc_range(0, 30), context));
+        take_entries(mc_kernel_retune(tuned, mc_range(0, 30), context));
     assert_close(again, first, 0);
 }
 END_TEST
