@@ -65,7 +65,11 @@ ifneq ($(filter x86_64-%,$(MACHINE)),)
 SIMD := $(patsubst %.c,$(BUILD)/%,$(filter %_simd.c,$(SOURCES)))
 OBJECTS += $(SIMD:=.avx2.o) $(SIMD:=.avx512.o)
 endif
-CLI_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard cmd/*/*.c))
+CLI_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter-out cmd/mpi/%,$(wildcard cmd/*/*.c)))
+# The module that --mpi loads is built if MPICC compiles for MPI. MPICC= leaves it out.
+MPICC ?= mpicc
+MPI_MODULE = lib/mercer/mpi.so
+MODULES := $(if $(and $(MPICC),$(shell $(MPICC) -E -include mpi.h -x c /dev/null >/dev/null 2>&1 && echo found)),$(MPI_MODULE))
 TOOLS := $(patsubst cmd/%.c,$(BUILD)/bin/%,$(wildcard cmd/*.c))
 BASELINES := $(patsubst tests/bench/%.c,$(BUILD)/bench/%,$(wildcard tests/bench/*.c))
 TEST_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,tests/unit/support.c $(wildcard tests/reference/*.c))
@@ -93,12 +97,12 @@ DEMO = kgram -k gaussian < data/iris.csv | kcenter | kpca | kplot -y data/iris.c
 ROOT = $(DESTDIR)$(PREFIX)
 PAGES = $(foreach page,$(wildcard man/*.[1-8]),share/man/man$(subst .,,$(suffix $(page)))/$(notdir $(page)))
 COMPLETIONS = $(TOOLS:$(BUILD)/bin/%=share/bash-completion/completions/%)
-INSTALLED = $(TOOLS:$(BUILD)/%=%) lib/pkgconfig/mercer.pc $(PAGES) $(COMPLETIONS) \
+INSTALLED = $(TOOLS:$(BUILD)/%=%) lib/pkgconfig/mercer.pc $(MPI_MODULE) $(PAGES) $(COMPLETIONS) \
 	$(addprefix lib/,libmercer.a libmercer.so $(SONAME) $(SHARED)) \
 	$(patsubst lib/%,include/%,lib/mercer.h $(wildcard lib/mercer/*.h)) \
 	$(patsubst data/%,share/mercer/%,$(wildcard data/*))
 
-all: $(TOOLS) $(BUILD)/$(SHARED)
+all: $(TOOLS) $(BUILD)/$(SHARED) $(MODULES:%=$(BUILD)/%)
 
 test-programs: $(if $(BATS_FILES),all) $(UNIT_TESTS)
 
@@ -148,6 +152,12 @@ $(BUILD)/bin/%: $(BUILD)/cmd/%.o $(BUILD)/cli.a $(BUILD)/libmercer.a
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(TOOL_LIBS) -o $@
 
+# It needs no symbol of the tool that loads it, and so none of a sanitizer's.
+$(BUILD)/$(MPI_MODULE): $(wildcard cmd/mpi/*) lib/ranks/transport.h Makefile | $(BUILD)/packages-found
+	@mkdir -p $(@D)
+	$(MPICC) -std=c11 $(C_WARNINGS) $(INCLUDES) -Icmd $(CPPFLAGS) $(filter-out -fsanitize%,$(CFLAGS)) \
+		-fPIC -pthread $(LDFLAGS) -shared $(filter %.c,$^) -o $@
+
 $(BUILD)/cmd/%.o: INCLUDES += -Icmd
 $(BUILD)/tests/%.o: INCLUDES += -Icmd -Itests
 # Check's macros take longer to optimise than to run. Gold links in a third of the time.
@@ -180,6 +190,7 @@ install: all
 	install -D -m 644 -t "$(ROOT)/lib" $(BUILD)/libmercer.a $(BUILD)/$(SHARED)
 	ln -sf $(SHARED) "$(ROOT)/lib/$(SONAME)"
 	ln -sf $(SONAME) "$(ROOT)/lib/libmercer.so"
+	$(if $(MODULES),install -D -m 644 $(BUILD)/$(MPI_MODULE) "$(ROOT)/$(MPI_MODULE)")
 	install -D -m 644 -t "$(ROOT)/include" lib/mercer.h
 	install -D -m 644 -t "$(ROOT)/include/mercer" lib/mercer/*.h
 	install -D -m 644 -t "$(ROOT)/share/mercer" data/*
@@ -195,7 +206,7 @@ install: all
 # A folder of ours stays if somebody has put a file of their own in it.
 uninstall:
 	@for file in $(INSTALLED); do rm -fv "$(ROOT)/$$file" || exit; done
-	@for folder in "$(ROOT)/include/mercer" "$(ROOT)/share/mercer"; do \
+	@for folder in "$(ROOT)/lib/mercer" "$(ROOT)/include/mercer" "$(ROOT)/share/mercer"; do \
 		[ ! -d "$$folder" ] || rmdir --ignore-fail-on-non-empty "$$folder" || exit; \
 	done
 
@@ -212,13 +223,13 @@ demo:
 
 test:
 	$(if $(SUITES),,$(error no test has "$(ONLY)" in its name))
-	@bash .ci/packages install build test
+	@bash .ci/packages install build test mpi
 	@echo 'Building in $(BUILD)'
 	@+$(CACHE) $(MAKE_ON_ALL_CORES) CC='ccache $(CC)' CXX='ccache $(CXX)' test-programs
 	@$(CACHE) ONLY='$(ONLY)' bash tests/run $(BUILD) $(BATS_FILES) $(UNIT_TESTS)
 
 test-slurm:
-	@bash .ci/packages install build slurm
+	@bash .ci/packages install build mpi slurm
 	@+$(MAKE_ON_ALL_CORES) all
 	@bash tests/slurm/run $(BUILD)
 
@@ -229,7 +240,7 @@ $(abspath $(BUILD))/conda/bin/python:
 		catboost pandas scikit-learn scikit-learn-intelex
 
 bench: $(CONDA_PYTHON)
-	@bash .ci/packages install build bench $(if $(filter file,$(origin PYTHON)),sklearn)
+	@bash .ci/packages install build mpi bench $(if $(filter file,$(origin PYTHON)),sklearn)
 	@+$(MAKE_ON_ALL_CORES) all $(BASELINES)
 	@PATH="$(abspath $(BUILD))/bench:$$PATH" CONDA_PYTHON="$(CONDA_PYTHON)" \
 		$(PYTHON) -B tests/bench/main.py --bin $(BUILD)/bin --data "$(DATA)" --turns $(TURNS) $(CASES)
@@ -254,9 +265,10 @@ coverage:
 	@gcovr --filter lib/ --filter cmd/plot/ --filter cmd/model_plot/ --filter cmd/matrix/ --sort-percentage \
 		--fail-under-line 90 $(BUILD)/coverage
 
+MPI_HEADERS = $(patsubst -I%,-isystem%,$(filter -I%,$(shell $(MPICC) -show)))
 # $(call tidy_with,FILES_A_RUN,OPTIONS,FLAGS) checks the files that are named on standard input.
 tidy_with = xargs -r -P $(CORES) -n $1 sh -c 'clang-tidy --quiet $2 "$$@" -- $(C_DIALECT) $(INCLUDES) \
-	-Icmd -Itests -Wreserved-identifier -fno-caret-diagnostics $3' clang-tidy
+	-Icmd -Itests $(MPI_HEADERS) -Wreserved-identifier -fno-caret-diagnostics $3' clang-tidy
 # Batches are quicker, but version 14 follows a va_list only in the first file of a run.
 # A *_simd.c file is checked in its portable form and with eight lanes. Those are emulated, as the
 # header of the intrinsics is slow to check, so the headers that use AVX-512 are checked on their own.

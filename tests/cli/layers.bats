@@ -4,7 +4,7 @@ load common
 
 # A folder may use itself, its subfolders and the folders before it.
 FOLDERS='
-lib/base lib/linalg
+lib/base lib/linalg lib/ranks
 lib/io/stream lib/io/text lib/io/npy lib/io/saved lib/io/csv lib/io/arff lib/io/mtx lib/io/fps
 lib/io/table lib/io/labels lib/io/write
 lib/kernel/core lib/kernel/stored lib/kernel/nodes lib/kernel/expression
@@ -19,7 +19,8 @@ lib/catalog cmd/cli cmd/info cmd/matrix cmd/plot cmd/predict cmd/model_plot'
 # tables of lib/catalog.c are reached from below, which is its purpose.
 uses_by_symbol() {
     local objects
-    mapfile -t objects < <(cd "$ROOT" && find lib cmd/*/ -name '*.c' -o -name '*.cpp' | sed -E 's/\.c(pp)?$/.o/')
+    mapfile -t objects < <(cd "$ROOT" && find lib cmd/*/ -name '*.c' -o -name '*.cpp' |
+        sed -E '/^cmd.mpi/d; s/\.c(pp)?$/.o/')
     (cd "${MERCER_BIN:-$ROOT/build/bin}/.." && nm -APg "${objects[@]}") |
         awk '$2 == "mmap" { next } # the tools interpose it
              { sub(/\.o:$/, "", $1) }

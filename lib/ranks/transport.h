@@ -1,0 +1,25 @@
+/* How the processes of one job, its ranks, reach each other. Only cmd/mpi knows that it is by MPI.
+ *
+ * Every rank makes the same calls in the same order, with the same sizes. None returns a failure: a
+ * transport that breaks ends the job. */
+#ifndef MERCER_RANKS_TRANSPORT_H
+#define MERCER_RANKS_TRANSPORT_H
+
+#include <stddef.h>
+
+typedef enum { MC_REDUCE_SUM, MC_REDUCE_MAX } mc_reduction;
+
+typedef struct {
+    size_t rank, count; /* this process, from 0, and how many there are */
+
+    /* Copies the first rank's bytes over those of the others. */
+    void (*broadcast)(void *bytes, size_t size);
+
+    /* Combines all the ranks' values into those of the first. */
+    void (*reduce)(double *values, size_t count, mc_reduction reduction);
+
+    /* Gives every rank the bytes of each in turn. */
+    void (*all_gather)(const void *own, size_t size, void *all);
+} mc_transport;
+
+#endif
