@@ -49,7 +49,7 @@ OPENMP_BLAS := $(wildcard /usr/lib/$(shell $(CC) -print-multiarch 2>/dev/null)/o
 BLAS_PATH = $(foreach path,$(OPENMP_BLAS),-L$(path) -Wl,--disable-new-dtags,-rpath,$(path))
 # OpenBLAS is always linked, so that it comes before GSL's own slow BLAS. Never add -lgslcblas.
 OPENBLAS = -Wl,--push-state,--no-as-needed,-lopenblas,--pop-state
-libraries_with = $(BLAS_PATH) -Wl,--as-needed -lgsl $1 $(OPENBLAS) -lnlopt -lsleef -lcsv -lutf8proc -lm -fopenmp
+libraries_with = $(BLAS_PATH) -Wl,--as-needed -lgsl $1 $(OPENBLAS) -lnlopt -lsleef -lutf8proc -lm -fopenmp
 LIBS = $(call libraries_with,-llapacke -lstdc++)
 # These flags serve the archive too. A program finds the shared library under any prefix.
 RUN_PATH = -Wl,-rpath,$${prefix}/lib

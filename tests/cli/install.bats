@@ -113,7 +113,7 @@ END
 
 @test "plain make names a missing package, and builds nothing" {
     MAKEFLAGS='' run -2 make -s -C "$ROOT" BUILD="$PWD/build" CPPFLAGS=-nostdinc
-    [[ $output == *libgsl-dev*libcsv-dev* && ! -e build ]]
+    [[ $output == *libgsl-dev*libsleef-dev* && ! -e build ]]
 }
 
 @test "uninstall removes all that was installed, and nothing else" {

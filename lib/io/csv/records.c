@@ -3,9 +3,7 @@
 #include "io/text/batch.h"
 #include "io/text/text.h"
 
-#include <csv.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum { MOST_FIELDS = 1 << 25, MOST_IGNORED = 10000000 };
 
@@ -91,40 +89,76 @@ mc_status mc_records_split(mc_records *records, mc_span line, mc_context *contex
     return MC_OK;
 }
 
+/* A row with quotes, as far as it has been read. Its fields lie end to end in records->unquoted. */
 typedef struct {
-    mc_records *records;
-    mc_context *context;
-    mc_status status;
-    size_t size;
-    bool ended;
+    enum {
+        BEFORE_ROW,
+        BEFORE_FIELD,
+        IN_PLAIN_FIELD,
+        IN_QUOTES,
+        AFTER_QUOTE,  /* which closes the field, unless the next byte doubles it */
+        AFTER_BLANKS, /* that follow a closing quote */
+        BROKEN        /* by a quote in a plain field, or by text after a closing one */
+    } place;
+    size_t start, end; /* of the field that is being read */
+    bool ended;        /* a line has ended outside quotes */
 } unquoting;
 
+static bool is_between_fields(const unquoting *row)
+{
+    return row->place == BEFORE_ROW || row->place == BEFORE_FIELD;
+}
+
 /* The buffer may move as it grows, so only the field's size is recorded. */
-static void take_field(void *text, size_t size, void *data)
+static mc_status end_field(mc_records *records, unquoting *row, bool last, mc_context *context)
 {
-    unquoting *state = data;
-    mc_records *records = state->records;
-    if (state->status != MC_OK || (text == NULL && records->separator == MC_SPACES))
-        return;
-    state->status = mc_reserve(&records->unquoted, &records->unquoted_capacity,
-                               state->size + size + 1, 1, state->context);
-    if (state->status != MC_OK)
-        return;
-    if (text != NULL)
-        memcpy(records->unquoted + state->size, text, size);
-    state->size += size;
-    state->status = add_field(records, (mc_span){NULL, size}, state->context);
+    if (last && row->place == BEFORE_ROW)
+        return MC_OK;
+    const bool absent = is_between_fields(row);
+    const mc_span field = {NULL, row->end - row->start};
+    row->start = row->end;
+    row->place = last ? BEFORE_ROW : BEFORE_FIELD;
+    row->ended |= last;
+    return absent && records->separator == MC_SPACES ? MC_OK : add_field(records, field, context);
 }
 
-static void take_end(int ending, void *data)
+/* Takes a byte that does not end a field. The buffer must have room for it. */
+static void unquote_byte(char *buffer, unquoting *row, char byte)
 {
-    (void)ending;
-    ((unquoting *)data)->ended = true;
+    const bool closed = row->place == AFTER_QUOTE || row->place == AFTER_BLANKS;
+    if (row->place == IN_QUOTES && byte == '"') {
+        row->place = AFTER_QUOTE;
+    } else if (row->place == IN_QUOTES || (row->place == AFTER_QUOTE && byte == '"')) {
+        buffer[row->end++] = byte;
+        row->place = IN_QUOTES;
+    } else if (byte == '"') {
+        row->place = closed || row->place == IN_PLAIN_FIELD ? BROKEN : IN_QUOTES;
+    } else if (closed) {
+        row->place = is_blank(byte) ? AFTER_BLANKS : BROKEN;
+    } else if (row->place == IN_PLAIN_FIELD || !is_blank(byte)) {
+        buffer[row->end++] = byte;
+        row->place = IN_PLAIN_FIELD;
+    }
 }
 
-static bool feed(struct csv_parser *parser, mc_span text, unquoting *state)
+/* Takes a line and its end. Outside quotes, a carriage return within it acts as a line's end,
+ * unless it is the separator and follows a field. The fields after it still join the row. */
+static mc_status unquote_line(mc_records *records, unquoting *row, mc_span line,
+                              mc_context *context)
 {
-    return csv_parse(parser, text.data, text.size, take_field, take_end, state) == text.size;
+    const char separator = records->separator == MC_UNSPLIT ? (char)'\0' : records->separator;
+    MC_TRY(mc_reserve(&records->unquoted, &records->unquoted_capacity, row->end + line.size + 1, 1,
+                      context));
+    for (size_t i = 0; i <= line.size && row->place != BROKEN; i++) {
+        const char byte = i < line.size ? line.data[i] : (char)'\n';
+        const bool last =
+            byte == '\n' || (byte == '\r' && (byte != separator || is_between_fields(row)));
+        if (row->place != IN_QUOTES && (last || byte == separator))
+            MC_TRY(end_field(records, row, last, context));
+        else
+            unquote_byte(records->unquoted, row, byte);
+    }
+    return MC_OK;
 }
 
 /* The next line of a quoted field. */
@@ -140,24 +174,20 @@ static mc_status continue_row(mc_records *records, mc_span *line, mc_context *co
 /* Splits the row that begins with the line, unless its quotes do not pair up. */
 static mc_status split_quoted(mc_records *records, mc_span line, bool *paired, mc_context *context)
 {
-    MC_CLEANUP(csv_free) struct csv_parser parser;
-    csv_init(&parser, CSV_STRICT | CSV_EMPTY_IS_NULL);
-    csv_set_delim(&parser,
-                  records->separator == MC_UNSPLIT ? 0 : (unsigned char)records->separator);
-    unquoting state = {.records = records, .context = context};
+    unquoting row = {.place = BEFORE_ROW};
     records->count = 0;
-    while (line.data != NULL && feed(&parser, line, &state) &&
-           feed(&parser, mc_span_of("\n"), &state) && !state.ended)
+    while (line.data != NULL) {
+        MC_TRY(unquote_line(records, &row, line, context));
+        if (row.ended || row.place == BROKEN)
+            break;
         MC_TRY(continue_row(records, &line, context));
-    MC_TRY(state.status);
-    if (csv_error(&parser) == CSV_ENOMEM)
-        return mc_fail(context, MC_NO_MEMORY, "out of memory");
+    }
     for (size_t i = 0, offset = 0; i < records->count; i++) {
         const size_t size = records->fields[i].size;
         records->fields[i] = mc_span_trim((mc_span){records->unquoted + offset, size});
         offset += size;
     }
-    *paired = state.ended;
+    *paired = row.ended;
     return MC_OK;
 }
 

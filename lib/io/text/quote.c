@@ -2,7 +2,6 @@
 
 #include "io/text/number.h"
 
-#include <csv.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -22,11 +21,18 @@ static mc_status write_quoted(mc_sink *sink, const char *text, escaping how, mc_
     if (length > 0 && text[0] != ' ' && text[length - 1] != ' ' &&
         strpbrk(text, how.special) == NULL && strchr(text, how.separator) == NULL)
         return mc_sink_write(sink, text, length, context);
-    const size_t capacity = 2 * length + 2;
-    MC_AUTO char *quoted = mc_allocate_raw(capacity, 1, context);
+    MC_AUTO char *quoted = mc_allocate_raw(2 * length + 2, 1, context);
     if (quoted == NULL)
         return MC_NO_MEMORY;
-    return mc_sink_write(sink, quoted, csv_write(quoted, capacity, text, length), context);
+    size_t size = 0;
+    quoted[size++] = '"';
+    for (; *text != '\0'; text++) {
+        if (*text == '"')
+            quoted[size++] = '"';
+        quoted[size++] = *text;
+    }
+    quoted[size++] = '"';
+    return mc_sink_write(sink, quoted, size, context);
 }
 
 static mc_status write_escaped(mc_sink *sink, const char *text, escaping how, mc_context *context)
