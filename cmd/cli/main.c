@@ -1,4 +1,5 @@
 /* The main function of every tool: options, outputs, the work, and the exit status. */
+#include "io/stream/path.h"
 #include "io/text/number.h"
 #include "options.h"
 #include "signals.h"
@@ -51,14 +52,14 @@ static mc_status check_output(const cli_tool *tool, const cli_session *session)
 static bool find_folder(const char *path, struct stat *folder)
 {
     char name[PATH_MAX];
-    snprintf(name, sizeof name, "%.*s.", (int)(basename(path) - path), path);
+    snprintf(name, sizeof name, "%.*s.", (int)(mc_file_name(path) - path), path);
     return stat(name, folder) == 0;
 }
 
 bool cli_is_same_file(const char *path, const char *other)
 {
     struct stat first, second;
-    return strcmp(basename(path), basename(other)) == 0 && find_folder(path, &first) &&
+    return strcmp(mc_file_name(path), mc_file_name(other)) == 0 && find_folder(path, &first) &&
            find_folder(other, &second) && first.st_dev == second.st_dev &&
            first.st_ino == second.st_ino;
 }

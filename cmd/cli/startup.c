@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "base/resources.h"
+#include "io/stream/path.h"
 #include "signals.h"
 
 #include <dlfcn.h>
@@ -55,7 +56,7 @@ static void require_address_space(const char *program)
     if (space >= MC_SPACE_OF_LIBRARIES + MC_SPACE_OF_THREAD)
         return;
     dprintf(STDERR_FILENO, "%s: ulimit -v leaves %zu MiB, but OpenBLAS needs %d and %d a thread\n",
-            basename(program), space, MC_SPACE_OF_LIBRARIES, MC_SPACE_OF_THREAD);
+            mc_file_name(program), space, MC_SPACE_OF_LIBRARIES, MC_SPACE_OF_THREAD);
     _exit(EXIT_FAILURE);
 }
 
@@ -106,7 +107,7 @@ static void before_libraries(int argc, char **argv, char **environment)
     if (argc < 1)
         return;
     require_address_space(argv[0]);
-    cli_guard_stacks(basename(argv[0]));
+    cli_guard_stacks(mc_file_name(argv[0]));
     const size_t stack = mc_openmp_stack_size(environment);
     if (stack > 0 && stack < CLI_MIN_STACK)
         restart(argv, environment, "OMP_STACKSIZE", CLI_MIN_STACK >> 10);
@@ -116,6 +117,15 @@ static void before_libraries(int argc, char **argv, char **environment)
 
 __attribute__((section(".preinit_array"), used)) static __typeof__(before_libraries) *const hook =
     before_libraries;
+
+/* musl runs no .preinit_array. This does the part that can wait until the libraries are set up. */
+__attribute__((constructor)) static void catch_up(void)
+{
+    if (mc_blas_is_claimed())
+        return;
+    mc_claim_blas();
+    cli_guard_stacks(program_invocation_short_name);
+}
 
 /* OpenBLAS maps a buffer when it first needs one, and if that is refused it tries again for ever.
  * Nobody can tell beforehand whether the input will leave enough, so the tools interpose mmap,

@@ -108,7 +108,7 @@ static bool await_tick(cli_terminal *terminal)
     time.tv_nsec = (time.tv_nsec + TICK_NANOSECONDS) % NANOSECONDS;
     int late = 0;
     while (terminal->ticking && late == 0)
-        late = pthread_cond_clockwait(&terminal->stop, &terminal->lock, CLOCK_MONOTONIC, &time);
+        late = pthread_cond_timedwait(&terminal->stop, &terminal->lock, &time);
     return terminal->ticking;
 }
 
@@ -138,6 +138,11 @@ void cli_listen(cli_terminal *terminal, mc_context *context)
     context->note = show_note;
     if (!isatty(STDERR_FILENO))
         return;
+    pthread_condattr_t steady;
+    pthread_condattr_init(&steady);
+    pthread_condattr_setclock(&steady, CLOCK_MONOTONIC);
+    pthread_cond_init(&terminal->stop, &steady);
+    pthread_condattr_destroy(&steady);
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, TICKER_STACK);

@@ -21,9 +21,9 @@ typedef struct {
     size_t note_count;
 } cli_terminal;
 
-#define CLI_TERMINAL(owner)                                                                  \
-    {                                                                                        \
-        .tool = (owner), .lock = PTHREAD_MUTEX_INITIALIZER, .stop = PTHREAD_COND_INITIALIZER \
+#define CLI_TERMINAL(owner)                                \
+    {                                                      \
+        .tool = (owner), .lock = PTHREAD_MUTEX_INITIALIZER \
     }
 
 /* Has the context's notes and progress shown. The terminal must outlive that use, and

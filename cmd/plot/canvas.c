@@ -1,4 +1,5 @@
 /* The medium and size of a picture. */
+#include "io/stream/path.h"
 #include "plot/plot.h"
 
 #include <stdlib.h>
@@ -73,7 +74,7 @@ mc_status mc_canvas_choose(mc_canvas *canvas, const mc_sink *sink, const char *p
                  {".svg", {MC_SVG, FILE_WIDTH, FILE_HEIGHT}},
                  {".png", {MC_PNG, FILE_WIDTH, FILE_HEIGHT}},
                  {".pdf", {MC_PDF, FILE_WIDTH, FILE_HEIGHT}}};
-    const char *ending = path != NULL ? strrchr(basename(path), '.') : NULL;
+    const char *ending = path != NULL ? strrchr(mc_file_name(path), '.') : NULL;
     size_t kind = 0;
     while (ending != NULL && strcasecmp(ending, kinds[kind].ending) != 0)
         if (++kind == MC_COUNT(kinds))

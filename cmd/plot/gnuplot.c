@@ -82,8 +82,8 @@ static int run(const streams *opened, int *outcome)
     if (error == 0)
         error = spawn(&child, &actions);
     posix_spawn_file_actions_destroy(&actions);
-    if (error == 0 && TEMP_FAILURE_RETRY(waitpid(child, outcome, 0)) < 0)
-        error = errno;
+    while (error == 0 && waitpid(child, outcome, 0) < 0)
+        error = errno == EINTR ? 0 : errno;
     return error;
 }
 

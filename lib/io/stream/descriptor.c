@@ -25,7 +25,11 @@ int mc_descriptor_adopt(int descriptor)
 
 int mc_descriptor_open(const char *path, int flags)
 {
-    return mc_descriptor_adopt((int)TEMP_FAILURE_RETRY(open(path, flags | O_CLOEXEC, 0666)));
+    int descriptor;
+    do
+        descriptor = open(path, flags | O_CLOEXEC, 0666);
+    while (descriptor < 0 && errno == EINTR);
+    return mc_descriptor_adopt(descriptor);
 }
 
 bool mc_descriptor_close(int *descriptor)
@@ -54,7 +58,11 @@ ssize_t mc_descriptor_read(int descriptor, char *bytes, size_t capacity)
 bool mc_descriptor_wait(int descriptor, double seconds)
 {
     struct pollfd wanted = {.fd = descriptor, .events = POLLIN};
-    return TEMP_FAILURE_RETRY(poll(&wanted, 1, seconds > 0 ? (int)(1000 * seconds) : 0)) != 0;
+    int ready;
+    do
+        ready = poll(&wanted, 1, seconds > 0 ? (int)(1000 * seconds) : 0);
+    while (ready < 0 && errno == EINTR);
+    return ready != 0;
 }
 
 bool mc_descriptor_write(int descriptor, const char *bytes, size_t size)

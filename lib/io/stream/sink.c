@@ -1,6 +1,7 @@
 #include "io/stream/sink.h"
 
 #include "io/stream/descriptor.h"
+#include "io/stream/path.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -32,8 +33,7 @@ static mc_status failure(const mc_sink *sink, mc_context *context)
 
 static int folder_length(const char *path)
 {
-    const char *slash = strrchr(path, '/');
-    return slash != NULL ? (int)(slash - path) + 1 : 0;
+    return (int)(mc_file_name(path) - path);
 }
 
 /* A symbolic link stays one: the file that it names, existing or not, is the one replaced. */
@@ -92,7 +92,7 @@ static int open_file(mc_sink *sink)
         return MC_NO_FILE;
     const int descriptor = open_temporary(sink);
     if (descriptor != MC_NO_FILE)
-        fchmod(descriptor, old.st_mode & ACCESSPERMS);
+        fchmod(descriptor, old.st_mode & (S_IRWXU | S_IRWXG | S_IRWXO));
     return descriptor;
 }
 
