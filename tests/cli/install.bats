@@ -20,6 +20,32 @@ compile() {
     "${CC:-cc}" -std=c11 -Wall -Wextra -Wpedantic -Werror "$@" "${flags[@]}"
 }
 
+# value_of VARIABLE [SETTING]... prints a variable of the Makefile.
+value_of() {
+    MAKEFLAGS='' LDFLAGS='' make -s -C "$ROOT" --eval "value: ; @echo \$($1)" value MPICC= "${@:2}"
+}
+
+# mock PREFIX FILE... makes a prefix of empty files.
+mock() {
+    local file
+    for file in "${@:2}"; do
+        install -D /dev/null "$1/$file"
+    done
+}
+
+# describe PREFIX NAME gives the prefix a pkg-config file for a library.
+describe() {
+    printf 'Name: %s\nDescription:\nVersion: 1\nLibs: -L%s/lib -l%s\n' "$2" "$PWD/$1" "$2" |
+        install -D /dev/stdin "$1/lib/pkgconfig/$2.pc"
+}
+
+# Prints the path of a compiler that finds no header.
+blind_compiler() {
+    printf '#!/bin/sh\ncase " $* " in *" -E "*) exit 1 ;; esac\nexec %s "$@"\n' "${CC:-cc}" |
+        install /dev/stdin blind
+    echo "$PWD/blind"
+}
+
 @test "every tool is installed, with its page" {
     for source in "$ROOT"/cmd/*.c; do
         tool=$(basename "$source" .c)
@@ -36,6 +62,7 @@ compile() {
 }
 
 @test "the installed tools run the main job on the installed data" {
+    # shellcheck disable=SC2030 # each test has its own PATH
     PATH=$INSTALLED/bin:$PATH
     kgram -k gaussian <"$INSTALLED/share/mercer/iris.csv" | kcenter | kpca | wc -l | is 150
 }
@@ -50,6 +77,7 @@ compile() {
     folder=/usr/lib/$("${CC:-cc}" -print-multiarch)/openblas-openmp
     [[ -d $folder ]] || skip "there is no $folder"
     ldd "$INSTALLED/bin/kpca" >loaded
+    grep -qE 'libgsl\.so.* => (/usr)?/lib/' loaded || skip "the libraries are not Debian's"
     grep -F "libopenblas.so.0 => $folder/" loaded
     awk -v folder="$folder/" '/lib(blas|lapack)\./ && index($3, folder) != 1 { exit 1 }' loaded
 }
@@ -112,8 +140,64 @@ END
 }
 
 @test "plain make names a missing package, and builds nothing" {
-    MAKEFLAGS='' run -2 make -s -C "$ROOT" BUILD="$PWD/build" CPPFLAGS=-nostdinc
+    MAKEFLAGS='' run -2 make -s -C "$ROOT" BUILD="$PWD/build" CC="$(blind_compiler)"
     [[ $output == *libgsl-dev*libsleef-dev* && ! -e build ]]
+}
+
+@test "make test on a prefix's libraries names what is missing, and leaves apt alone" {
+    mock prefix lib/lib{gsl,openblas}.so
+    mkdir bin
+    for program in apt-get sudo; do
+        printf '#!/bin/sh\ntouch "%s/called"\nexit 1\n' "$PWD" | install /dev/stdin "bin/$program"
+    done
+    # shellcheck disable=SC2031 # each test has its own PATH
+    PATH=$PWD/bin:$PATH MAKEFLAGS='' run -2 make -s -C "$ROOT" test BUILD="$PWD/build" \
+        CC="$(blind_compiler)" LDFLAGS="-L$PWD/prefix/lib"
+    [[ $output == *libgsl-dev* && $output != *openblas* && ! -e called ]]
+}
+
+@test "a prefix's GSL comes with that prefix's OpenBLAS, and a run path" {
+    mock prefix lib/lib{gsl,openblas}.so include/lapacke.h
+    mock other lib/libopenblas.so
+    describe prefix gsl
+    describe other openblas
+    PKG_CONFIG_PATH=$PWD/other/lib/pkgconfig:$PWD/prefix/lib/pkgconfig value_of LIBS >flags
+    has "^-L$PWD/prefix/lib -Wl,[^ ]*rpath,$PWD/prefix/lib .*,-lopenblas," <flags
+    run -1 grep -E "openblas-openmp|$PWD/other|-llapacke|gslcblas" flags
+    value_of INCLUDES PKG_CONFIG_PATH="$PWD/prefix/lib/pkgconfig" | has "isystem$PWD/prefix/include"
+}
+
+@test "in Fedora's layout, the OpenMP build of OpenBLAS is linked, and its header found" {
+    mock usr lib64/lib{gsl,openblas,openblaso,openblasp}.so include/openblas/lapacke.h
+    value_of LIBS LDFLAGS="-L$PWD/usr/lib64" | grep -o -e '-lopenblas[a-z]*' | is -lopenblaso
+    value_of INCLUDES LDFLAGS="-L$PWD/usr/lib64" | has "isystem$PWD/usr/include/openblas"
+}
+
+@test "OPENBLAS names the library by hand, and LDLIBS adds others" {
+    mock own lib/libmine.so
+    value_of TOOL_LIBS OPENBLAS="-L$PWD/own/lib -lmine" LDLIBS=-lextra >flags
+    has "^-L$PWD/own/lib -Wl,[^ ]*rpath,$PWD/own/lib .*no-as-needed,-lmine,.* -lextra " <flags
+    run -1 grep -e -lopenblas flags
+}
+
+@test "what conda and modules export changes neither the optimisation nor the build's folder" {
+    CONDA_PREFIX=/c CFLAGS='-O2 -isystem /c/include' value_of CFLAGS | is '-O3 -isystem /c/include'
+    CFLAGS=-I/module value_of CFLAGS | is '-I/module -O3'
+    CONDA_PREFIX=/c CFLAGS=-O2 value_of CFLAGS | is -O2
+    value_of CFLAGS CFLAGS=-g | is -g
+    BUILD=x86_64-conda CONDA_TOOLCHAIN_BUILD=x86_64-conda value_of BUILD | is build
+}
+
+@test "PREFIX may hold spaces and the characters of sed, the shell and pkg-config" {
+    local prefix="$PWD/a b&c|d'e\"f#g\\h" flags
+    MAKEFLAGS='' make -s -C "$ROOT" install BUILD="$(dirname "${MERCER_BIN:-build/bin}")" PREFIX="$prefix"
+    printf '#include <mercer.h>\nint main(void) { mc_context c; mc_context_init(&c); }\n' >program.c
+    eval "flags=(${CFLAGS:-} ${LDFLAGS:-} $(INSTALLED=$prefix mercer_config --cflags --libs))"
+    "${CC:-cc}" program.c "${flags[@]}" -o program
+    ./program
+    ldd program | grep -F "libmercer.so.0 => $prefix/lib/"
+    MAKEFLAGS='' make -s -C "$ROOT" uninstall PREFIX="$prefix" >/dev/null
+    [[ -d $prefix && -z $(find "$prefix" ! -type d) ]]
 }
 
 @test "uninstall removes all that was installed, and nothing else" {

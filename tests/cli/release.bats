@@ -19,7 +19,7 @@ install_and_use() {
     [[ -z ${MERCER_SANITIZED:-} ]] || skip 'these builds would not use the sanitizers'
     local prefix=$PWD/prefix
     make -s -j2 -C "$1" install PREFIX="$prefix" CC="ccache ${CC:-cc}" CXX="ccache ${CXX:-g++}" \
-        LDFLAGS='-s -fuse-ld=gold'
+        LDFLAGS="${LDFLAGS:-} -s \$(GOLD)"
     rm -rf "$1"
     PATH=$prefix/bin:${PATH#*:}
     cp -r "$prefix/share/mercer" course
