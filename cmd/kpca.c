@@ -89,7 +89,7 @@ int main(int argc, char **argv)
         .summary = "Centres a kernel and writes the items' scores on its principal components.",
         .example = "kgram -k gaussian < iris.csv | kpca -n 2",
         .options = {options},
-        .traits = CLI_SAVES_MODEL | CLI_WRITES_ITEMS,
+        .traits = CLI_SAVES_MODEL | CLI_WRITES_ITEMS | CLI_SHARES_KERNEL,
         .most_arguments = 1,
         .run = run};
     return cli_main(&tool, argc, argv);

@@ -78,7 +78,7 @@ int main(int argc, char **argv)
             "Fits labels by kernel ridge regression, and writes the fitted values or classes.",
         .example = "kgram -z -k rbf iris.csv | kridge -y iris.csv --loo -l 0.01,0.1,1",
         .options = {options, cli_validation_options, cli_scoring_options, cli_weight_options},
-        .traits = CLI_TAKES_LABELS | CLI_SAVES_MODEL | CLI_WRITES_ITEMS,
+        .traits = CLI_TAKES_LABELS | CLI_SAVES_MODEL | CLI_WRITES_ITEMS | CLI_SHARES_KERNEL,
         .most_arguments = 1,
         .run = run};
     return cli_main(&tool, argc, argv);

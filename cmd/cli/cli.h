@@ -6,6 +6,7 @@
 #include "io/stream/source.h"
 #include "io/write/write.h"
 #include "model/model.h"
+#include "ranks/job.h"
 
 typedef struct cli_option cli_option;
 
@@ -73,16 +74,18 @@ typedef struct {
     bool past_headings;               /* earlier rows of the output have come with the headings */
     mc_kernel *kernels[CLI_MAX_LIST]; /* references to those that have been read */
     size_t kernel_count;
+    ranks_job job; /* --mpi */
     bool standard_input_used;
     int exit_status; /* after success */
 } cli_session;
 
 typedef enum {
-    CLI_TAKES_LABELS = 1,  /* -y */
-    CLI_SAVES_MODEL = 2,   /* -m and --rank */
-    CLI_WRITES_KERNEL = 4, /* the lazy and libsvm forms, and -y for the latter */
-    CLI_WRITES_ITEMS = 16, /* a row for each item, and so --names */
-    CLI_DRAWS = 8          /* its output is a picture, in none of the forms */
+    CLI_TAKES_LABELS = 1,   /* -y */
+    CLI_SAVES_MODEL = 2,    /* -m and --rank */
+    CLI_WRITES_KERNEL = 4,  /* the lazy and libsvm forms, and -y for the latter */
+    CLI_WRITES_ITEMS = 16,  /* a row for each item, and so --names */
+    CLI_SHARES_KERNEL = 32, /* --mpi; it must read one kernel, and call cli_save_model */
+    CLI_DRAWS = 8           /* its output is a picture, in none of the forms */
 } cli_trait;
 
 struct cli_tool {
@@ -172,7 +175,8 @@ mc_status cli_write_kernel(cli_session *session, mc_kernel *kernel);
 mc_status cli_write_kernel_rows(cli_session *session, mc_kernel *kernel, mc_index rows);
 
 /* Writes the model if -m asked for it. Call it before writing the result: if that goes to a pipe,
- * the model is committed at once, so that a reader who leaves early does not cost it. */
+ * the model is committed at once, so that a reader who leaves early does not cost it. Under --mpi
+ * the other ranks leave first, so that none can die while a result is half written. */
 mc_status cli_save_model(cli_session *session, const mc_model *model);
 
 /* For a result that is words, which the error calls what: fails if a form was chosen that holds

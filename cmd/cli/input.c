@@ -73,8 +73,12 @@ mc_source *cli_open_files(cli_session *session, size_t first)
 mc_kernel *cli_read_kernel(cli_session *session, const char *path, mc_form *form)
 {
     MC_AUTO_SOURCE mc_source *source = cli_open(session, path);
+    if (source == NULL)
+        return NULL;
     MC_AUTO_KERNEL mc_kernel *kernel =
-        source != NULL ? mc_kernel_read(source, form, session->context) : NULL;
+        session->job.module != NULL
+            ? ranks_read_kernel(&session->job, source, path, session->context)
+            : mc_kernel_read(source, form, session->context);
     if (kernel == NULL || cli_remember_kernel(session, kernel) != MC_OK)
         return NULL;
     if (session->rank == 0)

@@ -75,6 +75,9 @@ static mc_status check_arguments(const cli_tool *tool, const cli_session *sessio
                        tool->arguments);
     if (common->digits > MC_MAX_DIGITS)
         return mc_fail(context, MC_BAD_USAGE, "--digits is at most %d", MC_MAX_DIGITS);
+    if (common->mpi && common->rank > 0)
+        return mc_fail(context, MC_BAD_USAGE,
+                       "--mpi shares the exact kernel, and --rank runs on one machine; give one");
     if (common->model != NULL &&
         cli_is_same_file(common->model, common->output != NULL ? common->output : "-"))
         return mc_fail(context, MC_BAD_USAGE, "the model and the result cannot go to one place");
@@ -133,6 +136,17 @@ static mc_status commit_outputs(cli_session *session)
     return mc_sink_commit(session->output, session->context);
 }
 
+/* Without --mpi a tool is the first and only rank. */
+static mc_status join_ranks(cli_session *session, const cli_common *common, mc_status status)
+{
+    if (!common->mpi)
+        return status;
+    const mc_context parsed = *session->context;
+    const mc_status joined =
+        ranks_join(&session->job, common->given, cli_say_last, session->context);
+    return status != MC_OK ? mc_fail(session->context, status, "%s", parsed.message) : joined;
+}
+
 int cli_main(const cli_tool *tool, int argc, char **argv)
 {
     cli_reserve_standard_streams();
@@ -143,15 +157,23 @@ int cli_main(const cli_tool *tool, int argc, char **argv)
     int first = argc;
     mc_status status = cli_parse(tool, argc, argv, &common, &first, &context);
     cli_session session = {&context, argv + first, (size_t)(argc - first), tool};
-    if (!common.quiet)
+    status = join_ranks(&session, &common, status);
+    const bool is_first = mc_is_first_rank(&session.job.ranks);
+    if (!common.quiet && is_first)
         cli_listen(&terminal, &context);
 
     cli_watch_signals(tool->name, &session);
-    if (status == MC_OK)
+    if (!is_first)
+        ranks_serve(&session.job, status, cli_argument(&session, 0), &context);
+    else if (status == MC_OK)
         status = work(tool, &session, &common);
     cli_end_progress(&terminal);
-    if (status == MC_OK)
+    if (status == MC_OK && is_first)
         status = commit_outputs(&session);
+    /* The message comes first, since a launcher ends all ranks once one has failed. */
+    if (status != MC_OK && is_first)
+        cli_say(&terminal, "", context.message);
+    status = ranks_leave(&session.job, status, &context);
     cli_forget_session();
     for (size_t i = 0; i < session.kernel_count; i++)
         mc_kernel_release(session.kernels[i]);
@@ -160,6 +182,5 @@ int cli_main(const cli_tool *tool, int argc, char **argv)
 
     if (status == MC_OK)
         return session.exit_status;
-    cli_say(&terminal, "", context.message);
     return status == MC_BAD_USAGE ? EXIT_USAGE : EXIT_FAILURE;
 }

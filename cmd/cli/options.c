@@ -37,6 +37,7 @@ static mc_status parse_threads(const cli_option *option, const char *text, mc_co
     if (!cli_parse_whole(text, strlen(text), &threads) || threads == 0)
         return cli_reject(option, text, "a whole number above 0", context);
     mc_context_set_threads(context, threads);
+    *(bool *)option->target = true;
     return MC_OK;
 }
 
@@ -64,6 +65,7 @@ static mc_status parse_memory(const cli_option *option, const char *text, mc_con
     if (!ended || !(bytes >= 1 && bytes < 0x1p62))
         return cli_reject(option, text, "a size such as 500M or 2G", context);
     context->memory = (size_t)bytes;
+    *(bool *)option->target = true;
     return MC_OK;
 }
 
@@ -88,6 +90,10 @@ static option_list list_options(const cli_tool *tool, cli_common *common)
                                  "write a header, and a column of the items' names",
                                  .generation = 3},
                                 {0}};
+    const cli_option mpi[] = {{0, "mpi", NULL, cli_flag, &common->mpi,
+                               "share a lazy kernel among the ranks of mpirun or srun",
+                               .generation = 3},
+                              {0}};
     const cli_option always[] = {
         {'o', "output", "FILE", cli_text, &common->output},
         {'O', "form", "csv|tsv|table|npy|libsvm|lazy", cli_word_1, &common->form},
@@ -99,8 +105,8 @@ static option_list list_options(const cli_tool *tool, cli_common *common)
         {0, "no-comments", NULL, set_bit, &dialect->line_rules, .generation = 2, MC_NO_COMMENTS},
         {0, "keep-empty", NULL, set_bit, &dialect->line_rules, .generation = 2, MC_KEEP_EMPTY},
         {0, "keep-cr", NULL, set_bit, &dialect->line_rules, .generation = 2, MC_KEEP_CR},
-        {'j', "threads", "N", parse_threads},
-        {0, "memory", "SIZE", parse_memory},
+        {'j', "threads", "N", parse_threads, &common->given.threads},
+        {0, "memory", "SIZE", parse_memory, &common->given.memory},
         {0, "seed", "N", parse_seed},
         {'q', "quiet", NULL, cli_flag, &common->quiet},
         {0, "options", NULL, cli_flag, &common->list_options},
@@ -113,6 +119,7 @@ static option_list list_options(const cli_tool *tool, cli_common *common)
     add_table(&list, tool->traits & (CLI_TAKES_LABELS | CLI_WRITES_KERNEL) ? labels : NULL);
     add_table(&list, tool->traits & CLI_SAVES_MODEL ? model : NULL);
     add_table(&list, tool->traits & (CLI_WRITES_ITEMS | CLI_WRITES_KERNEL) ? names : NULL);
+    add_table(&list, tool->traits & CLI_SHARES_KERNEL ? mpi : NULL);
     add_table(&list, always);
     return list;
 }
@@ -206,6 +213,9 @@ mc_status cli_parse(const cli_tool *tool, int argc, char **argv, cli_common *com
     const mc_status status = read_options(tool, &list, argc, argv, common, context);
     if (minus != NULL)
         *minus = '-';
+    /* One rank speaks for all, even of a wrong option that comes before this one. */
+    for (int i = 1; status != MC_OK && (tool->traits & CLI_SHARES_KERNEL) && i < argc; i++)
+        common->mpi |= strcmp(argv[i], "--mpi") == 0;
     *first_argument = optind;
     return status;
 }

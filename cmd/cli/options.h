@@ -5,7 +5,8 @@
 #include "cli.h"
 
 typedef struct {
-    bool help, version, list_options, quiet, names;
+    bool help, version, list_options, quiet, names, mpi;
+    ranks_given given;
     const char *output, *labels, *model;
     unsigned form; /* an mc_form plus 1, or 0 if none was chosen */
     size_t digits, rank;

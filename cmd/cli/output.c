@@ -59,6 +59,7 @@ mc_status cli_write_kernel(cli_session *session, mc_kernel *kernel)
 
 mc_status cli_save_model(cli_session *session, const mc_model *model)
 {
+    MC_TRY(ranks_leave(&session->job, MC_OK, session->context));
     if (session->model == NULL)
         return MC_OK;
     MC_TRY(mc_model_write(session->model, model, session->context));

@@ -30,15 +30,21 @@ static void end_by_signal(int signal_number)
 }
 
 /* Several threads may fail at once, and only the first prints its message. */
-void cli_die(const char *cause)
+void cli_say_last(const char *cause)
 {
     static atomic_flag reported = ATOMIC_FLAG_INIT;
     while (atomic_flag_test_and_set(&reported))
         pause();
     abandon_outputs();
+    cli_forget_session();
     const char *const parts[] = {tool_name, ": ", cause, "\n"};
     for (size_t i = 0; i < MC_COUNT(parts); i++)
         (void)!write(STDERR_FILENO, parts[i], strlen(parts[i]));
+}
+
+void cli_die(const char *cause)
+{
+    cli_say_last(cause);
     _exit(EXIT_FAILURE);
 }
 

@@ -14,7 +14,9 @@ enum { CLI_MIN_STACK = 1 << 20 };
  * so its overflow gets a message. */
 void cli_guard_stacks(const char *tool);
 
-/* Ends the tool with a message and status 1, from any thread or from a signal handler. */
+/* Discards the outputs and prints a last message, from any thread or from a signal handler. The
+ * second then ends the tool with status 1. */
+void cli_say_last(const char *cause);
 _Noreturn void cli_die(const char *cause);
 
 #endif

@@ -5,20 +5,22 @@
 
 #include "ranks/transport.h"
 
-/* A rank that is silent for so many seconds counts as dead. */
-enum { MPI_MODULE_PATIENCE = 30 };
+/* The ranks on this one's machine, itself included, and the processors that any of them may use. */
+typedef struct {
+    size_t ranks, processors;
+} mercer_mpi_machine;
 
 typedef struct {
-    /* Joins the job, and fills the transport. If MPI fails or a rank falls silent, some thread
-     * calls report with the cause, and then ends every rank. */
-    void (*join)(mc_transport *transport, void (*report)(const char *cause));
+    /* Joins the job, and fills the transport. If MPI later fails or a rank falls silent, some
+     * thread calls report with the cause, and then ends every rank. */
+    mercer_mpi_machine (*join)(mc_transport *transport, void (*report)(const char *cause));
 
-    /* Waits for every rank to leave. */
+    /* Every rank calls it after its last use of the transport. */
     void (*leave)(void);
-} mpi_module;
+} mercer_mpi_module;
 
 /* The module's one symbol. Its number changes whenever this file or ranks/transport.h does. */
-extern const mpi_module mercer_mpi_1;
-#define MPI_MODULE_SYMBOL "mercer_mpi_1"
+extern const mercer_mpi_module mercer_mpi_1;
+#define MERCER_MPI_SYMBOL "mercer_mpi_1"
 
 #endif

@@ -2,6 +2,7 @@
 #include "gram/gram.h"
 
 #include "gram/bands.h"
+#include "gram/shared/sharing.h"
 #include "kernel/stored/stored.h"
 
 #include <math.h>
@@ -81,6 +82,7 @@ mc_gram *mc_gram_reopen(mc_gram *earlier, mc_kernel *kernel, mc_access access, m
     if (gram == NULL || mc_kernel_prepare(kernel, context) != MC_OK)
         return NULL;
     gram->size = mc_kernel_rows(kernel);
+    gram->ranks = 1;
     if (!mc_gram_would_cache(kernel, access, context)) {
         gram->kernel = mc_kernel_retain(kernel);
         return MC_TAKE(gram);
@@ -107,6 +109,8 @@ void mc_gram_free(mc_gram *gram)
 {
     if (gram == NULL)
         return;
+    if (gram->sharing != NULL)
+        gram->sharing->holds_bands = false;
     mc_budget_release(&gram->reserved);
     mc_kernel_release(gram->kernel);
     free(gram->means);
@@ -155,10 +159,11 @@ double mc_gram_budget(const mc_context *context)
 }
 
 /* How many of the first bands fit beside the spare bytes. */
-static size_t bands_that_fit(size_t bands, double spare_bytes, const mc_context *context)
+static size_t bands_that_fit(const mc_gram *gram, size_t bands, double spare_bytes,
+                             const mc_context *context)
 {
     const double capacity = (mc_gram_budget(context) - spare_bytes) / sizeof(double);
-    while (bands > 0 && (double)mc_gram_entries_before(bands) > capacity)
+    while (bands > 0 && (double)mc_gram_entries_before(gram, bands) > capacity)
         bands--;
     return bands;
 }
@@ -171,16 +176,16 @@ size_t mc_uncached_passes(const mc_kernel *kernel)
 mc_status mc_gram_allocate_bands(mc_gram *gram, double spare_bytes, mc_context *context)
 {
     if (mc_kernel_stored(gram->kernel) == NULL)
-        gram->cached_bands = bands_that_fit(mc_gram_bands(gram), spare_bytes, context);
+        gram->cached_bands = bands_that_fit(gram, mc_gram_own_bands(gram), spare_bytes, context);
     gram->cache =
-        mc_allocate_raw(mc_gram_entries_before(gram->cached_bands), sizeof(double), context);
+        mc_allocate_raw(mc_gram_entries_before(gram, gram->cached_bands), sizeof(double), context);
     return gram->cache != NULL ? MC_OK : context->status;
 }
 
 /* Once the expected passes are mostly made, as many again as have been made are taken to remain. */
 mc_status mc_gram_claim_bands(mc_gram *gram, mc_context *context)
 {
-    const size_t entries = mc_gram_entries_before(gram->cached_bands);
+    const size_t entries = mc_gram_entries_before(gram, gram->cached_bands);
     const double made = (double)gram->passes,
                  left = fmax((double)gram->expected_passes - made, made);
     const double worth = left * mc_kernel_cost(gram->kernel) / TILE_DISCOUNT;
@@ -188,18 +193,18 @@ mc_status mc_gram_claim_bands(mc_gram *gram, mc_context *context)
         gram->touched.entries = entries;
     MC_TRY(mc_touch_while_cheap(gram->cache, entries, worth, &gram->touched, context));
     while (gram->filled_bands < gram->cached_bands &&
-           mc_gram_entries_before(gram->filled_bands + 1) <= gram->touched.entries)
+           mc_gram_entries_before(gram, gram->filled_bands + 1) <= gram->touched.entries)
         gram->filled_bands++;
     return MC_OK;
 }
 
 void mc_gram_spare(mc_gram *gram, double spare_bytes, const mc_context *context)
 {
-    const size_t bands = bands_that_fit(gram->cached_bands, spare_bytes, context);
+    const size_t bands = bands_that_fit(gram, gram->cached_bands, spare_bytes, context);
     if (bands == gram->cached_bands)
         return;
     double *shrunk =
-        realloc(gram->cache, mc_max(mc_gram_entries_before(bands), 1) * sizeof(double));
+        realloc(gram->cache, mc_max(mc_gram_entries_before(gram, bands), 1) * sizeof(double));
     if (shrunk == NULL)
         free(gram->cache);
     gram->cache = shrunk;
@@ -209,9 +214,9 @@ void mc_gram_spare(mc_gram *gram, double spare_bytes, const mc_context *context)
 
 double mc_gram_recomputing_cost(const mc_gram *gram)
 {
-    if (mc_kernel_stored(gram->kernel) != NULL)
+    const double all = (double)mc_gram_entries_before(gram, mc_gram_own_bands(gram));
+    if (mc_kernel_stored(gram->kernel) != NULL || all == 0)
         return 0;
-    const double all = (double)mc_gram_entries_before(mc_gram_bands(gram));
     return mc_kernel_cost(gram->kernel) *
-           (1 - (double)mc_gram_entries_before(gram->cached_bands) / all);
+           (1 - (double)mc_gram_entries_before(gram, gram->cached_bands) / all);
 }

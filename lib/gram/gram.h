@@ -2,7 +2,8 @@
  * and says how it will read. The mc_gram decides what to cache within the memory budget, knows the
  * precision of the entries, centres them, and multiplies blocks of vectors by them.
  *
- * A stored matrix is always used in place. */
+ * A stored matrix is always used in place. If other ranks share the kernel, each holds its own
+ * bands of an operator, and takes part in every product; see shared/sharing.h. */
 #ifndef MERCER_GRAM_GRAM_H
 #define MERCER_GRAM_GRAM_H
 
@@ -26,14 +27,18 @@ typedef struct {
     size_t size;
     mc_reservation reserved; /* the bytes of that copy, or of the blocks */
 
-    double *cache; /* the blocks, or the first cached_bands bands of the lower triangle */
+    size_t rank, ranks;         /* its own bands are those whose index modulo ranks is rank */
+    struct mc_sharing *sharing; /* on the first rank, if the others have the rest; else NULL */
+
+    double
+        *cache; /* the blocks, or the first cached_bands of its own bands of the lower triangle */
     size_t cached_bands;
     size_t filled_bands; /* the rest are computed in each pass; see mc_gram_for_passes */
     gsl_matrix *blocks;  /* see mc_gram_cache_blocks; else NULL */
 
     /* The rest is set by mc_gram_new alone. The operator is K or, if it is centred, H K H. */
     bool centered;
-    double *means;          /* of K's rows */
+    double *means;          /* of K's rows, and then as many numbers of scratch */
     mc_centering centering; /* what turns an entry of K into the operator's */
     double largest;         /* K's largest absolute entry */
     double trace;           /* of the operator */
@@ -97,6 +102,13 @@ void mc_gram_spare(mc_gram *gram, double spare_bytes, const mc_context *context)
 /* Multiplies each row of vectors, in one pass on all threads. The products may be the vectors. */
 mc_status mc_gram_multiply(const mc_gram *gram, const gsl_matrix *vectors, gsl_matrix *products,
                            mc_context *context);
+
+/* As mc_kernel_times, in one pass that keeps no entry, with any ranks that share the kernel. */
+gsl_matrix *mc_gram_times(mc_kernel *kernel, mc_index columns, const gsl_matrix *weights,
+                          mc_context *context);
+
+/* How many processes would divide each pass over a kernel among them. */
+size_t mc_gram_ranks(mc_kernel *kernel);
 
 /* How many copies of its vectors a product may make. */
 size_t mc_gram_copies(const mc_context *context);

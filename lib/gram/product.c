@@ -4,6 +4,7 @@
 #include "base/parallel.h"
 #include "gram/bands.h"
 #include "gram/product_simd.h"
+#include "gram/shared/lead.h"
 #include "mercer/check.h"
 
 #include <math.h>
@@ -97,14 +98,15 @@ static void measure_tile(const pass *job, const gsl_matrix *tile, size_t band, s
     }
 }
 
-static mc_status add_band(const pass *job, size_t band, size_t worker, mc_context *context)
+static mc_status add_band(const pass *job, size_t own, size_t worker, mc_context *context)
 {
+    const size_t band = job->gram->rank + own * job->gram->ranks;
     const mc_kernel *kernel = job->gram->kernel;
     const mc_index rows = mc_gram_band_rows(job->gram, band);
     const gsl_matrix kept = mc_gram_kept_band(job->gram, band);
     const size_t count = job->vectors->size1;
     const bool is_first = job->diagonal != NULL;
-    const bool ready = mc_kernel_stored(kernel) != NULL || band < job->ready_bands;
+    const bool ready = mc_kernel_stored(kernel) != NULL || own < job->ready_bands;
     gsl_matrix sums = mc_part(job->sums, worker * count, 0, count, job->gram->size);
     for (size_t j = 0; j < kept.size2; j += TILE_COLUMNS) {
         const mc_index columns = mc_slice(mc_range(0, kept.size2), j, TILE_COLUMNS);
@@ -123,7 +125,7 @@ static mc_status add_band(const pass *job, size_t band, size_t worker, mc_contex
 static mc_status add_share(void *data, size_t share, size_t worker, mc_context *context)
 {
     const pass *job = data;
-    const size_t count = job->vectors->size1, bands = mc_gram_bands(job->gram);
+    const size_t count = job->vectors->size1, bands = mc_gram_own_bands(job->gram);
     memset(mc_row(job->sums, worker * count), 0, count * job->gram->size * sizeof(double));
     for (size_t step = share; step < bands; step += job->shares)
         MC_TRY(add_band(job, bands - 1 - step, worker, context));
@@ -146,7 +148,7 @@ size_t mc_gram_copies(const mc_context *context)
     return context->threads + 1;
 }
 
-/* Replaces the vectors by their products. */
+/* Replaces the vectors by their products with its own bands. */
 static mc_status run_pass(pass *job, gsl_matrix *vectors, mc_context *context)
 {
     const size_t size = job->gram->size, count = vectors->size1;
@@ -177,25 +179,48 @@ static mc_status run_pass(pass *job, gsl_matrix *vectors, mc_context *context)
 static mc_status first_pass(mc_gram *gram, mc_context *context)
 {
     const size_t size = gram->size, bands = mc_gram_bands(gram);
-    MC_AUTO double *diagonal = mc_allocate(size, sizeof *diagonal, context);
     MC_AUTO double *largest = mc_allocate(bands, sizeof *largest, context);
-    gram->means = mc_allocate(size, sizeof *gram->means, context);
-    if (diagonal == NULL || largest == NULL || gram->means == NULL)
+    gram->means = mc_allocate(2 * size, sizeof *gram->means, context);
+    if (largest == NULL || gram->means == NULL)
         return context->status;
     gsl_matrix means = mc_view(gram->means, 1, size);
     gsl_matrix_set_all(&means, 1 / (double)size);
-    MC_TRY(run_pass(&(pass){gram, .diagonal = diagonal, .largest = largest}, &means, context));
+    pass job = {gram, .diagonal = gram->means + size, .largest = largest};
+    MC_TRY(run_pass(&job, &means, context));
     gram->largest = mc_array_largest(largest, bands);
+    return MC_OK;
+}
+
+mc_gram *mc_gram_open_part(mc_kernel *kernel, mc_gram_part part, mc_context *context)
+{
+    MC_AUTO_GRAM mc_gram *gram = mc_gram_open(kernel, MC_READ_PRODUCTS, context);
+    if (gram == NULL)
+        return NULL;
+    gram->rank = part.rank;
+    gram->ranks = part.ranks;
+    gram->expected_passes = part.passes;
+    if (mc_gram_allocate_bands(gram, part.spare_bytes, context) != MC_OK ||
+        mc_gram_claim_bands(gram, context) != MC_OK || first_pass(gram, context) != MC_OK)
+        return NULL;
+    return MC_TAKE(gram);
+}
+
+/* Sets what follows from the first pass over all the bands. */
+static mc_status summarize(mc_gram *gram, bool centered, mc_context *context)
+{
+    const size_t size = gram->size;
     if (!isfinite(4 * (double)size * gram->largest))
         return mc_fail(context, MC_BAD_DATA,
                        "sums of kernel values as large as %g overflow a double; "
                        "scale or normalise the kernel",
                        gram->largest);
-    gram->centering = mc_centering_of(gram->centered ? gram->means : NULL, size);
-    for (size_t i = 0; gram->centered && i < size; i++)
+    gram->centered = centered;
+    gram->centering = mc_centering_of(centered ? gram->means : NULL, size);
+    double *diagonal = gram->means + size;
+    for (size_t i = 0; centered && i < size; i++)
         diagonal[i] -= gram->means[i];
     gram->trace = mc_array_sum(diagonal, size);
-    return MC_OK;
+    return mc_kernel_rounding(gram->kernel, &gram->rounding, context);
 }
 
 mc_gram *mc_gram_for_passes(mc_kernel *kernel, bool centered, double spare_bytes, size_t passes,
@@ -206,17 +231,15 @@ mc_gram *mc_gram_for_passes(mc_kernel *kernel, bool centered, double spare_bytes
     if ((centered || mc_kernel_is_symmetric(kernel)) &&
         mc_require_training(kernel, context) != MC_OK)
         return NULL;
-    MC_AUTO_GRAM mc_gram *gram =
-        mc_gram_open(centered ? mc_kernel_uncentered(kernel) : kernel, MC_READ_PRODUCTS, context);
-    if (gram == NULL)
+    kernel = centered ? mc_kernel_uncentered(kernel) : kernel;
+    mc_gram_part part = {0, 1, spare_bytes, passes};
+    mc_sharing *sharing = NULL;
+    if (mc_lead_opening(kernel, &part, &sharing, context) != MC_OK)
         return NULL;
-    gram->centered = centered;
-    gram->expected_passes = passes;
-    if (mc_gram_allocate_bands(gram, spare_bytes, context) != MC_OK ||
-        mc_gram_claim_bands(gram, context) != MC_OK || first_pass(gram, context) != MC_OK ||
-        mc_kernel_rounding(gram->kernel, &gram->rounding, context) != MC_OK)
+    MC_AUTO_GRAM mc_gram *gram = mc_gram_open_part(kernel, part, context);
+    if ((sharing != NULL && mc_sum_first_pass(sharing, gram, context) != MC_OK) || gram == NULL)
         return NULL;
-    return MC_TAKE(gram);
+    return summarize(gram, centered, context) == MC_OK ? MC_TAKE(gram) : NULL;
 }
 
 mc_gram *mc_gram_new(mc_kernel *kernel, bool centered, double spare_bytes, mc_context *context)
@@ -229,6 +252,8 @@ mc_status mc_gram_fill_band(const mc_gram *gram, size_t band, size_t column, gsl
 {
     const gsl_matrix kept = mc_gram_kept_band(gram, band);
     const mc_index rows = mc_gram_band_rows(gram, band), columns = mc_range(column, part->size2);
+    if (gram->sharing != NULL && band == 0)
+        gram->sharing->has_triangle = true;
     if (kept.data == NULL)
         MC_TRY(mc_kernel_fill_all(gram->kernel, rows, columns, part, context));
     for (size_t i = 0; kept.data != NULL && i < rows.count; i++)
@@ -253,7 +278,11 @@ static mc_status multiply(pass job, const gsl_matrix *vectors, gsl_matrix *produ
     gsl_matrix_memcpy(products, vectors);
     if (job.gram->centered)
         mc_center_rows(products);
-    MC_TRY(run_pass(&job, products, context));
+    mc_sharing *sharing = job.gram->sharing;
+    if (sharing != NULL)
+        MC_TRY(mc_lead_pass(job.gram, products, context));
+    const mc_status status = run_pass(&job, products, context);
+    MC_TRY(sharing != NULL ? mc_ranks_sum(sharing->ranks, status, products, context) : status);
     if (job.gram->centered)
         mc_center_rows(products);
     return MC_OK;

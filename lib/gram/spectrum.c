@@ -70,7 +70,7 @@ static mc_status iterate(mc_gram *gram, mc_spectrum *spectrum, mc_context *conte
     mc_leading_problem problem =
         problem_of(gram->size, spectrum->count, mc_gram_recomputing_cost(gram), context);
     problem.by_gaps = mc_gram_recomputing_cost(gram) > 0;
-    const size_t held = problem.by_gaps ? 0 : mc_gram_entries_before(gram->cached_bands);
+    const size_t held = problem.by_gaps ? 0 : mc_gram_entries_before(gram, gram->cached_bands);
     const mc_leading_plan plan =
         mc_leading_choose(&problem, mc_gram_budget(context) - (double)held * sizeof(double));
     mc_gram_spare(gram, mc_leading_bytes(&problem, plan), context);

@@ -1,7 +1,7 @@
 #include "model/predict.h"
 
 #include "base/threads.h"
-#include "kernel/core/bands.h"
+#include "gram/gram.h"
 #include "kernel/nodes/nodes.h"
 #include "model/primal.h"
 
@@ -10,7 +10,7 @@
 
 gsl_matrix *mc_linear_scores(const mc_model *model, mc_kernel *kernel, mc_context *context)
 {
-    gsl_matrix *scores = mc_kernel_times(kernel, mc_model_support(model), model->weights, context);
+    gsl_matrix *scores = mc_gram_times(kernel, mc_model_support(model), model->weights, context);
     for (size_t i = 0; scores != NULL && i < scores->size1; i++)
         for (size_t j = 0; j < scores->size2; j++)
             mc_row(scores, i)[j] += model->offsets->data[j];

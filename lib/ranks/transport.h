@@ -12,14 +12,11 @@ typedef enum { MC_REDUCE_SUM, MC_REDUCE_MAX } mc_reduction;
 typedef struct {
     size_t rank, count; /* this process, from 0, and how many there are */
 
-    /* Copies the first rank's bytes over those of the others. */
-    void (*broadcast)(void *bytes, size_t size);
+    /* Copies the root's bytes over those of the other ranks. */
+    void (*broadcast)(void *bytes, size_t size, size_t root);
 
     /* Combines all the ranks' values into those of the first. */
     void (*reduce)(double *values, size_t count, mc_reduction reduction);
-
-    /* Gives every rank the bytes of each in turn. */
-    void (*all_gather)(const void *own, size_t size, void *all);
 } mc_transport;
 
 #endif

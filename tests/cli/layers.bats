@@ -13,7 +13,7 @@ lib/gram lib/lowrank lib/model lib/metrics lib/tune lib/validate
 lib/method/pca lib/method/ridge lib/method/svm lib/method/fisher lib/method/cca
 lib/method/independence lib/method/causal lib/method/align lib/method/check
 lib/method/near lib/method/cluster
-lib/catalog cmd/cli cmd/info cmd/matrix cmd/plot cmd/predict cmd/model_plot'
+lib/catalog cmd/ranks cmd/cli cmd/info cmd/matrix cmd/plot cmd/predict cmd/model_plot'
 
 # Prints "USER USED" for each pair of sources where one needs a symbol of the other. Those in the
 # tables of lib/catalog.c are reached from below, which is its purpose.

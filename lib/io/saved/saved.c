@@ -17,6 +17,8 @@ typedef struct {
     uint64_t checksum; /* of the values that follow */
 } preamble;
 
+_Static_assert(sizeof(preamble) == MC_PREAMBLE_SIZE, "the format fixes it");
+
 void mc_encoder_clear(mc_encoder *encoder)
 {
     free(MC_TAKE(encoder->bytes));

@@ -15,6 +15,9 @@
 /* A file is written in the lowest version that can hold it. */
 enum { MC_FIRST_VERSION = 1, MC_SAVED_VERSION = 2 };
 
+/* So many bytes begin a file. They hold the size and the checksum of the rest. */
+enum { MC_PREAMBLE_SIZE = 32 };
+
 typedef enum { MC_SAVED_KERNEL = 1, MC_SAVED_MODEL = 2 } mc_saved_kind;
 
 /* Bytes that are written from where they lie. */

@@ -9,7 +9,7 @@ enum { TALL = 48, MOST_ENTRIES = 1 << 21, TILE_COLUMNS = 1024 };
 
 typedef struct {
     const mc_kernel *kernel;
-    mc_index columns;
+    mc_index rows, columns; /* the rows are a range */
     size_t height;
     gsl_matrix *workspace;  /* a row for each worker */
     mc_band_function visit; /* with its data, for mc_visit_bands */
@@ -20,13 +20,13 @@ typedef struct {
 
 static mc_index band_at(const visiting *job, size_t step)
 {
-    return mc_slice(mc_range(0, mc_kernel_rows(job->kernel)), step * job->height, job->height);
+    return mc_slice(job->rows, step * job->height, job->height);
 }
 
 static mc_status run_bands(visiting *job, size_t width, const char *task, mc_step step,
                            mc_context *context)
 {
-    const size_t rows = mc_kernel_rows(job->kernel);
+    const size_t rows = job->rows.count;
     job->height =
         mc_min(mc_parts(rows, context->threads), mc_min(TALL, MOST_ENTRIES / (width + 1)));
     job->height = mc_max(job->height, 1);
@@ -50,7 +50,8 @@ static mc_status visit_band(void *data, size_t step, size_t worker, mc_context *
 mc_status mc_visit_bands(const mc_kernel *kernel, mc_index columns, const char *task,
                          mc_band_function visit, void *data, mc_context *context)
 {
-    visiting job = {kernel, columns, .visit = visit, .data = data};
+    visiting job = {kernel, mc_range(0, mc_kernel_rows(kernel)), columns, .visit = visit,
+                    .data = data};
     return run_bands(&job, columns.count, task, visit_band, context);
 }
 
@@ -72,14 +73,21 @@ static mc_status multiply_band(void *data, size_t step, size_t worker, mc_contex
     return MC_OK;
 }
 
+mc_status mc_kernel_times_rows(const mc_kernel *kernel, mc_index rows, mc_index columns,
+                               const gsl_matrix *weights, gsl_matrix *product, mc_context *context)
+{
+    visiting job = {kernel, rows, columns, .weights = weights, .product = product};
+    return run_bands(&job, mc_min(TILE_COLUMNS, columns.count), "applying the kernel",
+                     multiply_band, context);
+}
+
 gsl_matrix *mc_kernel_times(const mc_kernel *kernel, mc_index columns, const gsl_matrix *weights,
                             mc_context *context)
 {
-    MC_AUTO_MATRIX gsl_matrix *product =
-        mc_matrix_new(mc_kernel_rows(kernel), weights->size2, context);
-    visiting job = {kernel, columns, .weights = weights, .product = product};
-    if (product == NULL || run_bands(&job, mc_min(TILE_COLUMNS, columns.count),
-                                     "applying the kernel", multiply_band, context) != MC_OK)
+    const mc_index rows = mc_range(0, mc_kernel_rows(kernel));
+    MC_AUTO_MATRIX gsl_matrix *product = mc_matrix_new(rows.count, weights->size2, context);
+    if (product == NULL ||
+        mc_kernel_times_rows(kernel, rows, columns, weights, product, context) != MC_OK)
         return NULL;
     return MC_TAKE(product);
 }

@@ -17,4 +17,8 @@ mc_status mc_visit_bands(const mc_kernel *kernel, mc_index columns, const char *
 gsl_matrix *mc_kernel_times(const mc_kernel *kernel, mc_index columns, const gsl_matrix *weights,
                             mc_context *context);
 
+/* Sets just a range of the rows of that product. */
+mc_status mc_kernel_times_rows(const mc_kernel *kernel, mc_index rows, mc_index columns,
+                               const gsl_matrix *weights, gsl_matrix *product, mc_context *context);
+
 #endif

@@ -97,6 +97,7 @@ mc_kernel_parameter *mc_find_parameter(const mc_parameter_list *list, const char
 typedef struct {
     mc_parameter_list values;
     mc_copies copies;
+    bool keeps_sharing; /* nothing changes but those values, which other ranks can follow */
 } substitution;
 
 static void clear_substitution(substitution *job)
@@ -162,6 +163,7 @@ static mc_status substitute(substitution *job, mc_kernel **link, mc_context *con
         return context->status;
     *link = copy;
     copy->source = mc_kernel_retain(links[SOURCE]);
+    copy->sharing = job->keeps_sharing ? node->sharing : NULL;
     memcpy(copy->parameters, values, sizeof values);
     MC_TRY(copy_candidates(job, node, copy, context));
     if (type->copy != NULL)
@@ -172,7 +174,7 @@ static mc_status substitute(substitution *job, mc_kernel **link, mc_context *con
 mc_kernel *mc_kernel_with_parameters(mc_kernel *kernel, const mc_setting *settings, size_t count,
                                      mc_context *context)
 {
-    MC_CLEANUP(clear_substitution) substitution job = {0};
+    MC_CLEANUP(clear_substitution) substitution job = {.keeps_sharing = true};
     if (mc_kernel_parameters(kernel, &job.values, context) != MC_OK)
         return NULL;
     for (size_t i = 0; i < count; i++) {

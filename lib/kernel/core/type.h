@@ -166,6 +166,9 @@ struct mc_kernel {
     gsl_matrix *per_item; /* numbers that prepare computed for each row's item, such as its norm */
     void *derived;        /* anything else that it computed from a leaf's items, such as an index */
     void (*free_derived)(void *derived);
+    /* Not NULL if other ranks have this training kernel, or have it but for the values of its
+     * parameters; see gram/shared/sharing.h. */
+    struct mc_sharing *sharing;
     double cost;  /* estimated nanoseconds for an entry; a leaf sets it, at latest in prepare */
     size_t nodes; /* in this tree, a shared node counted each time it is used */
     bool prepared;

@@ -14,6 +14,7 @@ static const double KERNEL_WEIGHT = 0.5;
 
 typedef struct {
     size_t size, rows;
+    size_t ranks; /* that divide a pass among them, while one alone factors */
     /* The cost of computing entries that are not cached: now, and once the cache has made room for
      * a single or a double factor. */
     double recomputing, beside_single, beside_double;
@@ -31,14 +32,17 @@ static double recomputing_beside(const mc_gram *gram, double bytes, const mc_con
 static workload workload_of(const mc_gram *gram, size_t rows, const mc_context *context)
 {
     return (workload){
-        gram->size, rows, KERNEL_WEIGHT * mc_gram_recomputing_cost(gram),
+        gram->size,
+        rows,
+        gram->ranks,
+        KERNEL_WEIGHT * mc_gram_recomputing_cost(gram),
         recomputing_beside(gram, mc_ridge_single_bytes(gram->size, rows, context), context),
         recomputing_beside(gram, mc_tiled_bytes(gram->size, false), context)};
 }
 
 static double step_cost(workload work)
 {
-    return 0.5 + 0.1 * (double)work.rows + work.recomputing;
+    return (0.5 + 0.1 * (double)work.rows + work.recomputing) / (double)work.ranks;
 }
 
 static double refinement_cost(workload work)
@@ -135,7 +139,7 @@ mc_status mc_ridge_forecast(const mc_ridge_problem *problem, mc_ridge_route *rou
     const mc_pivot_options options = {full_rank / PILOT_SHARE, .rounding = &(mc_rounding){0}};
     MC_AUTO_PIVOTED mc_pivoted pilot = {0};
     MC_TRY(mc_pivot(kernel, mc_range(0, size), &options, &pilot, context));
-    const workload work = {size, rows};
+    const workload work = {size, rows, mc_gram_ranks(kernel)};
     /* Pivots and their products take 2 n r^2 operations, where a factor takes n^3 / 3. */
     const double pivoting = 6 * pow((double)full_rank / (double)size, 2) * factor_cost(work);
     if (pivoting + fewest_steps(&pilot, full_rank, lambda) * step_cost(work) >

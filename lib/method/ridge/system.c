@@ -6,48 +6,12 @@
  * an eigenvalue there as in mc_ridge_triangle. All this is one kernel, so the solvers see no
  * weights. */
 #include "base/array.h"
-#include "kernel/core/bands.h"
-#include "kernel/core/type.h"
+#include "gram/weighted.h"
 #include "method/ridge/ridge.h"
 
 #include <gsl/gsl_blas.h>
+#include <math.h>
 #include <stdlib.h>
-
-static double weigh(const mc_ridge_system *system, double entry, size_t row, size_t column)
-{
-    const double *means = system->centering.means;
-    if (means != NULL)
-        entry = entry - (means[row] + means[column]) + system->centering.grand_mean +
-                system->null_eigenvalue / system->total;
-    return entry * (system->roots[row] * system->roots[column]);
-}
-
-static mc_status fill(const mc_kernel *kernel, mc_index rows, mc_index columns, gsl_matrix *tile,
-                      mc_context *context)
-{
-    const mc_ridge_system *system = kernel->state;
-    MC_TRY(mc_kernel_fill(system->kernel, rows, columns, tile, context));
-    for (size_t i = 0; i < rows.count; i++) {
-        double *row = mc_row(tile, i);
-        for (size_t j = 0; j < columns.count; j++)
-            row[j] = weigh(system, row[j], mc_at(rows, i), mc_at(columns, j));
-    }
-    return MC_OK;
-}
-
-static mc_status diagonal(const mc_kernel *kernel, mc_index rows, double *values,
-                          mc_context *context)
-{
-    const mc_ridge_system *system = kernel->state;
-    MC_TRY(mc_kernel_diagonal(system->kernel, rows, values, context));
-    for (size_t i = 0; i < rows.count; i++)
-        values[i] = weigh(system, values[i], mc_at(rows, i), mc_at(rows, i));
-    return MC_OK;
-}
-
-/* Its state borrows from the system. It can be neither bound nor saved. */
-static const mc_kernel_type weighted_type = {
-    .name = "weighted", .state_size = sizeof(mc_ridge_system), .fill = fill, .diagonal = diagonal};
 
 static mc_status center_on_weights(mc_ridge_system *system, const double *weights,
                                    mc_context *context)
@@ -59,7 +23,7 @@ static mc_status center_on_weights(mc_ridge_system *system, const double *weight
     for (size_t i = 0; i < size; i++)
         shares[i] /= system->total;
     const gsl_matrix column = mc_view(shares, size, 1);
-    system->weighted_means = mc_kernel_times(system->kernel, mc_range(0, size), &column, context);
+    system->weighted_means = mc_gram_times(system->kernel, mc_range(0, size), &column, context);
     if (system->weighted_means == NULL)
         return context->status;
     const double *means = system->weighted_means->data;
@@ -73,23 +37,24 @@ static mc_status open_weighted(mc_ridge_system *system, const double *weights, b
     const size_t size = mc_kernel_rows(system->kernel);
     MC_TRY(mc_kernel_prepare(system->kernel, context));
     MC_AUTO_MATRIX gsl_matrix *own = mc_kernel_self_values(system->kernel, context);
-    MC_AUTO_KERNEL mc_kernel *weighted = mc_leaf_new(&weighted_type, size, NULL, context);
     system->roots = mc_allocate_raw(size, sizeof *system->roots, context);
-    if (own == NULL || weighted == NULL || system->roots == NULL)
+    if (own == NULL || system->roots == NULL)
         return context->status;
     system->total = mc_array_sum(weights, size);
     if (intercept)
         MC_TRY(center_on_weights(system, weights, context));
+    mc_weighting weighting = {system->kernel, system->roots, system->centering};
     double trace = 0, largest = 0;
     for (size_t i = 0; i < size; i++) {
         system->roots[i] = sqrt(weights[i]);
-        trace += weigh(system, own->data[i], i, i);
+        trace += mc_weigh_entry(&weighting, own->data[i], i, i);
         largest = fmax(largest, weights[i] * fabs(own->data[i]));
     }
     system->null_eigenvalue = intercept ? fmax(trace, largest) : 0;
-    *(mc_ridge_system *)weighted->state = *system;
-    weighted->cost = 1 + mc_kernel_cost(system->kernel);
-    mc_gram *gram = system->gram = mc_gram_new(weighted, false, spare_bytes, context);
+    weighting.shift = system->null_eigenvalue / system->total;
+    MC_AUTO_KERNEL mc_kernel *weighted = mc_kernel_weighted(&weighting, context);
+    mc_gram *gram = system->gram =
+        weighted != NULL ? mc_gram_new(weighted, false, spare_bytes, context) : NULL;
     if (gram == NULL)
         return context->status;
     /* The errors of the entries are those from before centring. */
