@@ -110,6 +110,9 @@ static mc_status work(const cli_tool *tool, cli_session *session, const cli_comm
     session->output = mc_sink_open(common->output, context);
     if (session->output == NULL)
         return context->status;
+    /* Open MPI relays standard output through a terminal of its own, even to a file. */
+    if (common->mpi)
+        mc_sink_deny_terminal(session->output);
     session->output_path = common->output;
     session->model_path = common->model;
     session->dialect = common->dialect;

@@ -197,6 +197,11 @@ bool mc_sink_is_terminal(const mc_sink *sink)
     return sink->is_terminal;
 }
 
+void mc_sink_deny_terminal(mc_sink *sink)
+{
+    sink->is_terminal = false;
+}
+
 void mc_sink_abandon(const mc_sink *sink)
 {
     if (sink != NULL && sink->temporary_exists)

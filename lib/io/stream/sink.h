@@ -18,6 +18,9 @@ mc_status mc_sink_vmsplice(mc_sink *sink, mc_mapping *pages, size_t size, mc_con
 bool mc_sink_is_pipe(const mc_sink *sink);
 bool mc_sink_is_terminal(const mc_sink *sink);
 
+/* For a terminal that only stands between this process and the true output. */
+void mc_sink_deny_terminal(mc_sink *sink);
+
 /* Removes what an uncommitted sink has on disk. It is safe in a signal handler. */
 void mc_sink_abandon(const mc_sink *sink);
 
