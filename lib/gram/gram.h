@@ -108,7 +108,7 @@ gsl_matrix *mc_gram_times(mc_kernel *kernel, mc_index columns, const gsl_matrix 
                           mc_context *context);
 
 /* How many processes would divide each pass over a kernel among them. */
-size_t mc_gram_ranks(mc_kernel *kernel);
+size_t mc_gram_processes(mc_kernel *kernel);
 
 /* How many copies of its vectors a product may make. */
 size_t mc_gram_copies(const mc_context *context);

@@ -21,7 +21,7 @@ static mc_sharing *available(mc_kernel *kernel)
     return omp_in_parallel() ? NULL : mc_sharing_of(kernel);
 }
 
-size_t mc_gram_ranks(mc_kernel *kernel)
+size_t mc_gram_processes(mc_kernel *kernel)
 {
     const mc_sharing *sharing = available(kernel);
     return sharing != NULL ? sharing->ranks->transport.count : 1;

@@ -21,21 +21,27 @@ static double preconditioner_bytes(size_t size, size_t rank)
     return (double)rank * (double)(size + 2 * rank) * sizeof(double);
 }
 
-/* Pivots save whole passes, so they come before cached entries. */
-size_t mc_ridge_most_rank(size_t size, size_t rows, bool holds_out, const mc_context *context)
+/* Pivots save whole passes, so they come before cached entries. Their time grows as the square of
+ * their number r, and the passes fall about as 1 / r. So if passes are p times as quick, the best r
+ * is less by the cube root of p. */
+size_t mc_ridge_most_rank(mc_kernel *kernel, size_t rows, bool holds_out, const mc_context *context)
 {
+    const size_t size = mc_kernel_rows(kernel);
     const double available = PIVOTS_SHARE * (mc_gram_budget(context) -
                                              mc_ridge_vector_bytes(size, rows, holds_out, context));
-    size_t rank = mc_min(size / 4, (size_t)(RANK_PER_ROOT * sqrt((double)size)));
+    size_t rank = mc_min(size / 4, (size_t)(RANK_PER_ROOT * sqrt((double)size) /
+                                            cbrt((double)mc_gram_processes(kernel))));
     while (rank > 0 && preconditioner_bytes(size, rank) > available)
         rank--;
     return rank;
 }
 
-double mc_ridge_iteration_bytes(size_t size, size_t rows, bool holds_out, const mc_context *context)
+double mc_ridge_iteration_bytes(mc_kernel *kernel, size_t rows, bool holds_out,
+                                const mc_context *context)
 {
+    const size_t size = mc_kernel_rows(kernel);
     return mc_ridge_vector_bytes(size, rows, holds_out, context) +
-           preconditioner_bytes(size, mc_ridge_most_rank(size, rows, holds_out, context));
+           preconditioner_bytes(size, mc_ridge_most_rank(kernel, rows, holds_out, context));
 }
 
 double mc_ridge_single_bytes(size_t size, size_t rows, const mc_context *context)

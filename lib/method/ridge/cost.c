@@ -14,7 +14,7 @@ static const double KERNEL_WEIGHT = 0.5;
 
 typedef struct {
     size_t size, rows;
-    size_t ranks; /* that divide a pass among them, while one alone factors */
+    size_t processes; /* that divide a pass among them, while one alone factors */
     /* The cost of computing entries that are not cached: now, and once the cache has made room for
      * a single or a double factor. */
     double recomputing, beside_single, beside_double;
@@ -42,7 +42,7 @@ static workload workload_of(const mc_gram *gram, size_t rows, const mc_context *
 
 static double step_cost(workload work)
 {
-    return (0.5 + 0.1 * (double)work.rows + work.recomputing) / (double)work.ranks;
+    return (0.5 + 0.1 * (double)work.rows + work.recomputing) / (double)work.processes;
 }
 
 static double refinement_cost(workload work)
@@ -135,11 +135,11 @@ mc_status mc_ridge_forecast(const mc_ridge_problem *problem, mc_ridge_route *rou
     double lambda = 0;
     for (size_t i = 0; i < problem->count; i++)
         lambda = fmax(lambda, mc_ridge_noise(problem->lambdas[i], problem->weights, size));
-    const size_t full_rank = mc_ridge_most_rank(size, rows, false, context);
+    const size_t full_rank = mc_ridge_most_rank(kernel, rows, false, context);
     const mc_pivot_options options = {full_rank / PILOT_SHARE, .rounding = &(mc_rounding){0}};
     MC_AUTO_PIVOTED mc_pivoted pilot = {0};
     MC_TRY(mc_pivot(kernel, mc_range(0, size), &options, &pilot, context));
-    const workload work = {size, rows, mc_gram_ranks(kernel)};
+    const workload work = {size, rows, mc_gram_processes(kernel)};
     /* Pivots and their products take 2 n r^2 operations, where a factor takes n^3 / 3. */
     const double pivoting = 6 * pow((double)full_rank / (double)size, 2) * factor_cost(work);
     if (pivoting + fewest_steps(&pilot, full_rank, lambda) * step_cost(work) >

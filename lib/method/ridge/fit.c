@@ -167,10 +167,11 @@ static double spare_bytes(const mc_ridge_problem *problem, plan chosen, const mc
     const size_t size = problem->targets->size2, rows = problem->targets->size1;
     if (chosen.route == MC_RIDGE_FACTOR_UNCACHED)
         return INFINITY;
-    const double solver = !chosen.is_large ? mc_ridge_factor_bytes(size)
-                          : chosen.route == MC_RIDGE_FACTOR
-                              ? mc_ridge_single_bytes(size, rows, context)
-                              : mc_ridge_iteration_bytes(size, rows, chosen.calibrates, context);
+    const double solver =
+        !chosen.is_large ? mc_ridge_factor_bytes(size)
+        : chosen.route == MC_RIDGE_FACTOR
+            ? mc_ridge_single_bytes(size, rows, context)
+            : mc_ridge_iteration_bytes(problem->kernel, rows, chosen.calibrates, context);
     return solver + (double)((2 * problem->count + 1) * rows) * (double)size * sizeof(double);
 }
 

@@ -150,7 +150,7 @@ static mc_status hold_out_by_refit(const mc_model *model, mc_held_out *held, mc_
         return context->status;
     MC_AUTO_RIDGE_SYSTEM mc_ridge_system system = {0};
     MC_TRY(mc_ridge_system_open(&system, kernel, mc_ridge_item_weights(model), state->intercept,
-                                mc_ridge_iteration_bytes(size, rows, true, context), context));
+                                mc_ridge_iteration_bytes(kernel, rows, true, context), context));
     MC_AUTO_MATRIX gsl_matrix *solution = solution_of(model, context);
     MC_AUTO_MATRIX gsl_matrix *sides = mc_matrix_new(rows, size, context);
     if (solution == NULL || sides == NULL)

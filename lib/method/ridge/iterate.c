@@ -12,6 +12,7 @@
 #include <gsl/gsl_blas.h>
 #include <math.h>
 
+/* For each process that shares a pass. */
 enum { MOST_STEPS = 1000 };
 
 /* Once the trace left is so many lambdas, more pivots cost more than the steps that they save. */
@@ -109,7 +110,7 @@ static size_t most_steps(const solver *job, size_t rows, const mc_context *conte
 {
     return job->can_factor
                ? mc_ridge_iterating_steps(job->gram, job->lambda, rows, job->holds_out, context)
-               : MOST_STEPS;
+               : MOST_STEPS * job->gram->ranks;
 }
 
 static mc_status explain(const solver *job, mc_convergence outcome, mc_context *context)
@@ -243,7 +244,7 @@ mc_status mc_ridge_iterate(const mc_ridge_problem *problem, const mc_ridge_syste
     MC_TRY(mc_require_memory(mc_ridge_vector_bytes(gram->size, rows, held != NULL, context),
                              "solving by conjugate gradients", "raise --memory, or use --rank",
                              context));
-    mc_pivot_options options = {mc_ridge_most_rank(gram->size, rows, held != NULL, context),
+    mc_pivot_options options = {mc_ridge_most_rank(gram->kernel, rows, held != NULL, context),
                                 INFINITY, gram->centered ? gram->means : NULL};
     for (size_t i = 0; i < problem->count; i++)
         options.tolerance = fmin(options.tolerance, LAMBDAS_LEFT * problem->lambdas[i]);

@@ -94,10 +94,11 @@ void mc_ridge_scale_columns(gsl_matrix *matrix, const double *factors);
 double mc_ridge_vector_bytes(size_t size, size_t rows, bool holds_out, const mc_context *context);
 
 /* The most pivots that the preconditioner takes. */
-size_t mc_ridge_most_rank(size_t size, size_t rows, bool holds_out, const mc_context *context);
+size_t mc_ridge_most_rank(mc_kernel *kernel, size_t rows, bool holds_out,
+                          const mc_context *context);
 
 /* The bytes that iterating takes beside the operator: those and the preconditioner's. */
-double mc_ridge_iteration_bytes(size_t size, size_t rows, bool holds_out,
+double mc_ridge_iteration_bytes(mc_kernel *kernel, size_t rows, bool holds_out,
                                 const mc_context *context);
 
 /* The bytes that mc_ridge_solve_single takes beside the operator. */
