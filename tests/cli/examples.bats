@@ -2,6 +2,7 @@
 # The examples of the README and of the manual pages give the output that they show.
 load common
 load examples
+load mpi
 
 @test "the manual pages" {
     for page in "$ROOT"/man/*.[1-8]; do

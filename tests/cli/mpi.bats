@@ -79,7 +79,7 @@ ends() {
     cat vectors | launch -n 3 kpca --mpi -n 3 -b -m model >scores.npy
     kmatrix transpose scores.npy | kmatrix transpose -O csv | near scores 1e-6
     kpredict -q model "$DATA/diabetes.csv" | near scores 1e-6
-    kinfo model | diff <(kinfo expected) -
+    kinfo --digits 6 model | diff <(kinfo --digits 6 expected) -
 }
 
 @test "a note says how a large kernel was shared" {

@@ -84,6 +84,7 @@ void mc_serve(mc_sharing *sharing, mc_context *context)
     /* The first rank is doing the same. A failure comes again with the order that needs this. */
     mc_kernel_prepare(sharing->kernel, context);
     for (mc_order order = {0}; order.kind != MC_ORDER_STOP;) {
+        context->status = MC_OK; /* the first rank may go on after a failure */
         sharing->ranks->transport.broadcast(&order, sizeof order, 0);
         if (order.kind == MC_ORDER_OPEN)
             open_bands(sharing, order, &held, context);

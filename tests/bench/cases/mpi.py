@@ -12,9 +12,9 @@ LOOPBACK = SETTINGS + "use_loopback\n"
 
 SHUTTLE = Prepared(
     Table("shuttle.csv"),
-    "kgram -z -k rbf x.csv >wide.lazy; kgram -z -S -k rbf -g 1 -x 1 -t 1 x.csv >narrow.lazy",
+    "kgram -z -k rbf x.csv >wide.lazy; kgram -z -S -k rbf -g 1 -t 1 x.csv >narrow.lazy",
 )
-KPCA = "kpca -j 1 -n 10 --memory 2G wide.lazy"
+KPCA = "kpca -b -j 1 -n 10 --memory 2G wide.lazy"
 KRIDGE = "kridge -j 1 -l 0.1 --memory 2G narrow.lazy"
 
 # Linux's own count of the bytes that have crossed, over the passes that the note gives.
