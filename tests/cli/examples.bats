@@ -9,7 +9,10 @@ load mpi
         [[ ${page##*/} != mercer-lessons* ]] || continue
         echo "$page"
         cp -r "$DATA" "${page##*/}"
-        (cd "${page##*/}" && examples_of_page "$page" | check_examples)
+        (
+            ! grep -q '^\$ mpirun' "$page" || allow_leaks
+            cd "${page##*/}" && examples_of_page "$page" | check_examples
+        )
     done
     for page in "$ROOT"/man/*.1; do
         [[ -s ${page##*/}/.expected ]]

@@ -16,6 +16,11 @@ export HYDRA_IFACE=lo UCX_NET_DEVICES=lo FI_TCP_IFACE=lo
 export OMPI_MCA_pml=ob1 OMPI_MCA_btl=^tcp,ofi,openib,uct OMPI_MCA_osc=^ucx
 export OMPI_MCA_odls_base_sigkill_timeout=0
 
+# MPI keeps memory to the end. tests/unit/test_ranks.c looks for our own leaks.
+allow_leaks() {
+    export ASAN_OPTIONS=${ASAN_OPTIONS:-}:detect_leaks=0
+}
+
 # From here on the ranks talk by TCP over loopback, as between machines, not by shared memory.
 use_loopback() {
     export OMPI_MCA_btl=self,tcp MPIR_CVAR_NOLOCAL=1 UCX_TLS=self,tcp FI_PROVIDER=tcp

@@ -3,8 +3,7 @@
 load common
 load mpi
 
-# MPI keeps memory to the end. tests/unit/test_ranks.c looks for our own leaks.
-export ASAN_OPTIONS=${ASAN_OPTIONS:-}:detect_leaks=0
+allow_leaks
 
 setup_file() {
     cd "$BATS_FILE_TMPDIR" || return
