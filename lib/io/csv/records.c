@@ -146,11 +146,11 @@ static void unquote_byte(char *buffer, unquoting *row, char byte)
 static mc_status unquote_line(mc_records *records, unquoting *row, mc_span line,
                               mc_context *context)
 {
-    const char separator = records->separator == MC_UNSPLIT ? (char)'\0' : records->separator;
+    const char separator = (char)(records->separator == MC_UNSPLIT ? '\0' : records->separator);
     MC_TRY(mc_reserve(&records->unquoted, &records->unquoted_capacity, row->end + line.size + 1, 1,
                       context));
     for (size_t i = 0; i <= line.size && row->place != BROKEN; i++) {
-        const char byte = i < line.size ? line.data[i] : (char)'\n';
+        const char byte = (char)(i < line.size ? line.data[i] : '\n');
         const bool last =
             byte == '\n' || (byte == '\r' && (byte != separator || is_between_fields(row)));
         if (row->place != IN_QUOTES && (last || byte == separator))
