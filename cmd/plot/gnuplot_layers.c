@@ -75,7 +75,7 @@ static void plot_shapes(FILE *script, const mc_figure *figure, mc_shape_kind kin
             fprintf(script, " using 1:2:(words_at(%zu)) with labels", MC_SHAPE_NAMES_LINE + i);
         else
             write_style(script, shape);
-        fputs(" notitle, ", script);
+        fputs(" notitle, " MC_CONTINUED, script);
     }
 }
 
@@ -96,20 +96,20 @@ static void plot_points(FILE *script, const mc_figure *figure)
     const bool continuous = figure->key.continuous;
     if (figure->cells != NULL)
         fputs("$data using 1:2:(int($3) >> 16):(int($3) >> 8 & 255):(int($3) & 255):4 "
-              "with rgbalpha notitle, ",
+              "with rgbalpha notitle, " MC_CONTINUED,
               script);
     if (figure->dots != NULL && mc_shapes_have(&figure->shapes, MC_LEVEL))
         fputs("$data using 1:2 with points pointtype 7 pointsize 1.3 * dot linecolor rgb 'white' "
-              "notitle, ",
+              "notitle, " MC_CONTINUED,
               script);
     if (continuous)
-        fprintf(script, "%s with points pointtype 7 pointsize dot palette notitle, ",
+        fprintf(script, "%s with points pointtype 7 pointsize dot palette notitle, " MC_CONTINUED,
                 figure->dots != NULL ? "$data using 1:2:3" : "'+' using (-9):(-9):(0)");
     for (size_t group = 0;
          !continuous && figure->dots != NULL && group < mc_max(figure->key.count, 1); group++) {
         fprintf(script, "$data using 1:($3 == %zu ? $2 : NaN)", group);
         write_group_style(script, figure, group, "dot");
-        fputs(" notitle, ", script);
+        fputs(" notitle, " MC_CONTINUED, script);
     }
 }
 
@@ -118,18 +118,18 @@ static void plot_legend(FILE *script, const mc_figure *figure)
     for (size_t group = 0; !figure->key.continuous && group < figure->key.count; group++) {
         fputs("keyentry", script);
         write_group_style(script, figure, group, "mark");
-        fprintf(script, " title words_at(%zu), ", MC_KEY_NAMES_LINE + group);
+        fprintf(script, " title words_at(%zu), " MC_CONTINUED, MC_KEY_NAMES_LINE + group);
     }
     if (figure->mixed)
         fprintf(script,
                 "keyentry with points pointtype 5 pointsize mark linecolor rgb '#%06x' "
-                "title '(tie)', ",
+                "title '(tie)', " MC_CONTINUED,
                 mc_ink_color(&figure->key, MC_MIXED));
     for (size_t i = 0; i < figure->shapes.count; i++)
         if (mc_is_in_legend(&figure->shapes.list[i])) {
             fputs("keyentry", script);
             write_style(script, &figure->shapes.list[i]);
-            fprintf(script, " title words_at(%zu), ", MC_SHAPE_NAMES_LINE + i);
+            fprintf(script, " title words_at(%zu), " MC_CONTINUED, MC_SHAPE_NAMES_LINE + i);
         }
 }
 

@@ -16,6 +16,10 @@ enum {
     MC_SHAPE_NAMES_LINE = MC_Y_LABELS_LINE + MC_MAX_TICKS
 };
 
+/* Continues a command. It follows each element of a list, as gnuplot 6.0.5 cuts a line of more than
+ * about 1000 bytes in two. */
+#define MC_CONTINUED "\\\n"
+
 /* The script's variable "mark" must be the size of a point. */
 void mc_gnuplot_layers(FILE *script, const mc_figure *figure);
 

@@ -76,7 +76,7 @@ static void write_ticks(FILE *script, char name, const mc_axis *axis, size_t fir
     }
     fprintf(script, "set %ctics out nomirror scale 0.6 (", name);
     for (size_t i = 0; i < axis->tick_count; i++)
-        fprintf(script, "%swords_at(%zu) %zu", i > 0 ? ", " : "", first_label + i,
+        fprintf(script, "%swords_at(%zu) %zu", i > 0 ? ", " MC_CONTINUED : "", first_label + i,
                 axis->ticks[i].cell);
     fputs(")\n", script);
 }
@@ -137,12 +137,12 @@ static void write_scale(FILE *script, const mc_figure *figure)
     fprintf(script, "set cblabel words_at(%d)\n", MC_KEY_TITLE_LINE);
     fprintf(script, "set cbrange [0:%d]\nset palette defined (", MC_LEVELS);
     for (unsigned level = 0; level < MC_LEVELS; level++)
-        fprintf(script, "%s%u '#%06x'", level > 0 ? ", " : "", level,
+        fprintf(script, "%s%u '#%06x'", level > 0 ? ", " MC_CONTINUED : "", level,
                 mc_ink_color(key, (mc_ink)(level / step * step + step / 2)));
     fputs(")\nset cbtics scale 0 (", script);
     for (size_t i = 0; i < key->count; i++)
-        fprintf(script, "%swords_at(%zu) %zu", i > 0 ? ", " : "", MC_KEY_NAMES_LINE + i,
-                key->count > 1 ? i * MC_LEVELS / MC_BANDS : MC_LEVELS / 2);
+        fprintf(script, "%swords_at(%zu) %zu", i > 0 ? ", " MC_CONTINUED : "",
+                MC_KEY_NAMES_LINE + i, key->count > 1 ? i * MC_LEVELS / MC_BANDS : MC_LEVELS / 2);
     fputs(")\n", script);
 }
 
