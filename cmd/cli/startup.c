@@ -127,13 +127,13 @@ __attribute__((constructor)) static void catch_up(void)
     cli_guard_stacks(program_invocation_short_name);
 }
 
-/* OpenBLAS maps a buffer when it first needs one, and if that is refused it tries again for ever.
- * Nobody can tell beforehand whether the input will leave enough, so the tools interpose mmap,
- * and end when a thread is refused time after time. */
+/* OpenBLAS maps a buffer when it first needs one, and if that is refused it tries again: for ever,
+ * or in later versions ten times. Nobody can tell beforehand whether the input will leave enough,
+ * so the tools interpose mmap, and end when a thread is refused time after time. */
 // NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name)
 void *mmap(void *address, size_t size, int protection, int flags, int file, off_t offset)
 {
-    enum { MOST_REFUSALS = 1000 };
+    enum { MOST_REFUSALS = 8 };
     static _Thread_local unsigned refusals;
     __typeof__(mmap) *const next = __extension__(__typeof__(mmap) *) dlsym(RTLD_NEXT, "mmap");
     void *const mapped = next(address, size, protection, flags, file, offset);
