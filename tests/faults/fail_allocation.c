@@ -65,19 +65,40 @@ static uint64_t hash_more(uint64_t hash, const void *bytes, size_t size)
     return hash;
 }
 
+/* An address of code, and the loaded object that holds it. */
+typedef struct {
+    uintptr_t address, base;
+    const char *path;
+    bool is_this_library;
+} code_place;
+
+static int find_object(struct dl_phdr_info *object, size_t size, void *data)
+{
+    (void)size;
+    code_place *place = data;
+    for (size_t i = 0; i < object->dlpi_phnum; i++) {
+        const uintptr_t start = object->dlpi_addr + object->dlpi_phdr[i].p_vaddr;
+        const size_t length = object->dlpi_phdr[i].p_memsz;
+        if (object->dlpi_phdr[i].p_type == PT_LOAD && place->address - start < length) {
+            *place = (code_place){place->address, object->dlpi_addr, object->dlpi_name,
+                                  (uintptr_t)find_object - start < length};
+            return 1;
+        }
+    }
+    return 0;
+}
+
 static _Unwind_Reason_Code add_frame(struct _Unwind_Context *frame, void *data)
 {
     call_stack *stack = data;
-    const uintptr_t call = _Unwind_GetIP(frame) - 1;
-    struct dl_find_object found;
-    if (_dl_find_object((void *)call, &found) != 0) // NOLINT(performance-no-int-to-ptr)
+    code_place call = {.address = _Unwind_GetIP(frame) - 1};
+    if (dl_iterate_phdr(find_object, &call) == 0)
         return _URC_END_OF_STACK;
-    const struct link_map *object = found.dlfo_link_map;
-    if (object->l_ld == _DYNAMIC)
+    if (call.is_this_library)
         return _URC_NO_REASON;
-    stack->object[stack->count] = basename(object->l_name);
-    stack->offset[stack->count++] = call - object->l_addr;
-    stack->own += object->l_name[0] == '\0';
+    stack->object[stack->count] = basename(call.path);
+    stack->offset[stack->count++] = call.address - call.base;
+    stack->own += call.path[0] == '\0';
     return stack->own < OWN_FRAMES && stack->count < MOST_FRAMES ? _URC_NO_REASON
                                                                  : _URC_END_OF_STACK;
 }
