@@ -114,6 +114,13 @@ LIBS = $(call libraries_with,$(LAPACKE) -lstdc++)
 TOOL_LIBS = $(call once,TOOL_LIBS,$(call libraries_with,\
 	$(if $(LAPACKE),$(or $(call locate,liblapacke.a,$(NEAR_BLAS)),$(LAPACKE))) \
 	$(or $(call locate,libstdc++.a,$(SEARCHED)),-lstdc++)))
+# Conda's OpenMP build of OpenBLAS turns libgomp.so.1 into a link to LLVM's OpenMP. That spins for a fifth
+# of a second, aborts where GNU's reports, and leaves a file in /dev/shm whenever a pipe is cut short.
+# GNU's stays beside it under its full name. So a tool that GCC builds asks for that name first, by way
+# of an empty library, and the loader then takes it for libgomp.so.1 as well.
+GNU_OPENMP = libgomp.so.1.0.0
+OPENMP_FIRST = $(call once,OPENMP_FIRST,$(if $(call locate,$(GNU_OPENMP),$(OWN_FOLDERS) $(BLAS_FOLDERS)),$(if \
+	$(filter __clang__,$(shell $(CC) -dM -E -x c /dev/null)),,$(call always,$(BUILD)/gnu-openmp.so))))
 # musl gives a thread a stack of only 128 KiB, unless the program or a library asks for more.
 THREAD_STACK = -Wl,-z,stack-size=8388608
 # Gold links the tests in a third of the time. It is used if it lies beside the compiler's own linker.
@@ -223,9 +230,12 @@ $(BUILD)/cli.a: $(CLI_OBJECTS)
 	rm -f $@
 	$(AR) qcs $@ $^
 
-$(BUILD)/bin/%: $(BUILD)/cmd/%.o $(BUILD)/cli.a $(BUILD)/libmercer.a
+$(BUILD)/gnu-openmp.so: | $(BUILD)/packages-found
+	$(CC) -shared -nostdlib -Wl,-soname,$(GNU_OPENMP) -x c /dev/null -o $@
+
+$(BUILD)/bin/%: $(BUILD)/cmd/%.o $(BUILD)/cli.a $(BUILD)/libmercer.a | $(BUILD)/gnu-openmp.so
 	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) $(LDFLAGS) $(THREAD_STACK) $^ $(TOOL_LIBS) -o $@
+	$(CC) $(CFLAGS) $(LDFLAGS) $(THREAD_STACK) $^ $(OPENMP_FIRST) $(TOOL_LIBS) -o $@
 
 # It needs no symbol of the tool that loads it, and so none of a sanitizer's.
 $(BUILD)/$(MPI_MODULE): $(wildcard cmd/mpi/*) lib/ranks/transport.h Makefile | $(BUILD)/packages-found

@@ -68,7 +68,7 @@ blind_compiler() {
 }
 
 @test "the pkg-config file names PREFIX without DESTDIR, and OpenBLAS alone" {
-    mercer_config --variable=prefix | is /opt/mercer
+    mercer_config --dont-define-prefix --variable=prefix | is /opt/mercer
     libraries=$(mercer_config --libs --static)
     [[ $libraries == *-lopenblas* && $libraries != *gslcblas* ]]
 }
@@ -192,7 +192,7 @@ END
     local prefix="$PWD/a b&c|d'e\"f#g\\h" flags
     MAKEFLAGS='' make -s -C "$ROOT" install BUILD="$(dirname "${MERCER_BIN:-build/bin}")" PREFIX="$prefix"
     printf '#include <mercer.h>\nint main(void) { mc_context c; mc_context_init(&c); }\n' >program.c
-    eval "flags=(${CFLAGS:-} ${LDFLAGS:-} $(INSTALLED=$prefix mercer_config --cflags --libs))"
+    eval "flags=(${CFLAGS:-} ${LDFLAGS:-} $(INSTALLED=$prefix mercer_config --dont-define-prefix --cflags --libs))"
     "${CC:-cc}" program.c "${flags[@]}" -o program
     ./program
     ldd program | grep -F "libmercer.so.0 => $prefix/lib/"
