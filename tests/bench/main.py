@@ -21,9 +21,15 @@ from report import Outcome, Result, print_summary
 from sides import Failure, Python
 
 
+def is_timed(case: Case | Contest | Score) -> bool:
+    return isinstance(case, Contest) or (isinstance(case, Case) and case.target is not None)
+
+
 def all_cases() -> list[Case | Contest | Score]:
+    """The timed ones come last, since only they need an idle machine."""
     names = sorted(module.name for module in pkgutil.iter_modules(cases.__path__))
-    return [case for name in names for case in importlib.import_module(f"cases.{name}").CASES]
+    found = [case for name in names for case in importlib.import_module(f"cases.{name}").CASES]
+    return sorted(found, key=is_timed)
 
 
 def require_peers(case: Case | Contest | Score) -> None:

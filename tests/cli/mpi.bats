@@ -111,7 +111,8 @@ ends() {
     local status=0 command='kridge --mpi -y labels -m model -o fitted vectors'
     # shellcheck disable=SC2086
     launch -n 2 $command : -n 1 sh -c "echo \$\$ >victim; exec $command" </dev/null &
-    { kill -KILL "$(<victim)" && seq 442; } >labels || true
+    # shellcheck disable=SC2016
+    timeout 60 bash -c 'exec >labels; kill -KILL "$(<victim)" && { (seq 442) || true; }'
     wait $! || status=$?
     [[ $status -ne 0 && $status -ne 124 ]]
     cat fitted model | is 'earlier;earlier'
