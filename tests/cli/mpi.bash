@@ -9,7 +9,8 @@ if [[ $EUID -eq 0 ]]; then
 fi
 export OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
 export OMPI_MCA_plm_rsh_agent=false PRTE_MCA_plm_ssh_agent=false
-export OMPI_MCA_oob_tcp_if_include=lo PRTE_MCA_prte_if_include=lo OMPI_MCA_btl_tcp_if_include=lo
+# The launcher of Open MPI 5 has no such setting: it will not start on loopback alone.
+export OMPI_MCA_oob_tcp_if_include=lo OMPI_MCA_btl_tcp_if_include=lo
 export HYDRA_IFACE=lo UCX_NET_DEVICES=lo FI_TCP_IFACE=lo
 
 # Open MPI starts sooner if it does not look for fast networks, and ends sooner after a failure.
