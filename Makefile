@@ -271,12 +271,13 @@ $(BUILD)/bench/%: tests/bench/%.c $(BUILD)/libmercer.a
 	@mkdir -p $(@D)
 	$(CC) -std=c11 $(INCLUDES) -Itests $(C_WARNINGS) -O2 $(LDFLAGS) $^ $(LIBS) -o $@
 
+# A module that was built is installed even where MPICC is not found, as under sudo.
 install: all
 	install -D -t $(ROOT)/bin $(TOOLS)
 	install -D -m 644 -t $(ROOT)/lib $(BUILD)/libmercer.a $(BUILD)/$(SHARED)
 	ln -sf $(SHARED) $(ROOT)/lib/$(SONAME)
 	ln -sf $(SONAME) $(ROOT)/lib/libmercer.so
-	$(if $(MODULES),install -D -m 644 $(BUILD)/$(MPI_MODULE) $(ROOT)/$(MPI_MODULE))
+	$(if $(wildcard $(BUILD)/$(MPI_MODULE))$(MODULES),install -D -m 644 $(BUILD)/$(MPI_MODULE) $(ROOT)/$(MPI_MODULE))
 	install -D -m 644 -t $(ROOT)/include lib/mercer.h
 	install -D -m 644 -t $(ROOT)/include/mercer lib/mercer/*.h
 	install -D -m 644 -t $(ROOT)/share/mercer data/*
@@ -310,7 +311,8 @@ demo:
 
 test:
 	$(if $(SUITES),,$(error no test has "$(ONLY)" in its name))
-	@$(PACKAGES) install build test mpi
+	@$(PACKAGES) install build test
+	@$(PACKAGES) install mpi || echo 'Going on without the tests of --mpi.' >&2
 	@echo 'Building in $(BUILD)'
 	@+$(CACHE) $(MAKE_ON_ALL_CORES) CC='ccache $(CC)' CXX='ccache $(CXX)' test-programs
 	@$(CACHE) ONLY='$(ONLY)' bash tests/run $(BUILD) $(BATS_FILES) $(UNIT_TESTS)

@@ -112,6 +112,7 @@ static mc_status write_results(cli_session *session, const mc_kernel *kernel,
 {
     mc_context *context = session->context;
     const bool at_once = mc_sink_is_pipe(session->output);
+    MC_TRY(ranks_leave(&session->job, MC_OK, context)); /* as in cli_save_model */
     if (job->held_out != NULL) {
         MC_TRY(
             cli_write_held_out(session, given.held_out, job->held_out, kernel, data, job->result));

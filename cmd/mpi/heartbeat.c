@@ -3,7 +3,6 @@
 #include "mpi/calls.h"
 
 #include <pthread.h>
-#include <semaphore.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <time.h>
@@ -14,7 +13,9 @@ enum { PATIENCE_SECONDS = 30, STACK = 1 << 20, POLLS_A_SECOND = 2000 };
 typedef enum { BEAT, LAST_BEAT } beat_kind;
 
 static pthread_t thread;
-static sem_t stop;
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_cond_t told;
+static bool must_stop;
 
 /* The rank before this one has sent its last beat. */
 static bool has_left;
@@ -62,9 +63,14 @@ static _Noreturn void give_up(void)
 static bool goes_on(void)
 {
     struct timespec end;
-    clock_gettime(CLOCK_REALTIME, &end);
+    clock_gettime(CLOCK_MONOTONIC, &end);
     end.tv_sec++;
-    return sem_timedwait(&stop, &end) != 0;
+    pthread_mutex_lock(&lock);
+    for (int late = 0; !must_stop && late == 0;)
+        late = pthread_cond_timedwait(&told, &lock, &end);
+    const bool stops = must_stop;
+    pthread_mutex_unlock(&lock);
+    return !stops;
 }
 
 /* Silence is counted in turns, not by the clock, so that a job may be suspended and resumed. */
@@ -88,10 +94,14 @@ static void *beat(void *unused)
 
 void start_heartbeat(void)
 {
+    pthread_condattr_t clock;
+    pthread_condattr_init(&clock);
+    pthread_condattr_setclock(&clock, CLOCK_MONOTONIC);
+    pthread_cond_init(&told, &clock);
+    pthread_condattr_destroy(&clock);
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, STACK);
-    sem_init(&stop, 0, 0);
     if (pthread_create(&thread, &attributes, beat, NULL) != 0)
         end_job("a rank was refused a thread; check ulimit -a");
     pthread_attr_destroy(&attributes);
@@ -99,6 +109,9 @@ void start_heartbeat(void)
 
 void stop_heartbeat(void)
 {
-    sem_post(&stop);
+    pthread_mutex_lock(&lock);
+    must_stop = true;
+    pthread_cond_signal(&told);
+    pthread_mutex_unlock(&lock);
     pthread_join(thread, NULL);
 }

@@ -7,6 +7,7 @@ load mpi
 @test "the manual pages" {
     for page in "$ROOT"/man/*.[1-8]; do
         [[ ${page##*/} != mercer-lessons* ]] || continue
+        ! grep -q '^\$ mpirun' "$page" || can_launch || continue
         echo "$page"
         cp -r "$DATA" "${page##*/}"
         (

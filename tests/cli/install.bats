@@ -55,6 +55,13 @@ blind_compiler() {
     done
 }
 
+@test "a module for MPI that was built is installed, even where MPICC is not found" {
+    build=$(dirname "${MERCER_BIN:-build/bin}")
+    (cd "$ROOT" && [[ -e $build/lib/mercer/mpi.so ]]) || skip 'there is no MPI'
+    MAKEFLAGS='' make -n -C "$ROOT" install BUILD="$build" MPICC=absent | has '^install .*mpi.so'
+    [[ -s $INSTALLED/lib/mercer/mpi.so ]]
+}
+
 @test "each page is in the folder of its section" {
     for page in "$ROOT"/man/*.[1-8]; do
         cmp "$page" "$INSTALLED/share/man/man${page##*.}/${page##*/}"

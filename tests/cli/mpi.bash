@@ -17,6 +17,12 @@ export HYDRA_IFACE=lo UCX_NET_DEVICES=lo FI_TCP_IFACE=lo
 export OMPI_MCA_pml=ob1 OMPI_MCA_btl=^tcp,ofi,openib,uct OMPI_MCA_osc=^ucx
 export OMPI_MCA_odls_base_sigkill_timeout=0
 
+can_launch() {
+    local tool
+    tool=$(command -v kpca)
+    [[ -e ${tool%/*}/../lib/mercer/mpi.so ]] && command -v mpiexec >/dev/null
+}
+
 # MPI keeps memory to the end. tests/unit/test_ranks.c looks for our own leaks.
 allow_leaks() {
     export ASAN_OPTIONS=${ASAN_OPTIONS:-}:detect_leaks=0

@@ -8,15 +8,16 @@ allow_leaks
 setup_file() {
     cd "$BATS_FILE_TMPDIR" || return
     kgram -q -z -S -k rbf -t target "$DATA/diabetes.csv" >vectors
-    kstring -q -z -p 3 -N -t 1 "$DATA/promoters.tsv" >strings
+    kstring -q -z -p 3 -N -t 1 "$DATA/promoters.tsv" >promoters
     kcenter <vectors >centred
     rows '1,5;2,3' | kgram -q -z -k rbf -s 1 -t 2 >two
 }
 
 setup() {
+    can_launch || [[ $BATS_TEST_DESCRIPTION == only* ]] || skip 'there is no MPI'
     set -o pipefail
     cd "$BATS_TEST_TMPDIR" || return
-    cp "$BATS_FILE_TMPDIR"/{vectors,strings,centred,two} .
+    cp "$BATS_FILE_TMPDIR"/{vectors,promoters,centred,two} .
 }
 
 # launch ARGUMENT... is mpiexec, but a job that hangs has the status 124.
@@ -45,7 +46,7 @@ ends() {
 
 @test "kpca on 1, 2, 3 and 5 ranks is kpca on one process" {
     for ranks in 1 2 3 5; do
-        for kernel in vectors strings centred two; do
+        for kernel in vectors promoters centred two; do
             agrees $ranks kpca -q -n 2 $kernel
         done
     done
@@ -57,8 +58,8 @@ ends() {
         agrees $ranks kridge --memory 500K -l 0.1 vectors
         agrees $ranks kridge --memory 500K --no-intercept centred
         agrees $ranks kridge two
-        launch -n $ranks kridge --mpi --memory 80K -m model strings </dev/null >classes
-        kridge -m expected strings | diff - classes
+        launch -n $ranks kridge --mpi --memory 80K -m model promoters </dev/null >classes
+        kridge -m expected promoters | diff - classes
         kpredict -q --scores model "$DATA/promoters.tsv" |
             near <(kpredict -q --scores expected "$DATA/promoters.tsv") 1e-6
     done
@@ -95,6 +96,9 @@ ends() {
 
 @test "a rank that runs out of memory ends the job" {
     ends 1 'rank 1 on .*over the memory budget' -n 1 kpca --mpi vectors : -n 2 kpca --mpi --memory 5K vectors
+    # Only a rank that takes part in the folds' passes could fail so.
+    ends 1 'rank 1 on .*over the memory budget' -n 1 kridge --mpi --memory 300K -v 3 vectors : \
+        -n 1 kridge --mpi --memory 1K vectors
 }
 
 @test "a mistake that every rank sees is told once" {
@@ -108,14 +112,15 @@ ends() {
 @test "a rank that is killed ends the job, and leaves earlier files as they were" {
     mkfifo labels
     echo earlier | tee fitted >model
-    local status=0 command='kridge --mpi -y labels -m model -o fitted vectors'
+    local status=0 command='kridge --mpi -y labels -m model -o fitted --smooth -v 3 --held-out - vectors'
     # shellcheck disable=SC2086
-    launch -n 2 $command : -n 1 sh -c "echo \$\$ >victim; exec $command" </dev/null &
+    launch -n 2 $command : -n 1 sh -c "echo \$\$ >victim; exec $command" </dev/null >out &
     # shellcheck disable=SC2016
     timeout 60 bash -c 'exec >labels; kill -KILL "$(<victim)" && { (seq 442) || true; }'
     wait $! || status=$?
     [[ $status -ne 0 && $status -ne 124 ]]
     cat fitted model | is 'earlier;earlier'
+    run -1 grep -E '^[0-9]+,' out
     run -1 compgen -G '.mercer-*'
 }
 

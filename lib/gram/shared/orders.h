@@ -8,14 +8,15 @@
 typedef enum {
     MC_ORDER_OPEN,  /* a recipe follows: open your bands of it, and sum the first pass */
     MC_ORDER_PASS,  /* vectors follow: multiply them by those bands, and sum the products */
-    MC_ORDER_TIMES, /* a recipe, columns and weights follow: see mc_sum_times */
+    MC_ORDER_TIMES, /* a recipe, weights and columns follow: see mc_sum_times */
     MC_ORDER_STOP
 } mc_order_kind;
 
 typedef struct {
     mc_order_kind kind;
-    size_t count; /* the passes that an operator expects, or the vectors of a pass */
-    bool caches, skips_diagonal;
+    size_t count;        /* the passes that an operator expects, or the vectors of a pass */
+    bool caches;         /* to open: whether bands are worth keeping */
+    bool skips_diagonal; /* for a pass: as in mc_gram */
 } mc_order;
 
 /* Adds what each rank's part has found to the first rank's. A part of NULL has failed to open. */

@@ -42,8 +42,10 @@ static void open_bands(mc_sharing *sharing, mc_order order, holding *held, mc_co
 /* The cached bands give way to the vectors and the copies that a product makes of them. */
 static gsl_matrix *allocate_vectors(mc_gram *gram, size_t count, mc_context *context)
 {
+    // NOLINTBEGIN(clang-analyzer-core.NullDereference): no pass is ordered unless all have opened.
     const double bytes =
         (double)((mc_gram_copies(context) + 1) * count) * (double)gram->size * sizeof(double);
+    // NOLINTEND(clang-analyzer-core.NullDereference)
     if (mc_require_memory(bytes, "a block of vectors", "raise --memory", context) != MC_OK)
         return NULL;
     mc_gram_spare(gram, bytes, context);
