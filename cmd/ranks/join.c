@@ -21,8 +21,9 @@ static const mercer_mpi_module *load_module(mc_context *context)
     snprintf(path, sizeof path, "%.*s/../lib/mercer/mpi.so", (int)(name - tool), tool);
     if (access(path, F_OK) != 0) {
         mc_fail(context, MC_IO_FAILED,
-                "this Mercer was built without MPI; install Open MPI or MPICH (on Debian, "
-                "libopenmpi-dev and openmpi-bin), and run make again");
+                "there is no %s: this Mercer was built without MPI, or the tool was moved; install "
+                "Open MPI or MPICH (on Debian, libopenmpi-dev and openmpi-bin), and run make again",
+                path);
         return NULL;
     }
     void *library = dlopen(path, RTLD_NOW | RTLD_GLOBAL);

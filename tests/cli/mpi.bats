@@ -134,5 +134,5 @@ ends() {
     mkdir bin
     cp "$(command -v kpca)" bin
     bin/kpca vectors | cmp <(kpca vectors) -
-    fails 1 'built without MPI; install Open MPI or MPICH' bin/kpca --mpi vectors
+    fails 1 'built without MPI, or the tool was moved; install Open MPI or MPICH' bin/kpca --mpi vectors
 }
