@@ -5,10 +5,26 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from case import Case, Target
-from sides import Pipeline, Python
+from sides import Pipeline, Python, run
 
 RDKIT_DATA = Path("/usr/share/RDKit/Data")
+# Debian's RDKit belongs to its Python, whichever one runs the benchmarks.
+RDKIT_PYTHON = "/usr/bin/python3"
 BITS = 2048
+
+WRITE_FINGERPRINTS = f"""
+from rdkit import Chem, DataStructs, RDLogger
+from rdkit.Chem.rdFingerprintGenerator import GetMorganGenerator, GetRDKitFPGenerator
+RDLogger.DisableLog('rdApp.*')
+
+def write(generator):
+    molecules = [m for m in map(Chem.MolFromSmiles, open('x.smi').read().split()) if m is not None]
+    digits = (DataStructs.BitVectToFPSText(generator.GetFingerprint(m)) for m in molecules)
+    records = [f'{{text}}\\t{{number}}\\n' for number, text in enumerate(digits, 1)]
+    for name, chosen in ('x.fps', records), ('query.fps', records[:1]):
+        with open(name, 'w') as file:
+            file.write('#FPS1\\n#num_bits={BITS}\\n' + ''.join(chosen))
+"""
 
 
 @dataclass(frozen=True)
@@ -26,21 +42,10 @@ class Molecules:
         lines = (RDKIT_DATA / "NCI/first_5K.smi").read_text().splitlines()
         with open(RDKIT_DATA / "Pains/test_data/wehi_mols.csv", newline="") as file:
             smiles = [row[0] for row in csv.reader(file)] + [line.split()[0] for line in lines]
-
-        from rdkit import Chem, DataStructs, RDLogger
-        from rdkit.Chem import rdFingerprintGenerator as generators
-
-        RDLogger.DisableLog("rdApp.*")
-        generator = (
-            generators.GetRDKitFPGenerator(fpSize=BITS)
-            if self.paths
-            else generators.GetMorganGenerator(radius=2, fpSize=BITS)
-        )
-        molecules = [m for m in map(Chem.MolFromSmiles, smiles[: self.count]) if m is not None]
-        digits = (DataStructs.BitVectToFPSText(generator.GetFingerprint(m)) for m in molecules)
-        records = [f"{text}\t{number}\n" for number, text in enumerate(digits, 1)]
-        for name, chosen in ("x.fps", records), ("query.fps", records[:1]):
-            (folder / name).write_text(f"#FPS1\n#num_bits={BITS}\n" + "".join(chosen))
+        (folder / "x.smi").write_text("\n".join(smiles[: self.count]))
+        generator = "GetRDKitFPGenerator(" if self.paths else "GetMorganGenerator(radius=2, "
+        work = f"write({generator}fpSize={BITS}))"
+        run(Python(WRITE_FINGERPRINTS, work, interpreter=RDKIT_PYTHON).stages(False), folder)
 
 
 # The fingerprints are in memory before the clock starts. Selection takes linear time, and breaks
@@ -63,12 +68,16 @@ def table(found):
 """
 
 
+def rdkit(work: str) -> Python:
+    return Python(RDKIT, work, "RDKit", "table(answer)", RDKIT_PYTHON)
+
+
 def all_neighbours(name: str, molecules: Molecules) -> Case:
     return Case(
         f"speed: knear, Tanimoto neighbours of {name}",
         molecules,
         Pipeline("kgram -z --from fps -k tanimoto x.fps | knear -n 10"),
-        Python(RDKIT, "[nearest(i, True) for i in range(len(fps))]", "RDKit", "table(answer)"),
+        rdkit("[nearest(i, True) for i in range(len(fps))]"),
         tolerance=0,
         target=Target(speed=3),
     )
@@ -82,7 +91,7 @@ CASES = [
         "speed: knear, Tanimoto neighbours of one query among 15000",
         Molecules(),
         Pipeline("kgram -z --from fps -k tanimoto -r x.fps query.fps | knear -n 10"),
-        Python(RDKIT, "[nearest(0, False)]", "RDKit", "table(answer)"),
+        rdkit("[nearest(0, False)]"),
         tolerance=0,
         target=Target(),
     ),
