@@ -2,7 +2,7 @@
  * serve the first, and all leave with its status. */
 #include "ranks/job.h"
 
-#include <stdio.h>
+#include <stdint.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -35,25 +35,23 @@ static mc_status peek_preamble(mc_source *source, char preamble[MC_PREAMBLE_SIZE
     return MC_OK;
 }
 
-static mc_status read_to_end(mc_source *source, char **bytes, size_t *size, mc_context *context)
+/* A pipe has only one reader, so the first rank passes its bytes on. It consumes none. */
+static mc_status send_kernel(const ranks_job *job, mc_source *source, mc_context *context)
 {
-    for (size_t capacity = 0, got = 1; got > 0; *size += got) {
-        MC_TRY(mc_reserve(bytes, &capacity, *size + (1 << 16), 1, context));
-        MC_TRY(mc_source_read(source, *bytes + *size, capacity - *size, &got, context));
-    }
-    return MC_OK;
+    mc_span all;
+    const mc_status status = mc_source_peek(source, SIZE_MAX, &all, context);
+    MC_AUTO char *bytes = status == MC_OK ? mc_duplicate(all.data, all.size, 1, context) : NULL;
+    return mc_ranks_send_bytes(&job->ranks, bytes != NULL ? MC_OK : context->status, &bytes,
+                               &all.size, context);
 }
 
-/* A pipe has only one reader, so the first rank passes its bytes on. The others give no source. */
-static mc_source *pass_on(const ranks_job *job, mc_source *source, mc_context *context)
+static mc_source *receive_kernel(const ranks_job *job, mc_context *context)
 {
     MC_AUTO char *bytes = NULL;
     size_t size = 0;
-    const mc_status status = source != NULL ? read_to_end(source, &bytes, &size, context) : MC_OK;
-    if (mc_ranks_send_bytes(&job->ranks, status, &bytes, &size, context) != MC_OK)
+    if (mc_ranks_send_bytes(&job->ranks, MC_OK, &bytes, &size, context) != MC_OK)
         return NULL;
-    return mc_source_of_bytes(source != NULL ? mc_source_name(source) : "the kernel", bytes, size,
-                              context);
+    return mc_source_of_bytes("the kernel", bytes, size, context);
 }
 
 /* Shares a kernel if every rank has read its own. It is NULL if this one has not. */
@@ -90,11 +88,9 @@ mc_kernel *ranks_read_kernel(ranks_job *job, mc_source *source, const char *path
         return NULL;
     job->has_begun = true;
     job->ranks.transport.broadcast(&first, sizeof first, 0);
-    MC_AUTO_SOURCE mc_source *sent =
-        first.way == KERNEL_SENT ? pass_on(job, source, context) : NULL;
-    source = first.way == KERNEL_SENT ? sent : source;
+    const mc_status status = first.way == KERNEL_SENT ? send_kernel(job, source, context) : MC_OK;
     MC_AUTO_KERNEL mc_kernel *kernel =
-        source != NULL ? mc_kernel_read(source, NULL, context) : NULL;
+        status == MC_OK ? mc_kernel_read(source, NULL, context) : NULL;
     return begin_sharing(job, kernel, context) == MC_OK ? MC_TAKE(kernel) : NULL;
 }
 
@@ -118,7 +114,7 @@ void ranks_serve(ranks_job *job, mc_status status, const char *path, mc_context 
     job->ranks.transport.broadcast(&first, sizeof first, 0);
     if (first.way == NO_KERNEL)
         return;
-    MC_AUTO_SOURCE mc_source *sent = first.way == KERNEL_SENT ? pass_on(job, NULL, context) : NULL;
+    MC_AUTO_SOURCE mc_source *sent = first.way == KERNEL_SENT ? receive_kernel(job, context) : NULL;
     const bool has_own = first.way == KERNEL_IN_FILE || is_regular_file(path);
     MC_AUTO_SOURCE mc_source *own =
         status == MC_OK && has_own ? mc_source_open(path, context) : NULL;

@@ -30,8 +30,7 @@ typedef struct {
     size_t rank, ranks;         /* its own bands are those whose index modulo ranks is rank */
     struct mc_sharing *sharing; /* on the first rank, if the others have the rest; else NULL */
 
-    double
-        *cache; /* the blocks, or the first cached_bands of its own bands of the lower triangle */
+    double *cache; /* the blocks, or the first cached_bands of its own bands */
     size_t cached_bands;
     size_t filled_bands; /* the rest are computed in each pass; see mc_gram_for_passes */
     gsl_matrix *blocks;  /* see mc_gram_cache_blocks; else NULL */

@@ -4,7 +4,6 @@
 #include "kernel/core/parameters.h"
 #include "kernel/nodes/nodes.h"
 
-#include <stdint.h>
 #include <stdlib.h>
 
 /* A kernel, and what is left as each step is undone. */
