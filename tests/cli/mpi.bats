@@ -108,7 +108,8 @@ ends() {
     fails 2 'give one' kpca --mpi --rank 5 vectors
 }
 
-# Rank 0 opens the labels once all have read the kernel, and it then waits for them.
+# Rank 0 opens the labels once all have read the kernel, and it then waits for them. --smooth
+# needs no other rank, so rank 0 has its result by the time that the stopped one is killed.
 @test "a rank that is killed ends the job, and leaves earlier files as they were" {
     mkfifo labels
     echo earlier | tee fitted >model
@@ -116,11 +117,13 @@ ends() {
     # shellcheck disable=SC2086
     launch -n 2 $command : -n 1 sh -c "echo \$\$ >victim; exec $command" </dev/null >out &
     # shellcheck disable=SC2016
-    timeout 60 bash -c 'exec >labels; kill -KILL "$(<victim)" && { (seq 442) || true; }'
+    timeout 60 bash -c 'exec >labels; kill -STOP "$(<victim)" && seq 442'
+    sleep 0.5
+    kill -KILL "$(<victim)"
     wait $! || status=$?
     [[ $status -ne 0 && $status -ne 124 ]]
     cat fitted model | is 'earlier;earlier'
-    run -1 grep -E '^[0-9]+,' out
+    run -1 grep -E '^(answer|[0-9.]+)$' out
     run -1 compgen -G '.mercer-*'
 }
 
