@@ -100,6 +100,13 @@ static void leave(void)
 {
     if (job.count > 1)
         stop_heartbeat();
+#ifdef MPICH
+    /* Over UCX's TCP, MPI_Finalize waits for an answer from each peer, and then answers no more. A
+     * rank that answered another from an earlier call would be left waiting for ever. So all make
+     * their last call together, and pause until the slowest is out of it. */
+    CALL_MPI(MPI_Barrier(MPI_COMM_WORLD));
+    nanosleep(&(struct timespec){.tv_nsec = 100000000}, NULL);
+#endif
     MPI_Finalize();
 }
 
