@@ -106,7 +106,9 @@ plain_build_only() {
 }
 
 @test "a closed pipe ends a tool quietly, even if that signal was blocked" {
-    local status=0
-    env --block-signal=PIPE kcenter K 2>message | true || status=$?
+    local status=0 pipe
+    exec {pipe}> >(true)
+    wait $!
+    env --block-signal=PIPE kcenter K 2>message 1>&"$pipe" || status=$?
     [[ $status -eq 141 && ! -s message ]]
 }
